@@ -1,0 +1,1 @@
+"""Reads physical dice with a webcam and announces the result."""
