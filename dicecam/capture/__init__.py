@@ -1,0 +1,1 @@
+"""Picture files, cameras, videos and streams, as pictures and timestamped frames."""

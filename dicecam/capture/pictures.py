@@ -1,0 +1,155 @@
+"""Picture files as people have them, turned into upright 8-bit colour pictures."""
+
+import io
+import os
+import re
+import stat
+import warnings
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
+
+from dicecam.errors import DicecamError
+from dicecam.picture import Picture
+
+MAX_PIXELS = 250_000_000
+MAX_FILE_BYTES = 500_000_000
+PICTURE_SUFFIXES = frozenset(
+    {".avif", ".bmp", ".gif", ".heic", ".heif", ".jfif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
+)
+
+# Naming the formats keeps Pillow from handing a stray PostScript file to an outside program.
+_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "AVIF", "HEIF")
+_BEHIND_TRANSPARENCY = (128, 128, 128, 255)
+# Converting these would cost seconds on a phone photo, and would not change a colour's name.
+_CLOSE_TO_SRGB = re.compile("sRGB|P3", re.IGNORECASE)
+
+# Pillow's own guard starts below what phones take. Ours is checked before anything is decoded.
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+
+
+def load_picture(path: str | os.PathLike[str]) -> Picture:
+    """The picture in a file, whatever its extension. Greyscale comes back as three equal channels."""
+    path = Path(path)
+    return decode_picture(_read_file(path), str(path))
+
+
+def decode_picture(data: bytes, name: str) -> Picture:
+    """As `load_picture`, for a file's contents. `name` is what an error calls it."""
+    too_large = DicecamError(f"{name} has more than {MAX_PIXELS // 10**6} megapixels: make it smaller")
+    try:
+        with warnings.catch_warnings(action="ignore"), _open(data) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise too_large
+            if _is_plain_jpeg(image):
+                # OpenCV decodes straight into our layout. What it refuses, Pillow gives the reason for.
+                picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
+                if picture is not None:
+                    return picture
+            ImageOps.exif_transpose(image, in_place=True)
+            return _to_bgr(image)
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except UnidentifiedImageError:
+        raise DicecamError(f"{name} is not a picture that dicecam can read, such as JPEG or PNG") from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        raise DicecamError(f"{name} is damaged or cut short ({' '.join(str(error).split())})") from None
+
+
+def is_greyscale(picture: Picture) -> bool:
+    sample = picture[::8, ::8]
+    return bool((sample == sample[..., :1]).all())
+
+
+def pictures_in(folder: Path) -> list[Path]:
+    """The picture files in a folder and below it, in the order that a file manager shows them."""
+    found = [
+        path
+        for path in folder.rglob("*")
+        if path.suffix.lower() in PICTURE_SUFFIXES
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        and not path.is_dir()
+    ]
+    if not found:
+        raise DicecamError(f"{folder} holds no pictures")
+    return sorted(found, key=lambda path: re.sub(r"\d+", lambda run: run[0].zfill(20), str(path).casefold()))
+
+
+def encode_jpeg(picture: Picture, longest_side: int | None = None, quality: int = 85) -> bytes:
+    scale = longest_side / max(picture.shape[:2]) if longest_side else 1
+    if scale < 1:
+        size = [max(1, round(side * scale)) for side in picture.shape[1::-1]]
+        picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def _read_file(path: Path) -> bytes:
+    try:
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            raise DicecamError(f"{path} is a folder, not a picture")
+        if status.st_size > MAX_FILE_BYTES:
+            raise DicecamError(f"{path} is over {MAX_FILE_BYTES // 10**6} MB, too large for a picture")
+        with path.open("rb") as file:
+            # A pipe or a device has no size to go by.
+            data = file.read(status.st_size or MAX_FILE_BYTES)
+    except FileNotFoundError:
+        raise DicecamError(f"{path} does not exist") from None
+    except OSError as error:
+        raise DicecamError(f"{path} cannot be read: {error.strerror}") from None
+    if not data:
+        raise DicecamError(f"{path} is empty")
+    return data
+
+
+def _open(data: bytes) -> Image.Image:
+    if data.startswith(b"\xff\xd8"):
+        return Image.open(io.BytesIO(data), formats=["JPEG"])
+    # Loading every other codec takes longer than reading a JPEG does, so it waits until one is needed.
+    import pillow_heif
+
+    pillow_heif.register_heif_opener()
+    Image.init()
+    return Image.open(io.BytesIO(data), formats=[name for name in _FORMATS if name in Image.OPEN])
+
+
+def _is_plain_jpeg(image: Image.Image) -> bool:
+    upright = image.getexif().get(ExifTags.Base.Orientation, 1) == 1
+    return image.format == "JPEG" and image.mode != "CMYK" and upright and "icc_profile" not in image.info
+
+
+def _to_bgr(image: Image.Image) -> Picture:
+    if image.mode.startswith(("I", "F")):
+        return cv2.cvtColor(_to_eight_bits(np.asarray(image)), cv2.COLOR_GRAY2BGR)
+    if image.has_transparency_data:
+        backdrop = Image.new("RGBA", image.size, _BEHIND_TRANSPARENCY)
+        image = Image.alpha_composite(backdrop, image.convert("RGBA"))
+    image = _to_srgb(image)
+    picture: Picture = np.empty((image.height, image.width, 3), np.uint8)
+    # In strips, so that a huge picture is never held three times over.
+    for top in range(0, image.height, 128):
+        strip = image.crop((0, top, image.width, min(top + 128, image.height)))
+        cv2.cvtColor(np.asarray(strip), cv2.COLOR_RGB2BGR, dst=picture[top : top + 128])
+    return picture
+
+
+def _to_eight_bits(levels: Picture) -> Picture:
+    """Deep greyscale may use 10, 12 or 16 of its bits, or run from 0 to 1."""
+    brightest = float(np.nanmax(levels))
+    white = next((top for top in (1, 255, 1023, 4095, 65535) if brightest <= top), brightest)
+    return cv2.convertScaleAbs(levels.astype(np.float32), alpha=255 / white)
+
+
+def _to_srgb(image: Image.Image) -> Image.Image:
+    embedded = image.info.get("icc_profile")
+    if embedded and image.mode in ("RGB", "CMYK"):
+        try:
+            profile = ImageCms.ImageCmsProfile(io.BytesIO(embedded))
+            if not _CLOSE_TO_SRGB.search(ImageCms.getProfileDescription(profile)):
+                srgb = ImageCms.createProfile("sRGB")
+                image = ImageCms.profileToProfile(image, profile, srgb, outputMode="RGB") or image
+        except (OSError, ImageCms.PyCMSError):
+            pass  # Viewers show a picture with a broken profile as it is, and so do we.
+    return image if image.mode == "RGB" else image.convert("RGB")
