@@ -1,8 +1,10 @@
-"""The type of a picture in memory."""
+"""The types of pictures and other arrays in memory."""
 
 from typing import Any
 
 import numpy as np
 
-Picture = np.ndarray[Any, np.dtype[Any]]
+Array = np.ndarray[Any, np.dtype[Any]]
+
+Picture = Array
 """Height x width x 3, 8-bit, in OpenCV's blue-green-red order."""

@@ -1,0 +1,15 @@
+"""What the networks can name: solids, and the marks on their faces."""
+
+SOLIDS = ("d4", "d6", "d8", "d10", "d12", "d20")
+"""The tens die is the same solid as a d10; only its marks tell them apart."""
+
+SYMBOL_COUNT = 48
+"""Logos are trained as separate marks so that the features tell logos apart when a user teaches them."""
+
+NUMERALS = (*(str(number) for number in range(49)), "00", "50", "60", "70", "80", "90")
+PIPS = tuple(f"pips {number}" for number in range(1, 7))
+APEXES = tuple(f"apex {number}" for number in range(1, 5))
+UNREADABLE = ("other", *(f"symbol {number}" for number in range(SYMBOL_COUNT)))
+MARKS = (*NUMERALS, *PIPS, *APEXES, *UNREADABLE)
+MARK_INDEX = {mark: index for index, mark in enumerate(MARKS)}
+OTHER = MARK_INDEX["other"]

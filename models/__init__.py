@@ -1,0 +1,1 @@
+"""The code that makes the shipped weights. It is not part of the installed package."""

@@ -1,0 +1,1 @@
+"""A fast, seeded renderer of dice on tables."""

@@ -1,0 +1,264 @@
+"""What is inked on a die: numerals, pips, frames, ornament and logos, as one texture a face."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from dicecam.dice import GO_FIRST_FACES
+from dicecam.picture import Array
+from dicecam.vision.marks import SYMBOL_COUNT
+from models.render.glyphs import Font, glyph, logos
+from models.render.solids import Solid
+
+TEXTURE_SIZE = 96
+
+_NUMERAL_HEIGHT = {
+    "d6": (0.8, 1.5),
+    "d8": (0.95, 1.65),
+    "d10": (0.9, 1.55),
+    "d12": (0.72, 1.3),
+    "d20": (0.95, 1.6),
+}
+_PIP_PLACES = {
+    1: [(0, 0)],
+    2: [(-1, -1), (1, 1)],
+    3: [(-1, -1), (0, 0), (1, 1)],
+    4: [(-1, -1), (-1, 1), (1, -1), (1, 1)],
+    5: [(-1, -1), (-1, 1), (0, 0), (1, -1), (1, 1)],
+    6: [(-1, -1), (-1, 0), (-1, 1), (1, -1), (1, 0), (1, 1)],
+}
+
+
+@dataclass(frozen=True)
+class Markings:
+    solid: Solid
+    textures: Array
+    marks: tuple[str, ...]
+    """One a face; on a d4, one a vertex."""
+    turn: float = 0.0
+    """From a face's `up` to its mark's, anticlockwise in radians."""
+    ornate: bool = False
+
+
+@dataclass(frozen=True)
+class Lettering:
+    font: Font
+    height: float
+    """In inradii of the face, like every length here."""
+    turn: float = 0.0
+    width: float = 1.0
+    widest: float = 1.5
+    gap: float = 0.1
+    shift: float = 0.0
+    six_mark: str = "dot"
+    bar_one: bool = False
+
+
+def numbering(kind: str) -> list[str]:
+    """The marks of a kind of die: a shape, "pips", "d10 to 10" or a Go First numbering."""
+    if kind in GO_FIRST_FACES:
+        return [str(number) for number in GO_FIRST_FACES[kind]]
+    special = {
+        "pips": [f"pips {number}" for number in range(1, 7)],
+        "d4": [f"apex {number}" for number in range(1, 5)],
+        "d10": [str(number) for number in range(10)],
+        "d10 to 10": [str(number) for number in range(1, 11)],
+        "d100": [f"{number}0" for number in range(10)],
+    }
+    return special.get(kind) or [str(number) for number in range(1, int(kind[1:]) + 1)]
+
+
+def random_lettering(rng: np.random.Generator, solid: Solid, kind: str, font: Font) -> Lettering:
+    if solid.name == "d6":
+        turn = np.pi / 4 * (rng.random() < 0.95)
+    elif kind == "d100":
+        turn = rng.choice([0, np.pi / 2, -np.pi / 2, np.pi], p=[0.4, 0.25, 0.25, 0.1])
+    else:
+        turn = np.pi * (rng.random() < {"d10": 0.15, "d12": 0.2}.get(solid.name, 0.02))
+    unmarked = {"d6": 0.55, "d8": 0.35}.get(solid.name, 0.04)
+    return Lettering(
+        font,
+        height=rng.uniform(*_NUMERAL_HEIGHT.get(solid.name, (0.75, 1.1))),
+        turn=float(turn),
+        width=rng.uniform(0.75, 1.15),
+        widest=rng.uniform(1.2, 1.7) + 0.3 * (kind == "d100"),
+        gap=rng.uniform(0.02, 0.2),
+        shift=rng.normal(0.02, 0.06),
+        six_mark="none"
+        if rng.random() < unmarked
+        else str(rng.choice(["dot", "line", "dot below"], p=[0.52, 0.42, 0.06])),
+        bar_one=rng.random() < 0.15,
+    )
+
+
+def plain_markings(
+    solid: Solid, marks: Sequence[str], lettering: Lettering, rng: np.random.Generator
+) -> Markings:
+    if solid.name == "d4":
+        return Markings(solid, _d4_textures(solid, marks, lettering, rng), tuple(marks))
+    textures = np.zeros((len(solid.normals), TEXTURE_SIZE, TEXTURE_SIZE), np.uint8)
+    pip_spread = rng.uniform(0.42, 0.6)
+    pip_radius = rng.uniform(0.27, 0.47) * pip_spread
+    ace = rng.choice([1.0, rng.uniform(1, 1.9)], p=[0.7, 0.3])
+    for texture, mark in zip(textures, marks, strict=False):
+        if mark.startswith("pips"):
+            count = int(mark[-1])
+            for place in _PIP_PLACES[count]:
+                centre = _rotated(np.array(place) * pip_spread, np.pi / 4)
+                _disc(texture, solid, centre, pip_radius * (ace if count == 1 else 1))
+        else:
+            _write(texture, solid, mark, lettering, lettering.turn, lettering.shift)
+    return Markings(solid, textures, tuple(marks), lettering.turn)
+
+
+def random_markings(rng: np.random.Generator, solid: Solid, kind: str, font: Font) -> Markings:
+    marks = [str(mark) for mark in rng.permutation(numbering(kind))]
+    lettering = random_lettering(rng, solid, kind, font)
+    style = rng.choice(["plain", "framed", "ornate", "logos"], p=[0.79, 0.1, 0.07, 0.04])
+    if kind in GO_FIRST_FACES or (kind in ("pips", "d4") and style != "framed"):
+        style = "plain"
+    if style != "plain":
+        shrink = rng.uniform(0.7, 0.9)
+        smaller = {"height": lettering.height * shrink, "widest": lettering.widest * shrink}
+        lettering = Lettering(**(vars(lettering) | smaller))
+    textures = plain_markings(solid, marks, lettering, rng).textures
+    if kind != "d4":
+        logo_share = {"logos": 0.9, "ornate": 0.15}.get(style, 0.008 * (kind not in GO_FIRST_FACES))
+        for face in np.flatnonzero(rng.random(len(marks)) < logo_share):
+            marks[face] = _replace_with_logo(rng, textures[face], solid, lettering)
+    textures = _restroked(textures, rng.uniform(0.27, 0.58))
+    if style == "ornate" or (style == "logos" and rng.random() < 0.3):
+        _ornament(rng, textures)
+    if style in ("framed", "ornate") or (style == "logos" and rng.random() < 0.5):
+        _frame(rng, textures, solid)
+    return Markings(solid, textures, tuple(marks), lettering.turn, ornate=style in ("ornate", "logos"))
+
+
+def _write(texture: Array, solid: Solid, text: str, lettering: Lettering, turn: float, shift: float) -> None:
+    """Inks `text`, turned by `turn` and moved `shift` along its own up."""
+    height = lettering.height
+    inks = [glyph(lettering.font, character) for character in text]
+    if lettering.bar_one:
+        inks = [
+            np.full((40, 6), 255, np.uint8) if c == "1" else ink for c, ink in zip(text, inks, strict=True)
+        ]
+    widths = np.array([height * lettering.width * ink.shape[1] / ink.shape[0] for ink in inks])
+    gap = lettering.gap * height
+    squeeze = min(1.0, lettering.widest / (widths.sum() + gap * (len(inks) - 1)))
+    widths, gap, height = widths * squeeze, gap * squeeze, height * squeeze**0.45
+    mark = lettering.six_mark if text in ("6", "9") else "none"
+    if mark in ("line", "dot below"):
+        height, shift = height * 0.92, shift + 0.08 * height
+    x = -(widths.sum() + gap * (len(inks) - 1)) / 2 - 0.07 * height * (mark == "dot")
+    for ink, width in zip(inks, widths, strict=True):
+        _stamp(texture, solid, ink, _rotated(np.array([x + width / 2, shift]), turn), (width, height), turn)
+        x += width + gap
+    if mark == "dot":
+        _disc(
+            texture,
+            solid,
+            _rotated(np.array([x - gap / 2 + 0.11 * height, shift - 0.41 * height]), turn),
+            0.09 * height,
+        )
+    elif mark == "dot below":
+        _disc(texture, solid, _rotated(np.array([0, shift - 0.68 * height]), turn), 0.09 * height)
+    elif mark == "line":
+        below = _rotated(np.array([0, shift - 0.65 * height]), turn)
+        _stamp(
+            texture, solid, np.full((8, 30), 255, np.uint8), below, (widths[0] * 0.95, 0.11 * height), turn
+        )
+
+
+def _d4_textures(solid: Solid, marks: Sequence[str], lettering: Lettering, rng: np.random.Generator) -> Array:
+    """Each vertex's number stands at that corner of its three faces, or along their far edges."""
+    textures = np.zeros((4, TEXTURE_SIZE, TEXTURE_SIZE), np.uint8)
+    at_apex = rng.random() < 0.72
+    if not at_apex:
+        lettering = Lettering(**(vars(lettering) | {"height": lettering.height * 0.68}))
+    shift = rng.uniform(0.25, 0.4) + lettering.height / 2 if at_apex else -rng.uniform(0.52, 0.6)
+    for face, texture in enumerate(textures):
+        for vertex, mark in zip(solid.vertices - solid.centres[face], marks, strict=True):
+            if abs(vertex @ solid.normals[face]) < 1e-3:
+                turn = np.arctan2(-vertex @ solid.rights[face], vertex @ solid.ups[face])
+                _write(texture, solid, mark[-1], lettering, turn, shift)
+    return textures
+
+
+def _replace_with_logo(rng: np.random.Generator, texture: Array, solid: Solid, lettering: Lettering) -> str:
+    texture[:] = 0
+    index = int(rng.integers(SYMBOL_COUNT if rng.random() < 0.65 else len(logos())))
+    size = rng.uniform(1.15, 1.75)
+    if rng.random() < 0.12:
+        for line in (-0.3, 0.3):
+            word = glyph(
+                lettering.font, "".join(rng.choice(list("ABCDEFGHKMNPRSTUWXY2014"), rng.integers(4, 7)))
+            )
+            _stamp(
+                texture,
+                solid,
+                word,
+                _rotated(np.array([0, line]), lettering.turn),
+                (size, 0.42),
+                lettering.turn,
+            )
+        return "other"
+    _stamp(texture, solid, logos()[index], np.zeros(2), (size, size), lettering.turn)
+    return f"symbol {index}" if index < SYMBOL_COUNT else "other"
+
+
+def _restroked(textures: Array, threshold: float) -> Array:
+    """Bolder or thinner strokes with the rounded corners that an engraving tool leaves."""
+    soft = cv2.GaussianBlur(textures.reshape(-1, TEXTURE_SIZE), (0, 0), 0.9).astype(np.float32)
+    threshold *= float(soft.max()) / 255
+    inked = np.clip((soft - 255 * threshold) * 2.2 + 128, 0, 255)
+    return np.asarray(inked.astype(np.uint8).reshape(textures.shape))
+
+
+def _ornament(rng: np.random.Generator, textures: Array) -> None:
+    """Fills each face with scrollwork, up to a narrow gap around its mark."""
+    cells, gap, density = int(rng.integers(10, 26)), int(rng.integers(3, 9)), rng.uniform(0.2, 0.6)
+    noise = cv2.resize(
+        rng.normal(size=(cells, cells)), (TEXTURE_SIZE, TEXTURE_SIZE), interpolation=cv2.INTER_CUBIC
+    )
+    scrolls = np.clip((density - np.abs(noise)) * 900, 0, 255).astype(np.uint8)
+    for texture in textures:
+        free = cv2.dilate(texture, np.ones((gap, gap), np.uint8)) < 60
+        texture[free] = scrolls[free]
+
+
+def _frame(rng: np.random.Generator, textures: Array, solid: Solid) -> None:
+    inner = rng.uniform(0.72, 0.9)
+    outer = inner + rng.choice([rng.uniform(0.06, 0.12), 0.6])
+    for texture, outline in zip(textures, solid.outlines, strict=True):
+        rings = [(_to_pixels(solid, outline * size) * 16).astype(np.int32) for size in (inner, outer)]
+        cv2.fillPoly(texture, rings, 255, cv2.LINE_AA, 4)
+
+
+def _stamp(
+    texture: Array, solid: Solid, ink: Array, centre: Array, size: tuple[float, float], turn: float
+) -> None:
+    scale = TEXTURE_SIZE / (2 * solid.reach)
+    width, height = (max(2, round(length * scale)) for length in size)
+    small = cv2.resize(ink, (width, height), interpolation=cv2.INTER_AREA)
+    middle = ((width - 1) / 2, (height - 1) / 2)
+    matrix = cv2.getRotationMatrix2D(middle, float(np.degrees(turn)), 1)
+    matrix[:, 2] += _to_pixels(solid, centre) - middle
+    np.maximum(texture, cv2.warpAffine(small, matrix, (TEXTURE_SIZE, TEXTURE_SIZE)), out=texture)
+
+
+def _disc(texture: Array, solid: Solid, centre: Array, radius: float) -> None:
+    x, y = _to_pixels(solid, centre) * 16
+    cv2.circle(
+        texture, (round(x), round(y)), round(radius * 8 * TEXTURE_SIZE / solid.reach), 255, -1, cv2.LINE_AA, 4
+    )
+
+
+def _to_pixels(solid: Solid, points: Array) -> Array:
+    return np.asarray((points * (1, -1) / solid.reach + 1) * TEXTURE_SIZE / 2 - 0.5)
+
+
+def _rotated(point: Array, turn: float) -> Array:
+    cos, sin = np.cos(turn), np.sin(turn)
+    return np.array([cos * point[0] - sin * point[1], sin * point[0] + cos * point[1]])

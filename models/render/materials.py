@@ -1,0 +1,123 @@
+"""What a die is made of: its colours, pattern, gloss and wear."""
+
+import colorsys
+from typing import NamedTuple
+
+import numpy as np
+
+from dicecam.dice import COLOURS
+from dicecam.picture import Array
+
+# Ranges of hue in degrees, saturation and value.
+_HSV = {
+    "black": ((0, 360), (0, 0.22), (0.04, 0.21)),
+    "white": ((20, 70), (0, 0.2), (0.84, 1)),
+    "grey": ((0, 360), (0, 0.09), (0.38, 0.62)),
+    "red": ((-12, 9), (0.72, 1), (0.38, 0.95)),
+    "orange": ((17, 34), (0.75, 1), (0.78, 1)),
+    "yellow": ((45, 62), (0.6, 1), (0.72, 1)),
+    "green": ((85, 172), (0.45, 1), (0.28, 0.85)),
+    "blue": ((188, 235), (0.4, 1), (0.3, 0.97)),
+    "purple": ((258, 295), (0.35, 0.9), (0.32, 0.85)),
+    "pink": ((310, 345), (0.3, 0.75), (0.85, 1)),
+    "brown": ((16, 34), (0.45, 0.8), (0.27, 0.5)),
+}
+_COLOUR_SHARES = np.array([3, 3, 0.8, 3, 1.2, 1.3, 2, 3, 1.5, 0.8, 0.6])
+_PATTERNS = {"solid": 0.44, "pearl": 0.17, "marble": 0.12, "speckle": 0.09, "clear": 0.12, "metal": 0.06}
+
+
+class Material(NamedTuple):
+    """Colours are linear blue, green, red. A tuple, so that the compiled shader can take it."""
+
+    body: Array
+    second: Array
+    ink: Array
+    grain: float = 1.0
+    """The spatial frequency of the pattern that mixes `second` into `body`."""
+    swirl: float = 0.0
+    coverage: float = -9.0
+    sharpness: float = 1.0
+    noise_origin: float = 0.0
+    clarity: float = 0.0
+    metal: float = 0.0
+    gloss: float = 0.3
+    roughness: float = 0.0
+    engraving: float = 0.5
+    wear: float = 0.0
+    edge_radius: float = 0.04
+    corner_radius: float = 9.0
+    """The sphere that cuts off the corners."""
+
+
+def linear(hue: float, saturation: float, value: float) -> Array:
+    return np.array(colorsys.hsv_to_rgb(hue % 360 / 360, saturation, min(value, 1))[::-1]) ** 2
+
+
+def typical_colour(name: str) -> Array:
+    hue, saturation, value = (float(np.mean(span)) for span in _HSV[name])
+    return linear(hue, saturation, value)
+
+
+def random_colour(rng: np.random.Generator, name: str | None = None) -> Array:
+    return linear(*(rng.uniform(*span) for span in _HSV[name or random_colour_name(rng)]))
+
+
+def random_colour_name(rng: np.random.Generator) -> str:
+    return COLOURS[rng.choice(len(COLOURS), p=_COLOUR_SHARES / _COLOUR_SHARES.sum())]
+
+
+def random_material(rng: np.random.Generator, colour: str, solid: str, radius: float, pips: bool) -> Material:
+    pattern = list(_PATTERNS)[rng.choice(len(_PATTERNS), p=list(_PATTERNS.values()))]
+    body = random_colour(rng, colour)
+    material = Material(
+        body,
+        body,
+        _ink_for(rng, body),
+        noise_origin=rng.uniform(0, 32),
+        gloss=rng.uniform(0.05, 1) ** 1.5,
+        roughness=rng.random() ** 3,
+        engraving=rng.uniform(0, 1.3),
+        wear=rng.uniform(0, 0.7) * (rng.random() < 0.25),
+        edge_radius=rng.uniform(0.008, {"d6": 0.15, "d4": 0.06, "d20": 0.022, "d12": 0.04}.get(solid, 0.055)),
+        corner_radius=radius * _corner_share(rng, solid, pips),
+    )
+    if pattern in ("pearl", "marble"):
+        sheen = (
+            body * rng.uniform(0.2, 0.6)
+            if rng.random() < 0.45
+            else np.minimum(body * 1.7 + rng.uniform(0, 0.2), 1)
+        )
+        return material._replace(
+            second=sheen if pattern == "pearl" else random_colour(rng),
+            grain=rng.uniform(1.5, 6),
+            swirl=rng.uniform(0, 2.5),
+            coverage=rng.uniform(-0.25, 0 if pattern == "pearl" else -0.1),
+            sharpness=rng.uniform(1.5, 7),
+        )
+    if pattern == "speckle":
+        grain, coverage = rng.uniform(14, 45), rng.uniform(-0.33, -0.12)
+        return material._replace(
+            second=random_colour(rng), grain=grain, coverage=coverage, sharpness=rng.uniform(4, 14)
+        )
+    if pattern == "clear" and colour != "black":
+        return material._replace(clarity=rng.uniform(0.3, 1))
+    return material._replace(metal=rng.uniform(0.4, 1)) if pattern == "metal" else material
+
+
+def _corner_share(rng: np.random.Generator, solid: str, pips: bool) -> float:
+    if solid == "d6" and rng.random() < (0.7 if pips else 0.2):
+        return rng.uniform(0.73, 0.9)
+    return rng.uniform(0.82 if solid == "d4" else 0.94, 1.05)
+
+
+def _ink_for(rng: np.random.Generator, body: Array) -> Array:
+    """White, black, gold or any colour, with enough contrast that a person could read it."""
+    luma = np.array([0.11, 0.59, 0.3])
+    least_contrast = rng.uniform(0.1, 0.4)
+    while True:
+        if (choice := rng.random()) < 0.22:
+            ink = linear(rng.uniform(30, 50), rng.uniform(0.4, 0.85), rng.uniform(0.6, 0.95))
+        else:
+            ink = random_colour(rng, "white" if choice < 0.65 else "black" if choice < 0.9 else None)
+        if abs(np.sqrt(ink @ luma) - np.sqrt(body @ luma)) > least_contrast:
+            return ink

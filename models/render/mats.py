@@ -1,0 +1,163 @@
+"""Surfaces that dice land on: felt, wood, weaves, maps, print and photographs."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+import cv2
+import numpy as np
+
+from dicecam.picture import Array, Picture
+from models.render.glyphs import Font, glyph, pick_font
+from models.render.materials import linear
+
+MAT_SIZE = 512
+_PHOTOGRAPHS = (
+    "astronaut",
+    "brick",
+    "camera",
+    "chelsea",
+    "coffee",
+    "coins",
+    "grass",
+    "gravel",
+    "rocket",
+    "text",
+)
+"""Public-domain and CC0 pictures that come inside scikit-image."""
+_Rng = np.random.Generator
+
+
+def random_mat(rng: _Rng, fonts: Sequence[Sequence[Font]]) -> Picture:
+    makers: list[Callable[[_Rng], Array]] = [_felt, _wood, _weave, _patchwork, _photograph, _paper]
+    mat = (
+        makers[rng.choice(len(makers), p=[0.27, 0.17, 0.14, 0.14, 0.13, 0.15])](rng)
+        .clip(0, 255)
+        .astype(np.uint8, order="C")
+    )
+    if rng.random() < 0.22:
+        _rule_lines(rng, mat)
+    if rng.random() < 0.33:
+        _print_on(rng, mat, fonts)
+    if rng.random() < 0.15:
+        for x, y in rng.integers(0, MAT_SIZE, (rng.integers(20, 400), 2)).tolist():
+            cv2.circle(mat, (x, y), int(rng.integers(0, 3)), (200, 200, 200), -1, cv2.LINE_AA)
+    return mat
+
+
+def any_colour(rng: _Rng) -> Array:
+    """8-bit; often a dull one, as tables are."""
+    saturation = rng.uniform(0, 0.15) if rng.random() < 0.35 else rng.uniform(0.15, 0.95)
+    return np.asarray(np.sqrt(linear(rng.uniform(0, 360), saturation, rng.uniform(0.03, 1))) * 255)
+
+
+def smooth_noise(rng: _Rng, rows: int, columns: int, size: tuple[int, int] = (MAT_SIZE, MAT_SIZE)) -> Array:
+    return cv2.resize(rng.standard_normal((rows, columns), np.float32), size, interpolation=cv2.INTER_CUBIC)
+
+
+def _felt(rng: _Rng) -> Array:
+    shade = 1 + sum(smooth_noise(rng, cells, cells) * rng.uniform(0, 0.3) ** 2 for cells in (5, 24, 110, 350))
+    return np.asarray(np.multiply.outer(shade, any_colour(rng)))
+
+
+def _wood(rng: _Rng) -> Array:
+    grain = smooth_noise(rng, int(rng.integers(3, 30)), int(rng.integers(60, 400)))
+    rings = np.sin(np.arange(MAT_SIZE) * rng.uniform(0.03, 0.4) + smooth_noise(rng, 4, 7) * rng.uniform(0, 6))
+    colour = np.sqrt(linear(rng.uniform(12, 42), rng.uniform(0.2, 0.75), rng.uniform(0.25, 0.9))) * 255
+    return np.multiply.outer(1 + grain * rng.uniform(0.02, 0.14) + rings * rng.uniform(0, 0.12), colour)
+
+
+def _weave(rng: _Rng) -> Array:
+    across, down = (np.sin(np.arange(MAT_SIZE) * 2 * np.pi / rng.uniform(4, 45)) for _ in range(2))
+    pattern = [np.outer(across, down), np.add.outer(across, down), np.maximum.outer(across, down)][
+        rng.integers(3)
+    ]
+    mix = np.clip(
+        (pattern - rng.uniform(0, 0.8) + smooth_noise(rng, 150, 150) * rng.uniform(0, 0.4))
+        * rng.uniform(1, 6),
+        0,
+        1,
+    )
+    first = any_colour(rng)
+    second = first * rng.uniform(0.1, 0.8) if rng.random() < 0.6 else any_colour(rng)
+    return np.asarray(first + np.multiply.outer(mix, second - first))
+
+
+def _patchwork(rng: _Rng) -> Array:
+    """Flat shapes of all sizes, like a game board or a map."""
+    mat = _felt(rng).clip(0, 255).astype(np.uint8)
+    palette = [any_colour(rng).tolist() for _ in range(rng.integers(2, 9))]
+    for size in np.sort(rng.pareto(1.1, rng.integers(20, 300)) * 7 + 4)[::-1].clip(0, 150):
+        sides = rng.choice([3, 4, 4, 5, 6, 24])
+        angles = (np.arange(sides) + rng.choice([0.5, rng.random()])) * 2 * np.pi / sides
+        corners = np.column_stack([np.cos(angles), np.sin(angles) * rng.choice([1, rng.uniform(0.2, 2)])])
+        outline = [(corners * size + rng.uniform(0, MAT_SIZE, 2)).astype(np.int32)]
+        cv2.fillPoly(mat, outline, palette[rng.integers(len(palette))], cv2.LINE_AA)
+        if rng.random() < 0.3:
+            cv2.polylines(mat, outline, True, palette[0], int(rng.integers(1, 4)), cv2.LINE_AA)
+    return mat
+
+
+def _photograph(rng: _Rng) -> Array:
+    photo = _loaded_photograph(_PHOTOGRAPHS[rng.integers(len(_PHOTOGRAPHS))])
+    return np.asarray(photo[..., rng.permutation(3)] * rng.uniform(0.6, 1.2, 3))
+
+
+@cache
+def _loaded_photograph(name: str) -> Array:
+    from skimage import data  # Only training has scikit-image, and tests draw other mats.
+
+    photo = cv2.resize(getattr(data, name)(), (MAT_SIZE, MAT_SIZE))
+    return photo if photo.ndim == 3 else np.dstack([photo] * 3)
+
+
+def _paper(rng: _Rng) -> Array:
+    colour = np.sqrt(linear(rng.uniform(10, 60), rng.uniform(0, 0.3), rng.uniform(0.65, 1))) * 255
+    return np.multiply.outer(1 + smooth_noise(rng, 6, 6) * 0.03, colour)
+
+
+def _rule_lines(rng: _Rng, mat: Picture) -> None:
+    """A square grid, or wandering lines like roads."""
+    colour, thickness = (any_colour(rng) * rng.uniform(0.2, 1)).tolist(), int(rng.integers(1, 4))
+    if rng.random() < 0.5:
+        for at in range(0, MAT_SIZE, int(rng.integers(14, 90))):
+            mat[at : at + thickness] = mat[:, at : at + thickness] = colour
+        return
+    for _ in range(rng.integers(5, 50)):
+        heading = np.cumsum(rng.normal(0, 0.5, 40)) + rng.uniform(0, 7)
+        road = np.cumsum(np.column_stack([np.cos(heading), np.sin(heading)]) * 8, axis=0) + rng.uniform(
+            0, MAT_SIZE, 2
+        )
+        cv2.polylines(mat, [road.astype(np.int32)], False, colour, thickness, cv2.LINE_AA)
+
+
+def _print_on(rng: _Rng, mat: Picture, fonts: Sequence[Sequence[Font]]) -> None:
+    """Lines of text and loose numbers, some in boxes as on a character sheet."""
+    font = pick_font(rng, fonts)
+    colour = any_colour(rng) * 0.35 if mat.mean() > 90 else 255 - any_colour(rng) * 0.3
+    words = [
+        glyph(font, "".join(rng.choice(list("aeiostnrhldmcwkAEMRT"), rng.integers(2, 9)))) for _ in range(8)
+    ]
+    numbers = [glyph(font, str(number)) for number in rng.integers(0, 30, 12)]
+    top, number_share, spacing = 0, rng.random(), rng.uniform(1.3, 3)
+    while top < MAT_SIZE:
+        height, left, boxed = (
+            int(rng.choice([6, 8, 11, 15, 22, 34])),
+            int(rng.integers(0, 60)),
+            rng.random() < 0.25,
+        )
+        while True:
+            inks = numbers if rng.random() < number_share else words
+            ink = inks[rng.integers(len(inks))]
+            width = max(2, ink.shape[1] * height // ink.shape[0])
+            if left + width > MAT_SIZE or top + height > MAT_SIZE:
+                break
+            cover = cv2.resize(ink, (width, height), interpolation=cv2.INTER_AREA)[..., None] / 255
+            area = mat[top : top + height, left : left + width]
+            area[:] = area + (colour - area) * cover
+            if boxed:
+                pad = height // 2
+                cv2.rectangle(
+                    mat, (left - pad, top - pad), (left + width + pad, top + height + pad), colour.tolist()
+                )
+            left += width + int(height * rng.uniform(0.4, spacing * 1.5))
+        top += int(height * spacing * rng.choice([1, 1, 3]))

@@ -1,0 +1,126 @@
+"""Turns stored samples into a network's input and labels, differently every time."""
+
+from itertools import permutations
+
+import cv2
+import numpy as np
+
+from dicecam.dice import COLOURS
+from dicecam.picture import Array, Picture
+from dicecam.vision.marks import OTHER, SOLIDS
+from dicecam.vision.patches import CROP_MARGIN, CROP_SIZE, POSE_SIZE, TURNS, face_frame, polar_patch, resized
+from models.render.studio import Sample
+from models.training.datasets import decoded
+
+UNKNOWN = -1
+_MOST_DICE, _MOST_FACES = 20, 10
+_FINDER_SIZE = 128
+_Rng = np.random.Generator
+Example = tuple[Array, ...]
+
+_COLOUR_MIXES = [
+    np.eye(3)[list(order)] * (1 - grey_share) + grey_share / 3
+    for order in permutations(range(3))
+    for grey_share in (-0.3, -0.2, -0.1, 0, 0, 0.1, 0.2, 0.3, 0.5, 1)
+]
+_TONE_CURVES = [
+    (np.linspace(0, 1, 256) ** gamma * gain * 255).clip(0, 255).astype(np.uint8)
+    for gamma, gain in np.exp(np.random.default_rng(0).normal(0, 0.14, (500, 2)))
+]
+
+
+def finder_example(rng: _Rng, sample: Sample) -> Example:
+    """A picture, and a row for each die: present, x, y, width, height."""
+    picture = decoded(sample)
+    size = np.array(picture.shape[1::-1])
+    linear = _square_symmetry(rng) * np.exp(rng.uniform(-0.14, 0.16) + rng.normal(0, 0.04, 2))
+    slack = np.abs(size - _FINDER_SIZE) / 2
+    shift = _FINDER_SIZE / 2 - linear @ (size / 2 + rng.uniform(-slack, slack))
+    rows = np.zeros((_MOST_DICE, 5), np.float32)
+    for row, die in zip(rows, sample.dice, strict=False):
+        corners = (die.box.reshape(2, 2) @ linear.T + shift).clip(0, _FINDER_SIZE)
+        extent = np.abs(corners[1] - corners[0])
+        row[:] = extent.min() > max(4, 0.25 * extent.max()), *corners.mean(axis=0), *extent
+    picture = _warped(picture, linear, shift, _FINDER_SIZE, cv2.BORDER_CONSTANT)
+    return _relit(rng, _recoloured(rng, picture) if rng.random() < 0.5 else picture), rows
+
+
+def poser_example(rng: _Rng, sample: Sample) -> Example:
+    """A crop; is a die, solid, colour; and a row for each face: present, x, y, radius, lean x and y, is top."""
+    picture = decoded(sample)
+    die = sample.dice[0] if sample.dice else None
+    box = die.box if die else np.array([0.15, 0.15, 0.85, 0.85]) * picture.shape[0]
+    side = (box[2:] - box[:2]).max() * CROP_MARGIN * np.exp(rng.normal(0, 0.06))
+    turn = _rotation(rng.normal(0, 0.25)) @ _square_symmetry(rng)
+    scale = CROP_SIZE / side
+    linear = (np.eye(2) + rng.normal(0, 0.02, (2, 2))) @ turn * scale
+    shift = CROP_SIZE * rng.normal(0.5, 0.025, 2) - linear @ (box[:2] + box[2:]) / 2
+    crop = resized(_warped(picture, linear, shift, CROP_SIZE, cv2.BORDER_REPLICATE), POSE_SIZE, POSE_SIZE)
+    colour = die.colour if die else None
+    if rng.random() < 0.3:
+        crop, colour = _recoloured(rng, crop), colour if colour == "black" else None
+    rows = np.zeros((_MOST_FACES, 7), np.float32)
+    if die and die.faces is not None:
+        faces, shrink = die.faces[:_MOST_FACES], POSE_SIZE / CROP_SIZE
+        centres = (faces[:, :2] @ linear.T + shift) * shrink
+        columns = [
+            np.ones(len(faces)),
+            centres,
+            faces[:, 2] * scale * shrink,
+            faces[:, 3:5] @ turn.T,
+            faces[:, 8],
+        ]
+        rows[: len(faces)] = np.column_stack(columns)
+    solid = SOLIDS.index(die.solid) if die and die.solid else UNKNOWN
+    return (
+        _relit(rng, crop),
+        np.array([die is not None, solid, COLOURS.index(colour) if colour else UNKNOWN]),
+        rows,
+    )
+
+
+def reader_example(rng: _Rng, sample: Sample) -> Example:
+    """A polar patch of one face, cut as carelessly as the poser may cut it; its mark; and its turn."""
+    die = sample.dice[0]
+    assert die.faces is not None and die.solid is not None
+    appeal = np.cumsum((1 - (die.faces[:, 3:5] ** 2).sum(axis=1)) ** 1.5 + 0.7 * die.faces[:, 8])
+    face = die.faces[np.searchsorted(appeal, rng.random() * appeal[-1])]
+    sloppiness = rng.uniform(0.4, 1.5)
+    lean = face[3:5] + rng.normal(0, 0.045 * sloppiness, 2)
+    frame = face_frame(die.solid, lean, face[2] * np.exp(rng.normal(0, 0.07 * sloppiness)))
+    frame = frame @ (np.eye(2) + rng.normal(0, 0.03, (2, 2))) @ _rotation(rng.uniform(0, 7))
+    centre, mark = face[:2] + rng.normal(0, 0.065 * sloppiness, 2) * face[2], int(face[7])
+    turn = float(UNKNOWN)
+    if rng.random() < 0.015:  # Beside the die, where nothing is to be read.
+        centre, mark = die.box.reshape(2, 2)[rng.integers(2, size=2), [0, 1]], OTHER
+    elif face[5:7].any():
+        (a, b), (c, d), (x, y) = *frame.tolist(), face[5:7].tolist()
+        turn = np.arctan2(a * y - c * x, d * x - b * y) / (2 * np.pi) % 1 * TURNS
+    patch = _recoloured(rng, polar_patch(decoded(sample), centre, frame))
+    return (
+        _relit(rng, 255 - patch if rng.random() < 0.12 else patch),
+        np.array(mark),
+        np.array(turn, np.float32),
+    )
+
+
+def _rotation(angle: float) -> Array:
+    return np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+
+
+def _square_symmetry(rng: _Rng) -> Array:
+    return np.asarray(_rotation(int(rng.integers(4)) * np.pi / 2) * (1, 1 - 2 * rng.integers(2)))
+
+
+def _warped(picture: Picture, linear: Array, shift: Array, size: int, border: int) -> Picture:
+    # Labels count from a pixel's corner and OpenCV from its centre.
+    matrix = np.column_stack([linear, shift + linear.sum(axis=1) / 2 - 0.5])
+    return cv2.warpAffine(picture, matrix, (size, size), borderMode=border)
+
+
+def _recoloured(rng: _Rng, picture: Picture) -> Picture:
+    return cv2.transform(picture, _COLOUR_MIXES[int(rng.random() * len(_COLOUR_MIXES))])
+
+
+def _relit(rng: _Rng, picture: Picture) -> Picture:
+    return cv2.LUT(picture, _TONE_CURVES[int(rng.random() * len(_TONE_CURVES))])

@@ -1,0 +1,44 @@
+"""Renders training pictures in numbered, seeded chunks, and loads them again."""
+
+import pickle
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from dicecam.picture import Picture
+from models.render.studio import Sample, Studio
+
+CLOSE_UPS_PER_CHUNK, TABLES_PER_CHUNK = 9000, 1300
+VALIDATION_CHUNK = 0
+"""Never trained on."""
+
+
+def render_chunk(work: Path, chunk: int) -> None:
+    if (work / f"tables-{chunk}.pickle").exists():
+        return
+    studio = Studio(chunk, held_out_fonts=chunk == VALIDATION_CHUNK, stock=1100)
+    share = 3 if chunk == VALIDATION_CHUNK else 1
+    save(work / f"close-ups-{chunk}.pickle", [studio.close_up() for _ in range(CLOSE_UPS_PER_CHUNK // share)])
+    save(work / f"tables-{chunk}.pickle", [studio.small_table() for _ in range(TABLES_PER_CHUNK // share)])
+
+
+def save(path: Path, samples: list[Sample]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(".partial")
+    partial.write_bytes(pickle.dumps(samples))
+    partial.replace(path)
+
+
+def load(work: Path, name: str, validation: bool = False) -> list[Sample]:
+    samples: list[Sample] = []
+    for path in sorted(work.glob(f"{name}-*.pickle")):
+        if (path.stem == f"{name}-{VALIDATION_CHUNK}") == validation:
+            samples += pickle.loads(path.read_bytes())
+    return samples
+
+
+def decoded(sample: Sample) -> Picture:
+    picture = cv2.imdecode(np.frombuffer(sample.jpeg, np.uint8), cv2.IMREAD_COLOR)
+    assert picture is not None
+    return picture

@@ -1,0 +1,96 @@
+"""What each network is asked to get right. Each loss also returns figures for the log."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from dicecam.vision.marks import MARK_INDEX, SOLIDS
+from dicecam.vision.patches import FINDER_STRIDE, POSE_STRIDE, TURNS
+from models.training.batches import UNKNOWN
+
+Scored = tuple[Tensor, dict[str, Tensor]]
+
+
+def finder_loss(outputs: tuple[Tensor, ...], dice: Tensor) -> Scored:
+    cells = outputs[0].flatten(2).transpose(1, 2)
+    closeness, nearest, offsets = _assign(
+        dice, dice[..., 3:5].mean(-1) * 0.17 + 1, outputs[0].shape[-1], FINDER_STRIDE
+    )
+    sizes = nearest[..., 3:5].clamp(min=1)
+    count = dice[..., 0].sum().clamp(min=1)
+    centres = _centre_loss(cells[..., 0], closeness).sum() / count
+    misplaced = ((cells[..., 1:3] - offsets) * FINDER_STRIDE / sizes.mean(-1, keepdim=True)).abs().sum(-1)
+    missized = (cells[..., 3:5] - (sizes / FINDER_STRIDE).log()).abs().sum(-1)
+    boxes = _weighted(2 * misplaced + missized, closeness)
+    return centres + 2 * boxes, {"centres": centres, "boxes": boxes}
+
+
+def poser_loss(outputs: tuple[Tensor, ...], whole: Tensor, faces: Tensor) -> Scored:
+    cells, (die_logit, solid_logits, colour_logits) = (
+        outputs[0].flatten(2).transpose(1, 2),
+        _split(outputs[1]),
+    )
+    closeness, nearest, offsets = _assign(
+        faces, (faces[..., 3] * 0.22).clamp(2.2, 4), outputs[0].shape[-1], POSE_STRIDE
+    )
+    mapped = faces[:, :1, 0]
+    centres = (_centre_loss(cells[..., 0], closeness) * mapped).sum() / faces[..., 0].sum().clamp(min=1)
+    # The faces that look at the camera are the ones that get read.
+    weights = closeness * (1.2 - nearest[..., 4:6].square().sum(-1))
+    place = _weighted((cells[..., 1:3] - offsets).abs().sum(-1), weights)
+    radius = _weighted((cells[..., 3] - (nearest[..., 3].clamp(min=1) / POSE_STRIDE).log()).abs(), weights)
+    lean = _weighted((cells[..., 4:6] - nearest[..., 4:6]).abs().sum(-1), weights)
+    top = _weighted(
+        functional.binary_cross_entropy_with_logits(cells[..., 6], nearest[..., 6], reduction="none"), weights
+    )
+    is_die = functional.binary_cross_entropy_with_logits(die_logit[:, 0], whole[:, 0].float())
+    solid = functional.cross_entropy(solid_logits, whole[:, 1], ignore_index=UNKNOWN)
+    colour = functional.cross_entropy(colour_logits, whole[:, 2], ignore_index=UNKNOWN)
+    total = centres + place + 2 * radius + 5 * lean + 0.5 * top + is_die + solid + 0.4 * colour
+    figures = {"centres": centres, "place": place, "lean": lean, "top": top, "is_die": is_die}
+    return total, figures | {
+        "solid": _accuracy(solid_logits, whole[:, 1]),
+        "colour": _accuracy(colour_logits, whole[:, 2]),
+    }
+
+
+def reader_loss(outputs: tuple[Tensor, ...], marks: Tensor, turns: Tensor) -> Scored:
+    joint = outputs[0].flatten(1).log_softmax(1).reshape(outputs[0].shape)
+    at_any_turn = joint.logsumexp(1)
+    reading = functional.nll_loss(at_any_turn, marks)
+    apart = (torch.arange(TURNS) - turns[:, None] + TURNS / 2) % TURNS - TURNS / 2
+    looks_the_same_turned = (marks >= MARK_INDEX["pips 1"]) & (marks <= MARK_INDEX["other"])
+    wanted = (1 - apart.abs()).clamp(min=0) * ((turns != UNKNOWN) & ~looks_the_same_turned)[:, None]
+    turning = -(joint[torch.arange(len(marks)), :, marks] * wanted).sum(1).mean()
+    return reading + 0.5 * turning, {"reading": reading, "right": _accuracy(at_any_turn, marks)}
+
+
+def _split(logits: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    return logits[:, :1], logits[:, 1 : 1 + len(SOLIDS)], logits[:, 1 + len(SOLIDS) :]
+
+
+def _assign(rows: Tensor, spreads: Tensor, side: int, stride: int) -> tuple[Tensor, Tensor, Tensor]:
+    """For each cell: how close the nearest centre is (1 at its best cell), its row, and the way to it."""
+    steps = (torch.arange(side) + 0.5) * stride
+    grid = torch.cartesian_prod(steps, steps).flip(1)
+    distances = torch.cdist(grid.expand(len(rows), -1, -1), rows[..., 1:3]).square()
+    distances = distances - distances.amin(1, keepdim=True)
+    closeness, index = (
+        (-distances / (2 * spreads[:, None] ** 2)).clamp(min=-30).exp() * rows[:, None, :, 0]
+    ).max(2)
+    nearest = rows.gather(1, index[..., None].expand(-1, -1, rows.shape[-1]))
+    return closeness, nearest, (nearest[..., 1:3] - grid) / stride
+
+
+def _centre_loss(logits: Tensor, closeness: Tensor) -> Tensor:
+    """Quality focal loss: the many cells that are already right count for little."""
+    entropy = functional.binary_cross_entropy_with_logits(logits, closeness, reduction="none")
+    return entropy * (logits.sigmoid() - closeness).abs()
+
+
+def _weighted(losses: Tensor, weights: Tensor) -> Tensor:
+    return (losses * weights).sum() / weights.sum().clamp(min=1)
+
+
+def _accuracy(logits: Tensor, labels: Tensor) -> Tensor:
+    return _weighted((logits.argmax(1) == labels).float(), (labels != UNKNOWN).float())

@@ -1,0 +1,152 @@
+"""The three networks: find dice, find each die's faces, read a face."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from dicecam.dice import COLOURS
+from dicecam.vision.marks import MARKS, NUMERALS, SOLIDS
+from dicecam.vision.patches import RINGS, TURNS
+
+
+def _conv(inputs: int, outputs: int, stride: int = 1, size: int = 3, wrap: bool = False) -> nn.Sequential:
+    padding = (0 if wrap else size // 2, size // 2)
+    convolution = nn.Conv2d(inputs, outputs, size, stride, padding, bias=False)
+    return nn.Sequential(*[_Wrap()] * wrap, convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+def _dense(inputs: int, outputs: int) -> nn.Sequential:
+    return nn.Sequential(
+        nn.Linear(inputs, outputs, bias=False), nn.BatchNorm1d(outputs), nn.ReLU(inplace=True)
+    )
+
+
+class _Wrap(nn.Module):
+    """Pads the rows of a polar patch with those from its other end."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        wrapped: Tensor = _WrapRows.apply(x)  # type: ignore[no-untyped-call]
+        return wrapped
+
+
+class _WrapRows(torch.autograd.Function):
+    """Autograd's own gradient of the slices would cost a quarter of the training time."""
+
+    @staticmethod
+    def forward(_: object, x: Tensor) -> Tensor:
+        return torch.cat([x[:, :, -1:], x, x[:, :, :1]], dim=2)
+
+    @staticmethod
+    def backward(_: object, wrapped: Tensor) -> Tensor:  # type: ignore[override]
+        gradient = wrapped[:, :, 1:-1].contiguous(memory_format=torch.channels_last)
+        gradient[:, :, -1] += wrapped[:, :, 0]
+        gradient[:, :, 0] += wrapped[:, :, -1]
+        return gradient
+
+
+class _Residual(nn.Sequential):
+    def forward(self, x: Tensor) -> Tensor:
+        change: Tensor = super().forward(x)  # type: ignore[no-untyped-call]
+        return x + change
+
+
+def _channels_first(pictures: Tensor) -> Tensor:
+    return pictures.float().permute(0, 3, 1, 2) / 255
+
+
+def _standardised(x: Tensor) -> tuple[Tensor, Tensor]:
+    """Full contrast whatever the exposure, and the brightness and contrast that were taken out."""
+    mean = x.mean(dim=(1, 2, 3), keepdim=True)
+    spread = (x - mean).square().mean(dim=(1, 2, 3), keepdim=True).sqrt() + 0.01
+    return (x - mean) / spread, torch.cat([mean, spread], dim=1).flatten(1)
+
+
+def _doubled(x: Tensor) -> Tensor:
+    return functional.interpolate(x, scale_factor=2.0)
+
+
+class Finder(nn.Module):
+    """Each 8-pixel cell says whether a die is centred near it, where, and its log width and height."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(
+            _conv(3, 16, 2), _conv(16, 32, 2), _conv(32, 48, 2), _Residual(_conv(48, 48))
+        )
+        self.coarse = nn.Sequential(
+            _conv(48, 64, 2), _Residual(_conv(64, 64)), _Residual(_conv(64, 64)), _conv(64, 48, size=1)
+        )
+        self.merge = _conv(48, 32)
+        self.head = nn.Conv2d(32, 5, 1)
+
+    def forward(self, pictures: Tensor) -> tuple[Tensor]:
+        fine = self.fine(_channels_first(pictures) * 4 - 1.6)
+        return (self.head(self.merge(fine + _doubled(self.coarse(fine)))),)
+
+
+class Poser(nn.Module):
+    """For one die: whether it is one, its solid and colour, and a map of its faces.
+
+    Each 4-pixel cell of the map says whether a face is centred near it, where, its log radius,
+    the x and y of its normal, and whether it looks like the top.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(_conv(3, 16, 2), _conv(16, 16), _conv(16, 48, 2), _Residual(_conv(48, 48)))
+        self.middle = nn.Sequential(_conv(48, 64, 2), _Residual(_conv(64, 64)), _Residual(_conv(64, 64)))
+        self.coarse = nn.Sequential(_conv(64, 96, 2), _Residual(_conv(96, 96)))
+        self.whole = _dense(96 * 16 + 2, 160)
+        self.spread = nn.Linear(160, 64)
+        self.coarse_to_middle = _conv(96, 64, size=1)
+        self.middle_to_fine = nn.Sequential(_conv(64, 64), _conv(64, 48, size=1))
+        self.merge = _conv(48, 32)
+        self.head = nn.Conv2d(32, 7, 1)
+        self.head_whole = nn.Linear(160, 1 + len(SOLIDS) + len(COLOURS))
+
+    def forward(self, crops: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        x, exposure = _standardised(_channels_first(crops))
+        fine = self.fine(x)
+        middle = self.middle(fine)
+        coarse = self.coarse(middle)
+        features = self.whole(torch.cat([coarse.flatten(1), exposure * 12], dim=1))
+        context = self.coarse_to_middle(coarse) + self.spread(features)[:, :, None, None]
+        fine = fine + _doubled(self.middle_to_fine(middle + _doubled(context)))
+        return self.head(self.merge(fine)), self.head_whole(features), features
+
+
+class FaceReader(nn.Module):
+    """Scores every mark at every turn of a polar patch, in one pass."""
+
+    parts: Tensor
+    around: Tensor
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.local = nn.Sequential(
+            _conv(3, 16, wrap=True),
+            _conv(16, 48, 2, wrap=True),
+            _Residual(_conv(48, 48, wrap=True)),
+            _conv(48, 80, 2, wrap=True),
+            _Residual(_conv(80, 80, wrap=True)),
+        )
+        self.sector = _dense(80 * RINGS // 4, 80)
+        self.whole = nn.Sequential(_dense(80 * TURNS, 224), _Residual(_dense(224, 224)))
+        self.register_buffer("parts", _shared_digits())
+        self.register_buffer("around", (torch.arange(TURNS)[:, None] + torch.arange(TURNS)).flatten() % TURNS)
+        self.head = nn.Linear(224, self.parts.shape[0])
+
+    def forward(self, patches: Tensor) -> tuple[Tensor, Tensor]:
+        local = self.local(_standardised(_channels_first(patches))[0])
+        sectors = self.sector(local.permute(0, 2, 3, 1).reshape(-1, 80 * RINGS // 4)).reshape(-1, TURNS, 80)
+        features = self.whole(sectors.index_select(1, self.around).reshape(-1, 80 * TURNS))
+        return (self.head(features) @ self.parts).reshape(-1, TURNS, len(MARKS)), sectors
+
+
+def _shared_digits() -> Tensor:
+    """Gives each mark a score of its own plus one for each digit, so that 37 learns from 31 and 47."""
+    parts = torch.cat([torch.eye(len(MARKS)), torch.zeros(20, len(MARKS))])
+    for index, numeral in enumerate(NUMERALS):
+        if len(numeral) == 2:
+            parts[len(MARKS) + int(numeral[0]), index] = parts[len(MARKS) + 10 + int(numeral[1]), index] = 1
+    return parts

@@ -1,0 +1,148 @@
+"""Trains one network on one core, from its checkpoint if it has one, and exports it."""
+
+import copy
+import time
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from dicecam.vision.patches import ANGLES, POSE_SIZE, RINGS
+from models.render.studio import Sample
+from models.training import batches, losses, networks
+from models.training.datasets import load
+from models.training.optimiser import Muon
+
+_MUON_RATE, _ADAM_RATE = 0.014, 0.003
+_WARM_UP_STEPS, _STEPS_PER_CHECKPOINT = 60, 500
+_COOLING_SHARE = 0.6
+
+
+@dataclass(frozen=True)
+class Task:
+    network: Callable[[], nn.Module]
+    example: Callable[[np.random.Generator, Sample], batches.Example]
+    loss: Callable[..., losses.Scored]
+    pictures: str
+    batch: int
+    real_share: float
+    input_size: tuple[int, int]
+    needs_faces: bool = False
+
+    def samples(self, work: Path, prefix: str, validation: bool) -> list[Sample]:
+        samples = load(work, prefix + self.pictures, validation)
+        if self.needs_faces:
+            return [s for s in samples if s.dice and s.dice[0].faces is not None and len(s.dice[0].faces)]
+        return samples
+
+    def draw(self, rng: np.random.Generator, pool: list[Sample], count: int) -> list[batches.Example]:
+        return (
+            [self.example(rng, pool[index]) for index in rng.integers(len(pool), size=count)] if pool else []
+        )
+
+
+TASKS = {
+    "finder": Task(
+        networks.Finder, batches.finder_example, losses.finder_loss, "tables", 32, 0.16, (128, 128)
+    ),
+    "poser": Task(
+        networks.Poser, batches.poser_example, losses.poser_loss, "close-ups", 64, 0.1, (POSE_SIZE,) * 2
+    ),
+    "reader": Task(
+        networks.FaceReader,
+        batches.reader_example,
+        losses.reader_loss,
+        "close-ups",
+        128,
+        0.06,
+        (ANGLES, RINGS),
+        True,
+    ),
+}
+
+
+def train(work: Path, name: str, steps: int, cool: bool = True) -> None:
+    """Trains until `steps` have been taken in all. Without `cool` the rate stays high for a later run."""
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    torch.manual_seed(0)
+    cv2.setNumThreads(0)
+    task, checkpoint = TASKS[name], work / f"{name}.pt"
+    network = task.network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    average = copy.deepcopy(network).eval()
+    hidden = {key: p for key, p in network.named_parameters() if p.ndim > 1 and not key.startswith("head")}
+    muon = Muon(hidden.values())
+    adam = torch.optim.AdamW([p for key, p in network.named_parameters() if key not in hidden], fused=True)
+    done = 0
+    if checkpoint.exists():
+        saved = torch.load(checkpoint)
+        network.load_state_dict(saved["network"])
+        average.load_state_dict(saved["average"])
+        adam.load_state_dict(saved["adam"])
+        done, muon.velocities = saved["step"], saved["muon"]
+    rendered, real = task.samples(work, "", False), task.samples(work, "real-", False)
+    checks = {"rendered": task.samples(work, "", True), "real": task.samples(work, "real-", True)}
+    real_count = round(task.batch * task.real_share) if real else 0
+    started = time.monotonic()
+    for step in range(done + 1, steps + 1):
+        rng = np.random.default_rng(step)
+        pictures, *labels = _stacked(
+            task.draw(rng, rendered, task.batch - real_count) + task.draw(rng, real, real_count)
+        )
+        network.zero_grad()
+        task.loss(network(pictures), *labels)[0].backward()  # type: ignore[no-untyped-call]
+        pace = min(step / _WARM_UP_STEPS, 1, (1 - step / steps) / _COOLING_SHARE + 0.01 if cool else 1)
+        adam.param_groups[0]["lr"] = _ADAM_RATE * pace
+        adam.step()
+        muon.step(_MUON_RATE * pace)
+        if step % 5 == 0:
+            _follow(average, network, max(0.03, 50 / (step + 45)))
+        if step % _STEPS_PER_CHECKPOINT == 0 or step == steps:
+            state = {
+                "network": network.state_dict(),
+                "average": average.state_dict(),
+                "adam": adam.state_dict(),
+            }
+            torch.save(state | {"step": step, "muon": muon.velocities}, checkpoint.with_suffix(".partial"))
+            checkpoint.with_suffix(".partial").replace(checkpoint)
+            _export(task, average, work / "weights" / f"{name}.onnx")
+            figures = " | ".join(
+                f"{key}: {_validate(task, average, pool)}" for key, pool in checks.items() if pool
+            )
+            print(f"{name} {step} ({time.monotonic() - started:.0f} s) {figures}", flush=True)
+
+
+def _stacked(examples: list[batches.Example]) -> list[Tensor]:
+    return [torch.from_numpy(np.stack(column)) for column in zip(*examples, strict=True)]
+
+
+def _follow(average: nn.Module, network: nn.Module, share: float) -> None:
+    """A running average of the weights reads better than any one step's, so that is what is exported."""
+    for mean, current in zip(average.state_dict().values(), network.state_dict().values(), strict=True):
+        if mean.is_floating_point():
+            mean.lerp_(current, share)
+
+
+@torch.no_grad()
+def _validate(task: Task, network: nn.Module, pool: list[Sample]) -> str:
+    rng, scores = np.random.default_rng(0), []
+    for _ in range(12):
+        pictures, *labels = _stacked(task.draw(rng, pool, task.batch))
+        scores.append(task.loss(network(pictures), *labels)[1])
+    return " ".join(f"{key} {np.mean([float(score[key]) for score in scores]):.3f}" for key in scores[0])
+
+
+def _export(task: Task, network: nn.Module, path: Path) -> None:
+    path.parent.mkdir(exist_ok=True)
+    example = torch.zeros((2, *task.input_size, 3), dtype=torch.uint8)
+    free_axes = {0: "count", 1: "height", 2: "width"} if task.pictures == "tables" else {0: "count"}
+    with warnings.catch_warnings(action="ignore"):
+        # The tracing exporter, because the newer one writes this machine's paths into the file.
+        options = {"input_names": ["pictures"], "dynamic_axes": {"pictures": free_axes}, "opset_version": 17}
+        torch.onnx.export(network, (example,), path.with_suffix(".partial"), dynamo=False, **options)  # type: ignore[arg-type]
+    path.with_suffix(".partial").replace(path)
