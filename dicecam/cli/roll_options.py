@@ -1,0 +1,122 @@
+"""The options that declare a roll. A command that watches dice takes them all like this:
+
+@app.command()
+@with_option_groups
+def watch(source: str, roll: RollOptions) -> None:
+    declaration = roll.declaration(default_rules="go-first", numbering=learned)
+"""
+
+import re
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from dicecam.cli.output import warn
+
+if TYPE_CHECKING:
+    from dicecam.rules import Declaration, Game
+
+
+def option(name: str, metavar: str, help: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=help, show_default=False)
+
+
+Text = str | None
+Repeated = list[str] | None
+RollArgument = Annotated[
+    Repeated,
+    typer.Argument(
+        metavar="[ROLL]",
+        help="attack, check, defence, turn-order, challenge, contest, or notation such as 2d6+3.",
+        show_default=False,
+    ),
+]
+
+
+@dataclass(frozen=True)
+class NameOptions:
+    """Everything about a roll but its dice. Most fields are named as `declare` names them."""
+
+    rules: Annotated[Text, option("--rules", "RULES", "go-first, double-die, turn-order or total.")] = None
+    game_file: Annotated[Path | None, option("--game", "FILE", "A game file, for the names below.")] = None
+    who: Annotated[Text, option("--who", "NAME", "The character who rolls.")] = None
+    using: Annotated[Text, option("--using", "NAME", "The weapon, the skill or the enemy's attack.")] = None
+    against: Annotated[Text, option("--against", "NAME", "The creature, NPC or obstacle.")] = None
+    stat: Annotated[Text, option("--stat", "NAME", "Roll this attribute or stat, not the usual one.")] = None
+    competence: Annotated[Text, option("--competence", "NAME", "The NPC's specific competence.")] = None
+    improvised: Annotated[Text, option("--improvised", "DIE", "For an NPC with no fitting competence.")] = (
+        None
+    )
+    bonus: Annotated[Repeated, option("--bonus", "N", "The player's bonus: 2, 3 or 4. Repeatable.")] = None
+    penalty: Annotated[Repeated, option("--penalty", "N", "The player's penalty. Repeatable.")] = None
+    gm_bonus: Annotated[Repeated, option("--gm-bonus", "N", "The GM's bonus. Repeatable.")] = None
+    gm_penalty: Annotated[Repeated, option("--gm-penalty", "N", "The GM's penalty. Repeatable.")] = None
+    assignment: Annotated[Text, option("--numbering", "LIST", "Such as black=A,white=B,red=C,blue=D.")] = None
+
+    @cached_property
+    def game(self) -> "Game | None":
+        if self.game_file is None:
+            return None
+        from dicecam.rules import load_game
+
+        game = load_game(self.game_file)
+        warn(*game.warnings)
+        return game
+
+    def fields(self) -> dict[str, Any]:
+        """What was typed, as fields for `declare`."""
+        typed = {name: value for name, value in asdict(self).items() if value not in (None, False, [], ())}
+        typed.pop("game_file", None)
+        if "assignment" in typed:
+            typed["numbering"] = typed.pop("assignment")
+        return {**roll_fields(typed.pop("roll", "")), **typed}
+
+    def declaration(self, default_rules: str = "total", **fallbacks: Any) -> "Declaration":
+        """`fallbacks` are fields from elsewhere, such as a set's numbering. Typed options beat them."""
+        from dicecam.rules import declare
+
+        return declare({**fallbacks, **self.fields()}, self.game, default_rules=default_rules)
+
+
+@dataclass(frozen=True)
+class PoolOptions(NameOptions):
+    """Adds the dice to roll."""
+
+    black: Annotated[Text, option("--black", "N", "How many black dice.")] = None
+    red: Annotated[Text, option("--red", "N", "How many red dice.")] = None
+    blue: Annotated[bool, typer.Option("--blue", help="The enemy adds a blue die.")] = False
+    players: Annotated[Text, option("--players", "COLOURS", "The dice of a turn order: black,red.")] = None
+    player: Annotated[Text, option("--player", "DICE", "The player's dice: d6,d8.")] = None
+    gm: Annotated[Text, option("--gm", "DICE", "The GM's dice: 2d6.")] = None
+
+
+@dataclass(frozen=True)
+class RollOptions(PoolOptions):
+    """Adds what a camera needs to know."""
+
+    roll: Annotated[Text, option("--roll", "ROLL", "A kind such as attack, or notation such as 2d6+3.")] = (
+        None
+    )
+    sides: Annotated[Text, option("--sides", "HOW", "Tell player from GM by colour, half or order.")] = None
+    player_colour: Annotated[Text, option("--player-colour", "COLOURS", "The player's dice colour.")] = None
+    player_half: Annotated[Text, option("--player-half", "HALF", "left, right, top or bottom.")] = None
+    one_set: Annotated[bool, typer.Option("--one-set", help="The table owns one Go First set.")] = False
+
+    def fields(self) -> dict[str, Any]:
+        implied = {"sides": "half"} if self.player_half else {}
+        return {**implied, **super().fields()}
+
+    def declaration(self, default_rules: str = "total", **fallbacks: Any) -> "Declaration":
+        # Only Double Die has a player's side to tell apart.
+        tells_sides = self.sides or self.player_colour or self.player_half
+        return super().declaration("double-die" if tells_sides else default_rules, **fallbacks)
+
+
+def roll_fields(roll: str) -> dict[str, str]:
+    """A kind of roll, a notation, or the word "total" and a notation."""
+    if not re.search(r"[\d%]", roll):
+        return {"kind": roll} if roll else {}
+    return {"kind": "total", "notation": re.sub(r"(?i)^\s*total\b", "", roll).strip()}

@@ -1,0 +1,132 @@
+"""Everything that one die may really be, given the camera's doubt about it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from dicecam.dice import FACES, Box, Doubt, Reading
+from dicecam.rules.verdict import Hold, Verdict, unsure
+from dicecam.text import listed
+
+_MOST_VALUES_NAMED = 4
+
+
+class Slot(NamedTuple):
+    """A place in a pool. None stands for any side, or any shape."""
+
+    side: str | None
+    shape: str | None
+
+
+@dataclass(frozen=True)
+class Scene:
+    """The dice to judge, with where and when they landed."""
+
+    dice: Sequence[Reading]
+    mat: Box | None
+    throws: Sequence[int] | None
+
+
+@dataclass(frozen=True)
+class Candidate:
+    index: int
+    die: Reading
+    seen_as: Slot | None = None
+    """The best guess at its place, if there is one."""
+    options: Mapping[Slot, frozenset[int]] = field(default_factory=dict)
+    """Every place that it may take, with the values that it may show there."""
+    side_doubt: str | None = None
+    """Why its side is unknown, for causes that the reading does not carry."""
+    problem: str | None = None
+    """Why it cannot be part of this roll."""
+
+    @property
+    def optional(self) -> bool:
+        return self.die.doubt is Doubt.MAYBE_NO_DIE
+
+    @property
+    def fixed(self) -> bool:
+        """Certainly there and certainly in one place, whatever its value."""
+        return not self.optional and len(self.options) == 1 and self.seen_as in (None, *self.options)
+
+    @property
+    def values(self) -> frozenset[int]:
+        return frozenset().union(*self.options.values())
+
+    @property
+    def varies(self) -> bool:
+        return not self.fixed or len(self.values) > 1
+
+    @property
+    def side(self) -> str | None:
+        sides = {slot.side for slot in self.options}
+        if len(sides) == 1:
+            return sides.pop()
+        return self.seen_as.side if self.seen_as else None
+
+    @property
+    def sides(self) -> set[str | None]:
+        return {slot.side for slot in self.options}
+
+    def within(self, slots: Iterable[Slot]) -> "Candidate":
+        """The same die, with every other place ruled out."""
+        return replace(self, options={slot: self.options[slot] for slot in slots if slot in self.options})
+
+    def hold(self) -> Hold:
+        die = self.die
+        reason = self.side_doubt if len(self.sides) > 1 else None
+        reason = reason or (die.doubt or Doubt.VALUE).reason
+        if die.doubt is Doubt.VALUE and 1 < len(die.plausible) <= _MOST_VALUES_NAMED:
+            reason += f" ({listed(die.plausible, 'or')})"
+        return Hold(self.index, f"{named(die)} {reason}")
+
+
+def ask_about(candidates: Iterable[Candidate]) -> Verdict:
+    return unsure(*(candidate.hold() for candidate in candidates))
+
+
+def named(die: Reading) -> str:
+    """Enough to find the die on the mat: "the red d12 showing 36"."""
+    showing = f" showing {shown(die)}" if die.value is not None else ""
+    return f"the {die.colour + ' ' if die.colour else ''}{die.shape}{showing}"
+
+
+def shown(die: Reading) -> str:
+    """The value, with a question mark if it is only a guess."""
+    if die.value is None:
+        return "?"
+    return f"{die.value:0{2 if die.shape == 'd100' else 1}}{'' if die.sure else '?'}"
+
+
+def may_show_any_face(die: Reading) -> bool:
+    # A cocked die has no top face and will be thrown again.
+    return die.doubt is Doubt.COCKED or not (die.sure or die.plausible)
+
+
+def possible_values(die: Reading, faces: Iterable[int]) -> frozenset[int]:
+    """Those of `faces` that the die may show. Empty if it surely shows something else."""
+    every = frozenset(faces)
+    if die.sure:
+        return every & {die.value}
+    return every if may_show_any_face(die) else every & {die.value, *die.plausible}
+
+
+def values_by_shape(die: Reading) -> dict[str, frozenset[int]]:
+    """Each ordinary die that this may be, with its possible values."""
+    shapes = FACES if die.doubt is Doubt.SHAPE else [die.shape]
+    values = {shape: possible_values(die, FACES.get(shape, ())) for shape in shapes}
+    if not any(values.values()) and not die.sure and die.shape in FACES:
+        # Guesses that no such die carries tell us nothing.
+        return {die.shape: frozenset(FACES[die.shape])}
+    return {shape: possible for shape, possible in values.items() if possible}
+
+
+def face_problem(die: Reading) -> str:
+    if die.shape not in FACES:
+        return f"{named(die)} is not a die that these rules use"
+    faces = "00, 10 ... 90" if die.shape == "d100" else f"1 to {FACES[die.shape][-1]}"
+    return f"a {die.shape} cannot show {die.value}: its faces are {faces}"
+
+
+def span(low: int, high: int) -> str:
+    return str(low) if low == high else f"{low} to {high}"

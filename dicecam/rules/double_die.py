@@ -1,0 +1,202 @@
+"""Double Die: two dice a side, added. The higher total wins, and the player wins a tie."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any, Self
+
+from pydantic import model_validator
+
+from dicecam.dice import FACES, Doubt
+from dicecam.errors import DicecamError
+from dicecam.rules import chances, fields
+from dicecam.rules.candidate import (
+    Candidate,
+    Scene,
+    Slot,
+    ask_about,
+    face_problem,
+    shown,
+    span,
+    values_by_shape,
+)
+from dicecam.rules.declaration import Declaration
+from dicecam.rules.fields import Modifiers, Shape, Shapes, Words
+from dicecam.rules.sides import DICE_A_SIDE, side_of
+from dicecam.rules.verdict import GM, PLAYER, SIDE_NAMES, Outcome, PoolDice, State, Verdict, impossible
+from dicecam.text import listed
+
+SHAPES = {PLAYER: ("d4", "d6", "d8", "d10", "d12"), GM: ("d4", "d6", "d8", "d10", "d12", "d20")}
+_LARGEST_IMPROVISED = "d8"
+
+
+def shape_problem(side: str, shape: str) -> str | None:
+    if shape in SHAPES[side]:
+        return None
+    whose = "a player's stat or skill" if side == PLAYER else "a die of the GM's"
+    return f"{whose} cannot be a {shape}: use {listed(SHAPES[side], 'or')}"
+
+
+def challenge_problem(shapes: Sequence[str]) -> str | None:
+    if len(set(shapes)) < 2:
+        return None
+    return (
+        f"a challenge takes two dice of one size, such as 2d6, not {listed(sorted(shapes))}: is it a contest?"
+    )
+
+
+class DoubleDieRoll(Declaration):
+    player: Shapes = ()
+    gm: Shapes = ()
+    improvised: Shape = None
+    bonus: Modifiers = ()
+    penalty: Modifiers = ()
+    gm_bonus: Modifiers = ()
+    gm_penalty: Modifiers = ()
+    stat: Words = None
+    competence: Words = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _add_improvised_die(cls, given: dict[str, Any]) -> dict[str, Any]:
+        if "improvised" in given and len(gm := fields.shapes(given.get("gm", ()))) == 1:
+            return {**given, "gm": (*gm, fields.shape(given["improvised"]))}
+        return given
+
+    @model_validator(mode="after")
+    def _check_dice(self) -> Self:
+        for side, shapes in self._shapes.items():
+            if len(shapes) not in (0, DICE_A_SIDE):
+                raise DicecamError(
+                    f"{SIDE_NAMES[side]} rolls two dice, such as d6,d8 or 2d6, not {len(shapes)}"
+                )
+            for shape in shapes:
+                if problem := shape_problem(side, shape):
+                    raise DicecamError(problem)
+        if self.kind == "challenge" and self.improvised:
+            raise DicecamError("only a contest has an improvised die: leave it out, or declare a contest")
+        if self.kind == "challenge" and (problem := challenge_problem(self.gm)):
+            raise DicecamError(problem)
+        if self.improvised and self.improvised not in self.gm:
+            raise DicecamError(f"give the NPC's general die to roll with the improvised {self.improvised}")
+        return self
+
+    @property
+    def _shapes(self) -> dict[str, tuple[str, ...]]:
+        return {PLAYER: self.player, GM: self.gm}
+
+    @property
+    def _modifiers(self) -> dict[str, int]:
+        """Only a side's largest bonus and largest penalty count."""
+        return {
+            PLAYER: max(self.bonus, default=0) - max(self.penalty, default=0),
+            GM: max(self.gm_bonus, default=0) - max(self.gm_penalty, default=0),
+        }
+
+    @property
+    def pool(self) -> tuple[PoolDice, ...]:
+        return tuple(
+            PoolDice(side, shape, count)
+            for side, shapes in self._shapes.items()
+            for shape, count in (Counter(shapes).items() if shapes else [(None, DICE_A_SIDE)])
+        )
+
+    @property
+    def pool_words(self) -> str:
+        def side_words(side: str) -> str:
+            shapes, modifier = self._shapes[side], self._modifiers[side]
+            dice = f"2{shapes[0]}" if len(set(shapes)) == 1 else " + ".join(shapes) or "two dice"
+            return f"{dice} {'+' if modifier > 0 else '-'} {abs(modifier)}" if modifier else dice
+
+        return f"{side_words(PLAYER)} against {side_words(GM)}"
+
+    @property
+    def has_odds(self) -> bool:
+        return bool(self.player and self.gm)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        if not self.improvised:
+            return ()
+        general = self.gm[0] if self.gm[1] == self.improvised else self.gm[1]
+        ceilings = {f"a {_LARGEST_IMPROVISED}": _LARGEST_IMPROVISED, f"the general {general}": general}
+        passed = [name for name, shape in ceilings.items() if len(FACES[self.improvised]) > len(FACES[shape])]
+        advice = f"the improvised {self.improvised} should not be larger than {listed(passed, 'or')}"
+        return (advice,) if passed else ()
+
+    def odds(self) -> dict[str, Fraction]:
+        if not self.has_odds:
+            raise DicecamError("odds need both sides' dice, such as d6,d8 for the player and 2d6 for the GM")
+        player, gm = (
+            chances.added(Counter(FACES[shape]) for shape in dice) for dice in (self.player, self.gm)
+        )
+        margins = chances.added([player, chances.negated(gm)])
+        needed = self._modifiers[GM] - self._modifiers[PLAYER]
+        success = Fraction(sum(ways for margin, ways in margins.items() if margin >= needed), margins.total())
+        return {Outcome.SUCCESS.value: success, Outcome.FAILURE.value: 1 - success}
+
+    def _candidates(self, scene: Scene) -> list[Candidate]:
+        return [self._candidate(index, scene) for index in range(len(scene.dice))]
+
+    def _candidate(self, index: int, scene: Scene) -> Candidate:
+        die = scene.dice[index]
+        likeliest, doubt = side_of(index, scene, self)
+        values = values_by_shape(die)
+        if not values:
+            return Candidate(index, die, problem=face_problem(die))
+        sides = [likeliest] if likeliest and not doubt else [PLAYER, GM]
+        options: dict[Slot, frozenset[int]] = {}
+        for side in sides:
+            for shape in values.keys() & set(SHAPES[side]):
+                slot = self._slot(side, shape)
+                options[slot] = options.get(slot, frozenset()) | values[shape]
+        seen_as = self._slot(likeliest, die.shape) if likeliest else None
+        problem = None if options else shape_problem(sides[-1], die.shape) or face_problem(die)
+        return Candidate(index, die, seen_as, options, doubt, problem)
+
+    def _slot(self, side: str, shape: str) -> Slot:
+        return Slot(side, shape if self._shapes[side] else None)
+
+    def _decide(self, dice: Sequence[Candidate]) -> Verdict:
+        gms = [die for die in dice if die.fixed and die.side == GM and die.die.doubt is not Doubt.SHAPE]
+        if self.kind == "challenge" and (problem := challenge_problem([die.die.shape for die in gms])):
+            return impossible(problem, *(die.index for die in gms))
+
+        modifiers = self._modifiers
+        margin_low, margin_high = _bounds(dice, {PLAYER: 1, GM: -1}, modifiers[PLAYER] - modifiers[GM])
+        if margin_low < 0 <= margin_high:
+            return ask_about(die for die in dice if die.varies)
+        outcome = Outcome.SUCCESS if margin_low >= 0 else Outcome.FAILURE
+        player, gm = (_bounds(dice, {side: 1}, modifiers[side]) for side in (PLAYER, GM))
+        tie = ", and a tie goes to the player" if margin_high == 0 else ""
+        winner = PLAYER if outcome is Outcome.SUCCESS else GM
+        return Verdict(
+            State.DECIDED,
+            self._headline(outcome, outcome.shouted, f"{span(*player)} against {span(*gm)}{tie}"),
+            outcome,
+            deciding=tuple(die.index for die in dice if die.side == winner and not die.optional),
+            player_total=player[0] if player[0] == player[1] else None,
+            gm_total=gm[0] if gm[0] == gm[1] else None,
+        )
+
+    def _summary(self, dice: Sequence[Candidate]) -> str:
+        parts = []
+        for side, name in {PLAYER: "player", GM: "GM", None: "either side"}.items():
+            if values := [f"{die.die.shape}={shown(die.die)}" for die in dice if die.side == side]:
+                modifier = self._modifiers.get(side or "")
+                parts.append(" ".join([name, *values, *([f"{modifier:+}"] if modifier else [])]))
+        return ", ".join(parts)
+
+
+def _bounds(dice: Sequence[Candidate], weights: dict[str, int], modifier: int) -> tuple[int, int]:
+    """The least and the most that the dice may add up to, with each side's values weighted."""
+    low = high = modifier
+    for die in dice:
+        shares = [
+            weights.get(slot.side or "", 0) * value
+            for slot, values in die.options.items()
+            for value in values
+        ]
+        shares += [0] if die.optional else []
+        low, high = low + min(shares), high + max(shares)
+    return low, high

@@ -1,0 +1,119 @@
+"""The values that declare a roll, taken as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, PlainSerializer
+
+from dicecam.dice import COLOURS, FACES, GO_FIRST_FACES
+from dicecam.errors import DicecamError
+from dicecam.rules.limits import MAX_NAME_LENGTH, MAX_POOL
+from dicecam.text import choose_name, find_name, listed, name_key, one_line, quoted
+
+ROLES = ("black", "white", "red", "blue")
+MODIFIER_SIZES = (2, 3, 4)
+
+
+def plain(text: object) -> str:
+    """Lower case, with full-width characters and typographic dashes as their keyboard forms."""
+    return re.sub("[\u2010-\u2015\u2212]", "-", unicodedata.normalize("NFKC", str(text))).lower().strip()
+
+
+def items(value: object, separators: str = r"[\s,;]+") -> list[Any]:
+    """A list, or a text such as "41, 8 11", as its items."""
+    if isinstance(value, list | tuple):
+        return [item for part in value for item in items(part, separators)]
+    text = re.sub(r"\s*[=:]\s*", "=", plain(value))
+    return [item.strip() for item in re.split(separators, text) if item.strip()]
+
+
+def whole_number(value: object, what: str) -> int:
+    match = re.fullmatch(r"([+-]?\d{1,9})(?:\.0+)?", plain(value))
+    if not match:
+        raise DicecamError(f"{what} must be a whole number, not {quoted(value)}")
+    return int(match[1])
+
+
+def dice_count(value: object) -> int:
+    count = whole_number(value, "a number of dice")
+    if not 0 <= count <= MAX_POOL:
+        raise DicecamError(f"a number of dice must be from 0 to {MAX_POOL}, not {count}")
+    return count
+
+
+def words(value: object) -> str:
+    if len(str(value)) > MAX_NAME_LENGTH:
+        raise DicecamError(f"{quoted(value)} is too long: the limit is {MAX_NAME_LENGTH} characters")
+    return one_line(str(value))
+
+
+def shapes(value: object) -> tuple[str, ...]:
+    """Dice such as "d6, d8", "d6 + d8" or "2d6", one shape for each die."""
+    found: list[str] = []
+    for item in items(value, r"[,;+]|(?<=\d)\s+(?=\d*d\s*\d)(?<!^\d\s)"):
+        match = re.fullmatch(r"(\d{1,2})?\s*d\s*(\d{1,3})", item)
+        if not match or f"d{match[2]}" not in FACES:
+            raise DicecamError(f"{quoted(item)} is not a die: write d4, d6, d8, d10, d12 or d20")
+        found += [f"d{match[2]}"] * int(match[1] or 1)
+    return tuple(found)
+
+
+def shape(value: object) -> str:
+    found = shapes(f"d{value}" if plain(value).isdigit() else value)
+    if len(found) != 1:
+        raise DicecamError(f"{quoted(value)} must be one die, such as d6")
+    return found[0]
+
+
+def colour(name: str) -> str:
+    """A standard colour in its standard spelling. A user's own colour is left as it is."""
+    return find_name(name, COLOURS) or words(name)
+
+
+def role_of(colour_name: str) -> str:
+    """The Go First role of a colour. Bought sets have green where the rules have white."""
+    return "white" if name_key(colour_name) == "green" else colour(colour_name).lower()
+
+
+def _modifiers(value: object) -> tuple[int, ...]:
+    sizes = tuple(whole_number(item, "a bonus or penalty") for item in items(value))
+    for size in sizes:
+        if size not in MODIFIER_SIZES:
+            raise DicecamError(f"a bonus or penalty is {listed(MODIFIER_SIZES, 'or')}, not {size}")
+    return sizes
+
+
+def _colours(value: object) -> tuple[str, ...]:
+    # Not split at spaces: a user's own colour may be "dark red".
+    return tuple(colour(item) for item in items(value, "[,;]"))
+
+
+def _numbering(value: object) -> tuple[tuple[str, str], ...]:
+    pairs = [f"{key}={letter}" for key, letter in value.items()] if isinstance(value, Mapping) else value
+    numbering = {}
+    for pair in items(pairs):
+        role, equals, letter = pair.partition("=")
+        if not equals:
+            raise DicecamError(f"write a numbering as black=A,white=B,red=C,blue=D, not {quoted(pair)}")
+        role = choose_name(role_of(role), ROLES, "Go First colour")
+        numbering[role] = choose_name(letter, GO_FIRST_FACES, "numbering")
+    if len(set(numbering.values())) < len(numbering):
+        raise DicecamError("two colours have the same numbering: give each of A, B, C and D to one colour")
+    return tuple((role, numbering[role]) for role in ROLES if role in numbering)
+
+
+def one_of(what: str, *names: str) -> BeforeValidator:
+    return BeforeValidator(lambda typed: choose_name(str(typed), names, what))
+
+
+Words = Annotated[str | None, BeforeValidator(words)]
+Count = Annotated[int | None, BeforeValidator(dice_count)]
+Shape = Annotated[str | None, BeforeValidator(shape)]
+Shapes = Annotated[tuple[str, ...], BeforeValidator(shapes)]
+Modifiers = Annotated[tuple[int, ...], BeforeValidator(_modifiers)]
+Colours = Annotated[tuple[str, ...], BeforeValidator(_colours)]
+Numbering = Annotated[
+    tuple[tuple[str, str], ...], BeforeValidator(_numbering), PlainSerializer(lambda pairs: dict(pairs))
+]

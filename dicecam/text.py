@@ -1,0 +1,115 @@
+"""Text as people save and type it: encodings, names in any case, and near misses."""
+
+import codecs
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+
+from dicecam.errors import DicecamError
+
+# UTF-32 comes first because its little-endian mark starts with UTF-16's.
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_BRITISH = {"defens": "defenc", "color": "colour", "gray": "grey"}
+_LONGEST_QUOTE = 60
+_MOST_NAMES_LISTED = 12
+
+
+def decode_text(data: bytes, source: str) -> str:
+    """Decode UTF-8, UTF-16, UTF-32 or Windows-1252, with every line ending turned into a line feed."""
+    for encoding in _likely_encodings(data):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff"))
+    raise DicecamError(f"{source} is not a text file: save it as plain text in UTF-8")
+
+
+def _likely_encodings(data: bytes) -> list[str]:
+    for mark, encoding in _BYTE_ORDER_MARKS.items():
+        if data.startswith(mark):
+            return [encoding]
+    # Without a mark, UTF-16 shows as a zero in every other byte.
+    even_zeros, odd_zeros = data[0::2].count(0), data[1::2].count(0)
+    if abs(odd_zeros - even_zeros) > len(data) / 4:
+        return ["utf-16-le" if odd_zeros > even_zeros else "utf-16-be"]
+    return ["utf-8", "cp1252"]
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    """The text of a user's file, refused if it is larger than `max_bytes`."""
+    try:
+        with path.expanduser().open("rb") as file:
+            data = file.read(max_bytes + 1)
+    except OSError as error:
+        raise DicecamError(f"cannot read {path}: {error.strerror}") from error
+    if len(data) > max_bytes:
+        raise DicecamError(f"{path} is too large: the limit is {max_bytes / 1_000_000:g} MB")
+    return decode_text(data, str(path))
+
+
+def one_line(text: str) -> str:
+    """The text with single spaces, and with no control character that could steer a terminal."""
+    kept = (" " if unicodedata.category(letter) in ("Cc", "Cs") else letter for letter in text)
+    return " ".join("".join(kept).split())
+
+
+def quoted(value: object) -> str:
+    """A user's value, cut to a length that fits in a message."""
+    text = one_line(str(value)[: _LONGEST_QUOTE + 1])
+    return f'"{text[:_LONGEST_QUOTE]}..."' if len(text) > _LONGEST_QUOTE else f'"{text}"'
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one name share, whatever their case, spacing or side of the Atlantic."""
+    key = unicodedata.normalize("NFKC", name).casefold().replace("\u2019", "'")
+    key = re.sub(r"[\s_\-\u2010-\u2015]+", "", key)
+    for american, british in _BRITISH.items():
+        key = key.replace(american, british)
+    return key
+
+
+def _without_accents(key: str) -> str:
+    # Only Latin, Greek and Cyrillic accents: in other scripts a combining mark makes another word.
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", key))
+
+
+def find_name(typed: str, names: Iterable[str]) -> str | None:
+    """The one of `names` that was meant. Accents may be left off where that leaves no doubt."""
+    key = name_key(typed)
+    keys = {name_key(name): name for name in names}
+    if key in keys:
+        return keys[key]
+    alike = [name for other, name in keys.items() if _without_accents(other) == _without_accents(key)]
+    return alike[0] if len(alike) == 1 else None
+
+
+def choose_name(typed: str, names: Iterable[str], what: str) -> str:
+    """Like `find_name`, but an unknown name is an error that suggests the nearest."""
+    known = list(names)
+    if (found := find_name(typed, known)) is not None:
+        return found
+    keys = {name_key(name): name for name in known}
+    key = name_key(typed[:200])
+    nearest = difflib.get_close_matches(key, keys, n=1) or [other for other in keys if key and key in other]
+    if nearest:
+        advice = f"did you mean {quoted(keys[nearest[0]])}?"
+    else:
+        advice = f"choose {listed(known, 'or')}" if known else "there are none"
+    raise DicecamError(f"unknown {what} {quoted(typed)}: {advice}")
+
+
+def listed(words: Iterable[object], joiner: str = "and") -> str:
+    """Words as a sentence lists them: "a, b and c"."""
+    items = [str(word) for word in words]
+    if len(items) > _MOST_NAMES_LISTED:
+        items[_MOST_NAMES_LISTED - 1 :] = [f"{len(items) - _MOST_NAMES_LISTED + 1} others"]
+    return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)
