@@ -1,24 +1,102 @@
 """`dicecam odds`: exact chances for one roll, or a table of them for setting a difficulty."""
 
+from dataclasses import asdict
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from dicecam.cli.option_groups import with_option_groups
-from dicecam.cli.output import JsonFlag, columns, report, warn
+from dicecam.cli.output import JsonFlag, columns, report, say, warn
 from dicecam.cli.roll_options import PoolOptions, RollArgument, roll_fields
-from dicecam.errors import DicecamError
 
 if TYPE_CHECKING:
     from dicecam.rules import Declaration
 
 app = typer.Typer()
 
+_LONGEST_FRACTION_SHOWN = 40
+
 
 @app.command()
 @with_option_groups
-def odds(*, roll: RollArgument = None, options: PoolOptions, as_json: JsonFlag = False) -> None:
-    """Give the dice to roll and their exact odds."""
-    declaration = options.declaration(**roll_fields(" ".join(roll or [])))
-    report({"odds": {name: str(chance) for name, chance in declaration.odds().items()}}, "", as_json)
+def odds(
+    *,
+    roll: RollArgument = None,
+    options: PoolOptions,
+    table: Annotated[bool, typer.Option("--table", help="Vary the pools, to set a difficulty.")] = False,
+    up_to: Annotated[int, typer.Option("--up-to", metavar="N", help="A table's largest Go First pool.")] = 6,
+    as_json: JsonFlag = False,
+) -> None:
+    """Give the dice to roll and their exact odds.
+
+    \b
+    dicecam odds attack --black 3 --red 2
+    dicecam odds challenge --player d6,d8 --gm 2d6
+    dicecam odds "2d20kh1+5 vs 15"
+    dicecam odds check --table
+    """
+    from dicecam.rules import odds_table
+
+    fields = roll_fields(" ".join(roll or []))
+    if table:
+        rows = odds_table({**fields, **options.fields()}, options.game, largest=up_to)
+    else:
+        rows = [[options.declaration(**fields)]]
+    rolls = [declaration for row in rows for declaration in row]
+    warn(*dict.fromkeys(warning for declaration in rolls for warning in declaration.warnings))
+    if as_json:
+        for declaration in rolls:
+            report(_record(declaration), "", as_json)
+        return
+    say(_table(rows) if table else _one_roll(rolls[0]))
+    if rolls[0].assumption:
+        say(f"({rolls[0].assumption}: give your own with --numbering)")
+
+
+def _record(declaration: "Declaration") -> dict[str, Any]:
+    return {
+        "odds": {name: str(chance) for name, chance in declaration.odds().items()},
+        "declaration": declaration.to_json(),
+        "pool": [asdict(dice) for dice in declaration.pool],
+        "pool_words": declaration.pool_words,
+        "assumption": declaration.assumption,
+        "warnings": list(declaration.warnings),
+    }
+
+
+def _one_roll(declaration: "Declaration") -> str:
+    chances = declaration.odds()
+    # --json has the fractions that are too long to be of use to a reader.
+    exact = all(len(str(chance)) <= _LONGEST_FRACTION_SHOWN for chance in chances.values())
+    rows = [(name, _percent(chance), chance if exact else "") for name, chance in chances.items()]
+    return f"{declaration.title}. Roll {declaration.pool_words}\n{columns(rows)}"
+
+
+def _table(rows: list[list["Declaration"]]) -> str:
+    grid = [
+        ["", *(_side_words(roll, "red", "gm") for roll in rows[0])],
+        *([_side_words(row[0], "black", "player"), *map(_success, row)] for row in rows),
+    ]
+    if len(rows) == 1:
+        # A lone row reads better as a column, and may be too wide for a terminal.
+        grid = [list(line) for line in zip(*grid, strict=True)]
+    return f"{rows[0][0].title}. The chance of success, criticals included\n{columns(grid)}"
+
+
+def _side_words(roll: "Declaration", *sides: str) -> str:
+    pool = [dice for dice in roll.pool if dice.side in sides]
+    if roll.rules == "go-first":
+        return f"{sum(dice.count for dice in pool)} {sides[0]}"
+    return "+".join(f"{dice.count if dice.count > 1 else ''}{dice.shape}" for dice in pool)
+
+
+def _success(roll: "Declaration") -> str:
+    chances = roll.odds()
+    return _percent(chances["success"] + chances.get("critical-success", 0))
+
+
+def _percent(chance: Fraction) -> str:
+    """Never rounds a possible thing to 0% or 100%."""
+    text = f"{float(chance):.1%}"
+    return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text) if 0 < chance < 1 else text

@@ -29,7 +29,7 @@ Repeated = list[str] | None
 RollArgument = Annotated[
     Repeated,
     typer.Argument(
-        metavar="[ROLL]",
+        metavar="ROLL",
         help="attack, check, defence, turn-order, challenge, contest, or notation such as 2d6+3.",
         show_default=False,
     ),

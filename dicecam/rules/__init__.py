@@ -9,7 +9,9 @@ docs/rules-api.md lists the fields of a declaration and of a verdict.
 
 from dicecam.rules.declaration import Declaration, judge
 from dicecam.rules.declaring import KINDS, RULES, declare
+from dicecam.rules.difficulty import odds_table
 from dicecam.rules.game import Game
+from dicecam.rules.game_file import load_game, parse_game
 from dicecam.rules.typed import parse_dice
 from dicecam.rules.verdict import Hold, Outcome, PoolDice, State, Verdict
 
@@ -25,5 +27,8 @@ __all__ = [
     "Verdict",
     "declare",
     "judge",
+    "load_game",
+    "odds_table",
     "parse_dice",
+    "parse_game",
 ]

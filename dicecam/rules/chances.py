@@ -47,7 +47,7 @@ def highest_die_odds(counts: Mapping[str, int]) -> dict[str, Fraction]:
     faces_so_far = dict.fromkeys(counts, 0)
     ways = dict.fromkeys(counts, 0)
     all_below = prod(0**count for count in counts.values())
-    for _, letter in sorted((value, letter) for letter in counts for value in GO_FIRST_FACES[letter]):
+    for _, letter in sorted((value, owner) for owner in counts for value in GO_FIRST_FACES[owner]):
         faces_so_far[letter] += 1
         none_above = prod(faces_so_far[other] ** count for other, count in counts.items())
         ways[letter] += none_above - all_below

@@ -44,6 +44,21 @@ def declare(
 
     Empty fields count as left out. `default_rules` applies when neither the fields nor the game imply any.
     """
+    given = gather_fields(fields, game, default_rules)
+    rules = given["rules"]
+    system = _SYSTEMS[rules]
+    if misplaced := sorted(given.keys() - system.model_fields.keys()):
+        name = misplaced[0].replace("_", "-")
+        raise DicecamError(f"{name} does not apply under the rules {rules}: leave it out")
+    try:
+        return system.model_validate(given)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise DicecamError(f"{first['loc'][0]} cannot be {quoted(first['input'])}: {first['msg']}") from None
+
+
+def gather_fields(fields: Mapping[str, Any], game: Game | None, default_rules: str) -> dict[str, Any]:
+    """The fields that were given or follow from them, before they are checked as a whole."""
     given = {
         choose_name(str(name), sorted(_FIELDS), "field"): value
         for name, value in fields.items()
@@ -60,16 +75,7 @@ def declare(
         given.setdefault("kind", "defence")
     if rules in KINDS:
         given["kind"] = rules
-
-    system = _SYSTEMS[rules]
-    if misplaced := sorted(given.keys() - system.model_fields.keys()):
-        name = misplaced[0].replace("_", "-")
-        raise DicecamError(f"{name} does not apply under the rules {rules}: leave it out")
-    try:
-        return system.model_validate({**given, "rules": rules})
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise DicecamError(f"{first['loc'][0]} cannot be {quoted(first['input'])}: {first['msg']}") from None
+    return {**given, "rules": rules}
 
 
 def _is_empty(value: object) -> bool:

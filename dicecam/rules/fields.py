@@ -15,17 +15,20 @@ from dicecam.text import choose_name, find_name, listed, name_key, one_line, quo
 ROLES = ("black", "white", "red", "blue")
 MODIFIER_SIZES = (2, 3, 4)
 
+_DICE = re.compile(r"(?:(\d{1,2}) ?)?d ?(\d+)")
+
 
 def plain(text: object) -> str:
     """Lower case, with full-width characters and typographic dashes as their keyboard forms."""
-    return re.sub("[\u2010-\u2015\u2212]", "-", unicodedata.normalize("NFKC", str(text))).lower().strip()
+    keyboard = re.sub("[\u2010-\u2015\u2212]", "-", unicodedata.normalize("NFKC", str(text)))
+    return " ".join(keyboard.lower().split())
 
 
 def items(value: object, separators: str = r"[\s,;]+") -> list[Any]:
     """A list, or a text such as "41, 8 11", as its items."""
     if isinstance(value, list | tuple):
         return [item for part in value for item in items(part, separators)]
-    text = re.sub(r"\s*[=:]\s*", "=", plain(value))
+    text = re.sub(r" ?[=:] ?", "=", plain(value))
     return [item.strip() for item in re.split(separators, text) if item.strip()]
 
 
@@ -51,13 +54,11 @@ def words(value: object) -> str:
 
 def shapes(value: object) -> tuple[str, ...]:
     """Dice such as "d6, d8", "d6 + d8" or "2d6", one shape for each die."""
-    found: list[str] = []
-    for item in items(value, r"[,;+]|(?<=\d)\s+(?=\d*d\s*\d)(?<!^\d\s)"):
-        match = re.fullmatch(r"(\d{1,2})?\s*d\s*(\d{1,3})", item)
-        if not match or f"d{match[2]}" not in FACES:
-            raise DicecamError(f"{quoted(item)} is not a die: write d4, d6, d8, d10, d12 or d20")
-        found += [f"d{match[2]}"] * int(match[1] or 1)
-    return tuple(found)
+    text = plain(",".join(map(str, value)) if isinstance(value, list | tuple) else value)
+    dice = _DICE.findall(text)
+    if _DICE.sub("", text).strip(" ,;+") or any(f"d{sides}" not in FACES for _, sides in dice):
+        raise DicecamError(f"{quoted(text)} is not a die: write d4, d6, d8, d10, d12 or d20")
+    return tuple(f"d{sides}" for count, sides in dice for _ in range(int(count or 1)))
 
 
 def shape(value: object) -> str:

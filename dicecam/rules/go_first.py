@@ -60,7 +60,10 @@ class GoFirstRoll(Declaration):
         if self.blue and self.kind != "defence":
             raise DicecamError("only a defence has a blue die: leave it out, or declare a defence")
         if (self.black is None) != (self.red is None):
-            raise DicecamError(f"give the number of {'red' if self.red is None else 'black'} dice as well")
+            colour, owner = ("red", "opponent") if self.red is None else ("black", "character")
+            raise DicecamError(
+                f"give the number of {colour} dice as well, or name the {owner} in a game file"
+            )
         if self.black == 0 and self.kind != "attack":
             raise DicecamError("the player has no dice: this roll needs at least 1 black")
         if self.red == 0 and not self.blue:

@@ -6,6 +6,7 @@ MAX_POOL = 100
 MAX_KEEP_POOL = 30
 """Dice in a term that keeps the highest or lowest, whose exact odds cost much more."""
 
+MAX_TABLE_POOL = 30
 MAX_DICE_JUDGED = 500
 MAX_NOTATION_LENGTH = 200
 MAX_NAME_LENGTH = 200

@@ -9,7 +9,6 @@ from dicecam.rules.verdict import GM, PLAYER
 from dicecam.text import name_key
 
 DICE_A_SIDE = 2
-_ROLES = {PLAYER: PLAYER, "black": PLAYER, "white": PLAYER, GM: GM, "red": GM, "blue": GM}
 
 # A die whose middle is nearer to the line than this share of its width lies across it.
 _ON_THE_LINE = 0.25
@@ -23,8 +22,8 @@ class Side(NamedTuple):
 
 def side_of(index: int, scene: Scene, table: Declaration) -> Side:
     die = scene.dice[index]
-    if die.role and name_key(die.role) in _ROLES:
-        return Side(_ROLES[name_key(die.role)])
+    if die.role in (PLAYER, GM):
+        return Side(die.role)
     if table.sides == "half":
         return _by_half(die.box, scene.mat, table.player_half)
     if table.sides == "order":
