@@ -48,6 +48,8 @@ class Sample:
     dice: list[DieLabel]
     """A close-up has one, or none when what is in its middle is no die."""
     conditions: dict[str, float] = field(default_factory=dict)
+    photographed: bool = False
+    """In a photograph only the top face is labelled."""
 
 
 @dataclass(frozen=True)

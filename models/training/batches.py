@@ -60,7 +60,7 @@ def poser_example(rng: _Rng, sample: Sample) -> Example:
     if rng.random() < 0.3:
         crop, colour = _recoloured(rng, crop), colour if colour == "black" else None
     rows = np.zeros((_MOST_FACES, 7), np.float32)
-    if die and die.faces is not None:
+    if die and die.faces is not None and not sample.photographed:
         faces, shrink = die.faces[:_MOST_FACES], POSE_SIZE / CROP_SIZE
         centres = (faces[:, :2] @ linear.T + shift) * shrink
         columns = [

@@ -1,0 +1,63 @@
+"""Finds the boxes that may hold dice, at any size."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from dicecam.picture import Array, Picture
+from dicecam.vision.networks import Network
+from dicecam.vision.patches import FINDER_STRIDE, resized
+from dicecam.vision.votes import count_votes
+
+MOST_DICE = 200
+
+_FINEST_SCALE = 0.4
+"""The finder sees dice from 14 pixels across, so this finds them from 35."""
+_LEAST_PIXELS, _MOST_PIXELS = 147_000, 1_300_000
+_LEVEL_STEP = 2.5
+_LARGEST_AT_A_LEVEL = 76
+_LEAST_SCORE = 0.2
+_SAME_DIE_OVERLAP = 0.4
+
+
+def find_boxes(finder: Network, picture: Picture) -> Array:
+    """Rows of left, top, right, bottom and score, best first."""
+    found = np.vstack([_find_at(finder, level, picture) for level in _pyramid(picture)])
+    found = found[np.argsort(-found[:, 4])][: 4 * MOST_DICE]
+    sides = found[:, 2:4] - found[:, :2]
+    areas, shared = sides.prod(axis=1), shared_areas(found)
+    same = shared > _SAME_DIE_OVERLAP * (areas + areas[:, None] - shared)
+    kept: list[int] = []
+    for index in np.flatnonzero(sides.min(axis=1) >= 4):
+        if not same[index, kept].any():
+            kept.append(index)
+    return found[kept]
+
+
+def shared_areas(boxes: Array) -> Array:
+    """The area that each box has in common with each."""
+    sides = np.minimum(boxes[:, None, 2:4], boxes[:, 2:4]) - np.maximum(boxes[:, None, :2], boxes[:, :2])
+    return np.asarray(sides.clip(0).prod(axis=2))
+
+
+def _pyramid(picture: Picture) -> Iterator[Picture]:
+    height, width = picture.shape[:2]
+    pixels = np.clip(height * width * _FINEST_SCALE**2, _LEAST_PIXELS, _MOST_PIXELS)
+    scale = min(np.sqrt(pixels / (height * width)), 1)
+    while True:
+        picture = resized(picture, max(round(width * scale), 1), max(round(height * scale), 1))
+        yield picture
+        if min(picture.shape[:2]) <= _LARGEST_AT_A_LEVEL:
+            return
+        scale /= _LEVEL_STEP
+
+
+def _find_at(finder: Network, level: Picture, picture: Picture) -> Array:
+    height, width = level.shape[:2]
+    padded = cv2.copyMakeBorder(level, 0, -height % 16, 0, -width % 16, cv2.BORDER_REPLICATE)
+    votes = count_votes(finder(padded[None])[0][0], FINDER_STRIDE, _LEAST_SCORE, reach=0.33)
+    half = np.exp(votes[:, 3:5]) * FINDER_STRIDE / 2
+    limits = np.array(picture.shape[1::-1] * 2)
+    boxes = np.hstack([votes[:, 1:3] - half, votes[:, 1:3] + half]) * limits / ((width, height) * 2)
+    return np.column_stack([boxes.clip(0, limits), votes[:, 0]])

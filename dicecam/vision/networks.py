@@ -1,0 +1,52 @@
+"""Runs the shipped networks. models/README.md describes them."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+from dicecam.errors import DicecamError
+from dicecam.paths import bundled
+from dicecam.picture import Array
+
+_MOST_AT_ONCE = 16
+"""Larger batches fall out of the processor's cache, and take more memory."""
+
+
+class Network:
+    def __init__(self, path: Path) -> None:
+        if not path.is_file():
+            raise DicecamError(f"the model {path} is missing: install dicecam again")
+        options = onnxruntime.SessionOptions()
+        # One thread: the networks are small, and a streamer's other cores are taken.
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(
+            path.read_bytes(), options, providers=["CPUExecutionProvider"]
+        )
+
+    def __call__(self, pictures: Array) -> list[Array]:
+        starts = range(0, len(pictures), _MOST_AT_ONCE)
+        batches = [self._session.run(None, {"pictures": pictures[at : at + _MOST_AT_ONCE]}) for at in starts]
+        return [np.concatenate(output) for output in zip(*batches, strict=True)]
+
+
+class Networks:
+    def __init__(self, folder: Path) -> None:
+        self.finder, self.poser, self.reader = (
+            Network(folder / f"{name}.onnx") for name in ("finder", "poser", "reader")
+        )
+
+
+@cache
+def shipped_networks() -> Networks:
+    return Networks(bundled("models", "weights"))
+
+
+def sigmoid(logits: Array) -> Array:
+    return np.asarray(1 / (1 + np.exp(-np.clip(logits, -30, 30))))
+
+
+def softmax(logits: Array) -> Array:
+    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))

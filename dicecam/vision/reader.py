@@ -1,0 +1,98 @@
+"""Reads the dice in a picture: the steps of this package, in order."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dicecam.dice import Box, Reading
+from dicecam.errors import DicecamError
+from dicecam.picture import Picture
+from dicecam.vision.deciding import Expected, decide
+from dicecam.vision.finding import MOST_DICE, find_boxes
+from dicecam.vision.networks import Networks, shipped_networks
+from dicecam.vision.sighting import Sighting, read_faces, sight_dice
+from dicecam.vision.tilt import Stance, Tilt
+from dicecam.vision.weighing import weigh
+
+_MAY_BE_TOP = 0.003
+_LEGIBLE_FACING = 0.42
+_LIKELY_A_DIE = 0.5
+
+
+@dataclass(frozen=True)
+class SeenDie:
+    """A reading with what it rests on, for teaching and diagnosis."""
+
+    reading: Reading
+    sighting: Sighting
+    stance: Stance
+
+
+class Reader:
+    """Get one from `DiceSet.reader()`, or call `Reader()` for any ordinary or Go First die."""
+
+    def __init__(
+        self,
+        *,
+        tilt_degrees: float | None = None,
+        expected: Expected | None = None,
+        specialist: Callable[[list[SeenDie]], list[Reading]] | None = None,
+        networks: Networks | None = None,
+    ) -> None:
+        self._tilt_degrees = tilt_degrees
+        self._expected = expected or Expected()
+        self._specialist = specialist
+        self._networks = networks or shipped_networks()
+        self._camera = Tilt(tilt_degrees)
+
+    def read(self, picture: Picture) -> list[Reading]:
+        """The dice in one picture (8-bit blue-green-red), left to right. Nothing is remembered."""
+        return self._readings(self.see([picture]))
+
+    def read_resting(self, frames: Sequence[Picture]) -> list[Reading]:
+        """The dice in a few frames of one rest. The camera's tilt is remembered for the next call."""
+        return self._readings(self.see(frames, self._camera))
+
+    def find(self, picture: Picture) -> list[Box]:
+        """Where dice are, without reading them."""
+        rows = find_boxes(self._networks.finder, _checked(picture))
+        return [
+            (round(a), round(b), round(c), round(d)) for a, b, c, d, score in rows if score >= _LIKELY_A_DIE
+        ]
+
+    def see(self, frames: Sequence[Picture], tilt: Tilt | None = None) -> list[SeenDie]:
+        """The general reader's view, before any taught set has its say. `tilt` learns from it."""
+        frames = [_checked(frame) for frame in frames]
+        size = (frames[-1].shape[1], frames[-1].shape[0])
+        dice = sight_dice(self._networks.poser, frames, find_boxes(self._networks.finder, frames[-1]))
+        if len(dice) > MOST_DICE:
+            raise DicecamError(
+                f"the picture seems to hold more than {MOST_DICE} dice, which is the most that dicecam reads"
+            )
+        dice.sort(key=lambda die: die.box[0] + die.box[2])
+        stances = (tilt or Tilt(self._tilt_degrees)).observe(dice, size)
+        wanted = [
+            (die, face)
+            for die, stance in zip(dice, stances, strict=True)
+            for face, top in zip(die.faces, stance.tops, strict=True)
+            if top > _MAY_BE_TOP or face.facing > _LEGIBLE_FACING
+        ]
+        read_faces(self._networks.reader, wanted)
+        evidence = [weigh(die, stance) for die, stance in zip(dice, stances, strict=True)]
+        readings = decide(dice, stances, evidence, self._expected, size)
+        return [SeenDie(*parts) for parts in zip(readings, dice, stances, strict=True)]
+
+    def _readings(self, seen: list[SeenDie]) -> list[Reading]:
+        return self._specialist(seen) if self._specialist else [die.reading for die in seen]
+
+
+def _checked(picture: Picture) -> Picture:
+    if (
+        not isinstance(picture, np.ndarray)
+        or picture.dtype != np.uint8
+        or picture.shape[2:] != (3,)
+        or not picture.size
+    ):
+        raise DicecamError("a picture must be a height x width x 3 array of 8-bit blue, green and red")
+    return picture

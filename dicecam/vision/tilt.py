@@ -1,0 +1,104 @@
+"""Which face is up. All dice on a mat share one "up", so they vote on the camera's tilt and lens.
+
+A die that has no face pointing that way is cocked.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dicecam.picture import Array
+from dicecam.vision.networks import softmax
+from dicecam.vision.sighting import Sighting
+
+_FOCAL_LENGTHS = np.array([0.62, 0.85, 1.25, 3.0])
+"""In lengths of the picture's longer side: from a wide webcam to a picture cut from a larger one."""
+_FOCAL_PRIOR = np.array([0.2, 0.4, 0.25, 0.15])
+_NORMAL_ERROR = np.radians(5.0)
+_COCKED_LIKELIHOOD = 1.5e-3
+_APPEARANCE_WEIGHT = 0.5
+_CHANCE_THAT_CAMERA_MOVED = 0.01
+
+
+def _possible_ups() -> Array:
+    steps = np.arange(-15, 16) * 0.06
+    leans = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
+    return _unit_normals(leans[np.hypot(*leans.T) < 0.91]).astype(np.float32)
+
+
+def _unit_normals(leans: Array) -> Array:
+    """x runs right, y down and z towards the camera."""
+    normals = np.column_stack([leans, np.sqrt(np.clip(1 - (leans**2).sum(axis=1), 0.01, 1))])
+    return np.asarray(normals / np.linalg.norm(normals, axis=1, keepdims=True))
+
+
+_UPS = _possible_ups()
+
+
+@dataclass(frozen=True)
+class Stance:
+    tops: Array
+    """For each face, the probability that it is the top one."""
+    cocked: float
+
+
+class Tilt:
+    """A belief about how the camera sees the mat."""
+
+    def __init__(self, degrees: float | None = None) -> None:
+        x, y = _UPS[:, 0], _UPS[:, 1]
+        overhead, any_way = _bell(np.hypot(x, y), 0.14), _bell(np.hypot(x, y), 0.38)
+        # Most cameras stand upright and look down and forwards, which moves top faces up the picture.
+        upright = _bell(x, 0.13) * (y <= 0)
+        ups = sum(
+            share * part / part.sum() for share, part in ((0.3, overhead), (0.58, upright), (0.12, any_way))
+        )
+        if degrees is not None:
+            ups = ups * (0.02 + _bell(np.arccos(_UPS[:, 2]) - np.radians(degrees), 0.1))
+        self._prior = np.outer(_FOCAL_PRIOR, ups / np.sum(ups))
+        self._belief = self._prior
+
+    @property
+    def degrees(self) -> float:
+        """The angle between the camera's line of sight and straight down."""
+        return float(np.degrees(self._belief.sum(axis=0) @ np.arccos(_UPS[:, 2])))
+
+    def observe(self, dice: Sequence[Sighting], size: tuple[int, int]) -> list[Stance]:
+        """Each die's stance in a picture of `size` (width, height). The belief learns from them."""
+        fits = [_fit(die, size) for die in dice]
+        totals = [fit.sum(axis=1) + _COCKED_LIKELIHOOD for fit in fits]
+        prior = self._belief + _CHANCE_THAT_CAMERA_MOVED * self._prior
+        evidence = np.log(prior + 1e-30) + sum(np.log(total) for total in totals)
+        belief = softmax(evidence.ravel()).reshape(prior.shape)
+        stances = []
+        for fit, total in zip(fits, totals, strict=True):
+            without_this_die = belief / total
+            tops = np.einsum("lfu,lu->f", fit, without_this_die) + 1e-30
+            stances.append(Stance(tops / tops.sum(), float(without_this_die.sum() * _COCKED_LIKELIHOOD)))
+        # Softened, because the same dice are often seen again and the errors of their normals repeat.
+        self._belief = softmax(0.7 * evidence.ravel()).reshape(prior.shape) if dice else self._belief
+        return stances
+
+
+def _bell(distances: Array, spread: float) -> Array:
+    return np.asarray(np.exp(-0.5 * (distances / spread) ** 2))
+
+
+def _fit(die: Sighting, size: tuple[int, int]) -> Array:
+    """How well each face points up, for each focal length and each possible up."""
+    if not die.faces:
+        return np.zeros((len(_FOCAL_LENGTHS), 0, len(_UPS)), np.float32)
+    normals = _unit_normals(np.array([face.lean for face in die.faces]))
+    off_centre = (die.box[:2] + die.box[2:] - size) / 2 / max(size)
+    to_camera = np.column_stack([np.tile(-off_centre, (len(_FOCAL_LENGTHS), 1)), _FOCAL_LENGTHS])
+    to_camera /= np.linalg.norm(to_camera, axis=1, keepdims=True)
+    # Two reflections make the smallest turn from the camera's axis to the line of sight.
+    halfway = to_camera + np.array([0, 0, 1])
+    flipped = normals * (1, 1, -1)
+    turned = flipped - halfway[:, None] * (halfway @ flipped.T / halfway[:, 2:])[..., None]
+    looks = softmax(
+        np.array([_APPEARANCE_WEIGHT * face.top_logit + 2 * np.log(face.score) for face in die.faces])
+    )
+    closeness = (turned.astype(np.float32) @ _UPS.T - 1) / np.float32(_NORMAL_ERROR**2)
+    return np.asarray(np.exp(np.maximum(closeness, -40)) * looks.astype(np.float32)[:, None])
