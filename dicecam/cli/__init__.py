@@ -18,8 +18,13 @@ __all__ = ["main"]
 
 # Modules of this package, in the order of --help. Each has `app = typer.Typer()` with its commands.
 COMMAND_MODULES = [
+    "watch",
+    "read",
+    "cameras",
+    "log",
     "resolve",
     "odds",
+    "fairness",
 ]
 
 _INTERRUPTED = 130

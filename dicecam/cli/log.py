@@ -1,0 +1,44 @@
+"""`dicecam log`: lists and exports the rolls."""
+
+import io
+import sys
+from collections import deque
+from collections.abc import Iterable
+from contextlib import closing
+from typing import Annotated, Any
+
+import typer
+
+from dicecam.cli.output import JsonFlag, report, warn
+from dicecam.errors import DicecamError
+
+app = typer.Typer()
+
+
+@app.command()
+def log(
+    last: Annotated[int | None, typer.Option("--last", metavar="N", min=1, help="Only the latest N.")] = None,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print a spreadsheet.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """List the logged rolls, oldest first."""
+    from dicecam.announce.words import line
+    from dicecam.table.export import write_csv
+    from dicecam.table.log import RollLog
+
+    if as_csv and as_json:
+        raise DicecamError("give --csv or --json, not both")
+    with closing(RollLog()) as rolls:
+        records: Iterable[dict[str, Any]] = deque(rolls.records(), last) if last else rolls.records()
+        if as_csv:
+            if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+                # Without the mark, Excel takes UTF-8 for the system's own code page.
+                sys.stdout.reconfigure(encoding="utf-8")
+                sys.stdout.write("\ufeff")
+            write_csv(records, sys.stdout)
+            return
+        record = None
+        for record in records:
+            report(record, f"{record['at'][:19].replace('T', ' ')}  {line(record)}", as_json)
+        if record is None:
+            warn(f"no rolls have been logged in {rolls.path}")

@@ -1,0 +1,1 @@
+"""Frames over time become throws, throws become rolls, and rolls are kept."""

@@ -1,0 +1,105 @@
+"""What a table chooses once: its camera, its dice and its habits."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from dicecam.capture.cameras import CameraOptions
+from dicecam.errors import DicecamError
+from dicecam.files import write_atomically
+from dicecam.paths import home
+from dicecam.rules import declare
+from dicecam.table.looks import View
+from dicecam.text import choose_name, quoted, read_text
+
+VERSION = 1
+HABITS = ("one_set", "sides", "player_colour", "player_half")
+"""The settings that are also fields of every declaration."""
+_MAX_FILE_BYTES = 100_000
+_SMALLEST_AREA = 0.05
+
+_Share = Annotated[float, Field(ge=0, le=1)]
+_Side = Annotated[int, Field(ge=120, le=8192)]
+_Text = Annotated[str, Field(max_length=2000)]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
+
+    source: _Text = "0"
+    area: tuple[_Share, _Share, _Share, _Share] | None = None
+    mirror: bool = False
+    tilt_degrees: Annotated[float, Field(ge=0, le=80)] | None = None
+    width: _Side = CameraOptions.width
+    height: _Side = CameraOptions.height
+    direct_show: bool = False
+    exposure: float | None = None
+
+    set: _Text | None = None
+    rules: _Text | None = None
+    one_set: bool = False
+    sides: _Text | None = None
+    player_colour: _Text | None = None
+    player_half: _Text | None = None
+
+    discord_webhook: _Text | None = Field(default=None, repr=False)
+
+    @field_validator("area")
+    @classmethod
+    def _check_area(cls, area: tuple[float, ...] | None) -> tuple[float, ...] | None:
+        if area and min(area[2] - area[0], area[3] - area[1]) < _SMALLEST_AREA:
+            raise ValueError(
+                "give left, top, right and bottom, spanning at least 0.05 of the picture each way"
+            )
+        return area
+
+    @property
+    def view(self) -> View:
+        return View(self.mirror, self.area)
+
+    @property
+    def camera(self) -> CameraOptions:
+        return CameraOptions(self.width, self.height, self.direct_show, self.exposure)
+
+    @property
+    def habits(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in HABITS}
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """A checked copy. A value of None puts a setting back to its default."""
+        named = {choose_name(name, type(self).model_fields, "setting"): it for name, it in changes.items()}
+        values = {name: it for name, it in {**self.model_dump(), **named}.items() if it not in (None, "")}
+        try:
+            settings = self.model_validate(values)
+        except ValidationError as error:
+            first = error.errors()[0]
+            name = str(first["loc"][0])
+            raise DicecamError(f"{name} cannot be {quoted(values[name])}: {first['msg']}") from None
+        declare({"rules": settings.rules, **settings.habits})
+        return settings
+
+
+def load_settings(folder: Path | None = None) -> Settings:
+    path = (folder or home()) / "settings.json"
+    text = read_text(path, _MAX_FILE_BYTES) if path.is_file() else ""
+    try:
+        stored = json.loads(text.strip() or "{}")
+        if not isinstance(stored, dict):
+            raise DicecamError('settings go between braces, as in {"version": 1, "mirror": true}')
+        if stored.pop("version", VERSION) != VERSION:
+            raise DicecamError(f"this dicecam reads version {VERSION} only: upgrade it")
+        return Settings().changed(stored)
+    except json.JSONDecodeError as error:
+        raise DicecamError(f"{path}, line {error.lineno}: this is not JSON ({error.msg})") from None
+    except DicecamError as error:
+        raise DicecamError(f"{path}: {error}") from None
+
+
+def save_settings(changes: Mapping[str, Any], folder: Path | None = None) -> None:
+    """Changes only what is named, so that one run's command-line options are never saved by accident."""
+    stored = load_settings(folder).changed(changes).model_dump(exclude_defaults=True)
+    text = json.dumps({"version": VERSION, **stored}, indent=2)
+    write_atomically((folder or home()) / "settings.json", f"{text}\n".encode())
