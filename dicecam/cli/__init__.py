@@ -18,12 +18,14 @@ __all__ = ["main"]
 
 # Modules of this package, in the order of --help. Each has `app = typer.Typer()` with its commands.
 COMMAND_MODULES = [
+    "serve",
     "watch",
     "read",
     "cameras",
     "log",
     "resolve",
     "odds",
+    "evaluate",
     "fairness",
 ]
 

@@ -69,6 +69,7 @@ class NameOptions:
     def fields(self) -> dict[str, Any]:
         """What was typed, as fields for `declare`."""
         typed = {name: value for name, value in asdict(self).items() if value not in (None, False, [], ())}
+        typed = {name: _as_utf8(value) if isinstance(value, str) else value for name, value in typed.items()}
         typed.pop("game_file", None)
         if "assignment" in typed:
             typed["numbering"] = typed.pop("assignment")
@@ -113,6 +114,14 @@ class RollOptions(PoolOptions):
         # Only Double Die has a player's side to tell apart.
         tells_sides = self.sides or self.player_colour or self.player_half
         return super().declaration("double-die" if tells_sides else default_rules, **fallbacks)
+
+
+def _as_utf8(argument: str) -> str:
+    """In an ASCII locale, Python leaves the bytes of an accented name undecoded."""
+    try:
+        return argument.encode(errors="surrogateescape").decode(errors="replace")
+    except UnicodeError:
+        return argument
 
 
 def roll_fields(roll: str) -> dict[str, str]:

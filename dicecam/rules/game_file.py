@@ -24,6 +24,7 @@ _HEADER = ("version", "rules", "title")
 _TOKEN = re.compile(
     r'''(?P<keep> """.*?""" | \'\'\'.*?\'\'\' | "(?:\\.|[^"\\\n])*" | '[^'\n]*' | \#[^\n]* )
       | [\u201c\u201d\u201e] (?P<curly> [^\u201c\u201d\n"]* ) [\u201c\u201d]
+      | (?P<code_fence> ``` \w* )
       | (?P<odd_space> [^\S\n] )
       | (?P<bare> [^\s"\#=.,\[\]{}] [^\n"\#=.,\[\]{}]* ) (?P<ending> [=.\]]? )''',
     re.VERBOSE | re.DOTALL,
@@ -73,9 +74,11 @@ def _as_toml(token: re.Match[str]) -> str:
     """Mends what people write and TOML refuses: curly quotes, and bare names with spaces or accents."""
     if token["curly"] is not None:
         return f'"{token["curly"]}"'
+    if token["code_fence"]:
+        return ""  # Left on a file that was pasted from a chat.
     if token["odd_space"]:
         return token["odd_space"] if token["odd_space"] == "\r" else " "
-    name = (token["bare"] or "").rstrip()
-    if token["ending"] and not re.fullmatch(r"[A-Za-z0-9_+:-]+", name):
-        return f'"{name}"{token["ending"]}'
-    return token[0]
+    if not token["ending"]:
+        return token[0]
+    name = token["bare"].rstrip()
+    return (name if re.fullmatch(r"[A-Za-z0-9_+:-]+", name) else f'"{name}"') + token["ending"]

@@ -57,7 +57,7 @@ def _candidate(
     colour_unknown = role is None or (role == "grey" and not die.sure)
     if colour_unknown or (die.doubt is Doubt.COLOUR and not die.role):
         possible_roles = list(roles)
-    elif role in roles:
+    elif role and role in roles:
         possible_roles = [role]
     else:
         advice = "use black, white (or green), red and blue, or give it a role in a set"

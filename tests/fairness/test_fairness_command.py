@@ -1,0 +1,59 @@
+from contextlib import closing
+
+import pytest
+
+from dicecam.dice import Doubt, Reading
+from dicecam.rules import declare
+from dicecam.table.log import RollLog
+from dicecam.table.roll import PoolDie, Roll
+
+
+def log_roll(*dice, rules="total", **more):
+    roll = Roll(declare({"rules": rules}), 1, tuple(PoolDie(n, die) for n, die in enumerate(dice)), **more)
+    with closing(RollLog()) as log:
+        log.save(roll.to_json())
+
+
+def counts(record):
+    return {bar["face"]: bar["count"] for bar in record["faces"] if bar["count"]}
+
+
+@pytest.mark.parametrize(("colour", "p_value"), [("black", 0.0042), ("blue", 0.6943), ("green", 0.1336)])
+def test_real_dice_give_their_published_p_values(cli, shared, colour, p_value):
+    record = cli("fairness", shared / "roll-lists" / f"d20-{colour}.txt", "--die", "d20", "--json").record
+    assert (record["rolls"], round(record["p_value"], 4)) == (1000, p_value)
+
+
+def test_a_spreadsheet_saved_as_utf_16(cli, tmp_path):
+    path = tmp_path / "würfe.csv"
+    path.write_bytes(("Würfe\r\n" + "1\r\n2\r\n3\r\n4\r\n" * 5).encode("utf-16"))
+    out = cli("fairness", path, "--die", "D4").out
+    assert "No evidence of bias in 20 rolls" in out
+    assert out.count("#" * 40) == 4
+
+
+def test_a_missing_file_is_one_line(cli, tmp_path):
+    assert "nothing.txt" in cli("fairness", tmp_path / "nothing.txt", "--die", "d6").error
+
+
+def test_one_named_die_from_the_log(cli):
+    assert "no rolls of a d6" in cli("fairness", "--die", "d6").error
+    log_roll(Reading("d6", 1, "red"), at="2020-01-01T12:00:00+00:00")
+    log_roll(Reading("d6", 2, "red"), Reading("d6", 3, "blue"), Reading("d8", 4, "red"))
+    log_roll(Reading("d6", 5, "red"), undone=True)
+    log_roll(Reading("d6", 6, "red", doubt=Doubt.VALUE), Reading("d6", 6, "red", doubt=Doubt.MAYBE_NO_DIE))
+    assert "--colour blue or red" in cli("fairness", "--die", "d6").error
+    record = cli("fairness", "--die", "d6", "--color", "Red", "--json").record
+    assert (counts(record), record["unread"]) == ({1: 1, 2: 1}, 1)
+    assert counts(
+        cli("fairness", "--die", "d6", "--colour", "red", "--since", "2021-01-01", "--json").record
+    ) == {2: 1}
+
+
+def test_go_first_dice_in_the_log_are_kept_apart_from_an_ordinary_d12(cli):
+    log_roll(
+        Reading("d12", 8, "black"), Reading("d12", 41, "black"), Reading("d12", 3, "red"), rules="go-first"
+    )
+    log_roll(Reading("d12", 2, "black"))
+    assert counts(cli("fairness", "--die", "A", "--colour", "black", "--json").record) == {8: 1, 41: 1}
+    assert counts(cli("fairness", "--die", "d12", "--json").record) == {2: 1}
