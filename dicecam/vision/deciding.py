@@ -34,13 +34,24 @@ class Expected:
     """Which Go First numbering each colour carries."""
 
 
+@dataclass(frozen=True)
+class SeenDie:
+    """A reading with what it rests on, for teaching and diagnosis."""
+
+    reading: Reading
+    sighting: Sighting
+    stance: Stance
+    answers: Array
+    """The probability of each of ANSWERS."""
+
+
 def decide(
     dice: Sequence[Sighting],
     stances: Sequence[Stance],
     evidence: Sequence[Evidence],
     expected: Expected,
     size: tuple[int, int],
-) -> list[Reading]:
+) -> list[SeenDie]:
     colours = [_colour(die, expected) for die in dice]
     names = [name for name, _ in colours]
     kind_weights = (
@@ -48,7 +59,7 @@ def decide(
     )
     alone = [each.expecting(kind_weights) for each in evidence]
     numberings = np.array([each.kinds()[_IS_GO_FIRST] for each in alone])
-    readings = []
+    seen = []
     for index, (die, misplaced) in enumerate(zip(dice, _misplaced(dice, stances, size), strict=True)):
         same_colour = [other != index and name == names[index] for other, name in enumerate(names)]
         hint = _numbering_hint(numberings[same_colour], expected.numberings.get(names[index] or ""))
@@ -61,15 +72,12 @@ def decide(
         left, top, right, bottom = (round(edge) for edge in die.box)
         shape, value = ANSWERS[best]
         confidence = float(answers[best] * die.presence * (1 - stances[index].cocked))
-        plausible = (
-            _plausible(answers)
-            if doubt in (Doubt.VALUE, Doubt.SHAPE, Doubt.COLOUR, Doubt.MAYBE_NO_DIE)
-            else ()
+        plausible = plausible_values([value for _, value in ANSWERS], answers, doubt)
+        reading = Reading(
+            shape, value, names[index], (left, top, right, bottom), confidence, doubt, plausible
         )
-        readings.append(
-            Reading(shape, value, names[index], (left, top, right, bottom), confidence, doubt, plausible)
-        )
-    return readings
+        seen.append(SeenDie(reading, die, stances[index], answers))
+    return seen
 
 
 def _colour(die: Sighting, expected: Expected) -> tuple[str | None, float]:
@@ -120,10 +128,10 @@ def _doubt(answers: Array, best: int) -> Doubt | None:
     return Doubt.SHAPE if same_value >= SURE else Doubt.VALUE
 
 
-def _plausible(answers: Array) -> tuple[int, ...]:
-    """The likeliest values that together leave almost no chance out; none if it may be anything."""
-    order = np.argsort(-answers)
-    count = int(np.searchsorted(answers[order].cumsum(), 1 - _LEFT_OUT_OF_PLAUSIBLE)) + 1
-    if count > len(order):
-        count = int((answers > 1e-6).sum())
-    return tuple(dict.fromkeys(ANSWERS[index][1] for index in order[:count]))
+def plausible_values(values: Sequence[int], chances: Array, doubt: Doubt | None) -> tuple[int, ...]:
+    """The likeliest values, which together leave almost no chance out. None for a die that may be anything."""
+    if doubt in (None, Doubt.COCKED, Doubt.CUT_OFF):
+        return ()
+    order = np.argsort(-chances)
+    count = int(np.searchsorted(chances[order].cumsum(), 1 - _LEFT_OUT_OF_PLAUSIBLE)) + 1
+    return tuple(dict.fromkeys(values[index] for index in order[:count]))

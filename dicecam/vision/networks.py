@@ -1,5 +1,6 @@
 """Runs the shipped networks. models/README.md describes them."""
 
+import hashlib
 from functools import cache
 from pathlib import Path
 
@@ -41,6 +42,13 @@ class Networks:
 @cache
 def shipped_networks() -> Networks:
     return Networks(bundled("models", "weights"))
+
+
+@cache
+def fingerprint() -> str:
+    """Changes with the shipped weights, and so with the features that taught sets are fitted on."""
+    weights = sorted(bundled("models", "weights").glob("*.onnx"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in weights)).hexdigest()[:16]
 
 
 def sigmoid(logits: Array) -> Array:

@@ -1,32 +1,24 @@
 """Reads the dice in a picture: the steps of this package, in order."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from dicecam.dice import Box, Reading
 from dicecam.errors import DicecamError
 from dicecam.picture import Picture
-from dicecam.vision.deciding import Expected, decide
+from dicecam.vision.deciding import Expected, SeenDie, decide
 from dicecam.vision.finding import MOST_DICE, find_boxes
 from dicecam.vision.networks import Networks, shipped_networks
-from dicecam.vision.sighting import Sighting, read_faces, sight_dice
-from dicecam.vision.tilt import Stance, Tilt
+from dicecam.vision.sighting import read_faces, sight_dice
+from dicecam.vision.tilt import Tilt
 from dicecam.vision.weighing import weigh
+
+__all__ = ["Reader", "SeenDie"]
 
 _MAY_BE_TOP = 0.003
 _LEGIBLE_FACING = 0.42
 _LIKELY_A_DIE = 0.5
-
-
-@dataclass(frozen=True)
-class SeenDie:
-    """A reading with what it rests on, for teaching and diagnosis."""
-
-    reading: Reading
-    sighting: Sighting
-    stance: Stance
 
 
 class Reader:
@@ -80,8 +72,7 @@ class Reader:
         ]
         read_faces(self._networks.reader, wanted)
         evidence = [weigh(die, stance) for die, stance in zip(dice, stances, strict=True)]
-        readings = decide(dice, stances, evidence, self._expected, size)
-        return [SeenDie(*parts) for parts in zip(readings, dice, stances, strict=True)]
+        return decide(dice, stances, evidence, self._expected, size)
 
     def _readings(self, seen: list[SeenDie]) -> list[Reading]:
         return self._specialist(seen) if self._specialist else [die.reading for die in seen]

@@ -80,7 +80,7 @@ def random_lettering(rng: np.random.Generator, solid: Solid, kind: str, font: Fo
     unmarked = {"d6": 0.55, "d8": 0.35}.get(solid.name, 0.04)
     return Lettering(
         font,
-        height=rng.uniform(*_NUMERAL_HEIGHT.get(solid.name, (0.75, 1.1))),
+        height=rng.uniform(*_NUMERAL_HEIGHT.get(solid.name, (0.62, 1.05))),
         turn=float(turn),
         width=rng.uniform(0.75, 1.15),
         widest=rng.uniform(1.2, 1.7) + 0.3 * (kind == "d100"),
@@ -99,14 +99,18 @@ def plain_markings(
     if solid.name == "d4":
         return Markings(solid, _d4_textures(solid, marks, lettering, rng), tuple(marks))
     textures = np.zeros((len(solid.normals), TEXTURE_SIZE, TEXTURE_SIZE), np.uint8)
-    pip_spread = rng.uniform(0.42, 0.6)
+    pip_spread = rng.uniform(0.37, 0.6)
     pip_radius = rng.uniform(0.27, 0.47) * pip_spread
-    ace = rng.choice([1.0, rng.uniform(1, 1.9)], p=[0.7, 0.3])
+    ace = rng.choice([1.0, rng.uniform(1, 2.2)], p=[0.7, 0.3])
     for texture, mark in zip(textures, marks, strict=False):
         if mark.startswith("pips"):
             count = int(mark[-1])
+            # Makers draw the two pips of a 2 closer together, sometimes side by side, and widen a 6.
+            spread = pip_spread * rng.uniform({2: 0.55, 3: 0.85}.get(count, 0.92), 1.05)
+            stretch = rng.uniform((0.8, 1), (1, 1.15)) if count == 6 else 1
+            turn = np.pi / 4 * (1 + (count in (2, 3) and rng.random() < 0.15))
             for place in _PIP_PLACES[count]:
-                centre = _rotated(np.array(place) * pip_spread, np.pi / 4)
+                centre = _rotated(np.array(place) * spread * stretch, turn)
                 _disc(texture, solid, centre, pip_radius * (ace if count == 1 else 1))
         else:
             _write(texture, solid, mark, lettering, lettering.turn, lettering.shift)
@@ -174,10 +178,10 @@ def _write(texture: Array, solid: Solid, text: str, lettering: Lettering, turn: 
 def _d4_textures(solid: Solid, marks: Sequence[str], lettering: Lettering, rng: np.random.Generator) -> Array:
     """Each vertex's number stands at that corner of its three faces, or along their far edges."""
     textures = np.zeros((4, TEXTURE_SIZE, TEXTURE_SIZE), np.uint8)
-    at_apex = rng.random() < 0.72
+    at_apex = rng.random() < 0.78
     if not at_apex:
-        lettering = Lettering(**(vars(lettering) | {"height": lettering.height * 0.68}))
-    shift = rng.uniform(0.25, 0.4) + lettering.height / 2 if at_apex else -rng.uniform(0.52, 0.6)
+        lettering = Lettering(**(vars(lettering) | {"height": lettering.height * 0.75}))
+    shift = rng.uniform(0.25, 0.52) + lettering.height / 2 if at_apex else -rng.uniform(0.52, 0.6)
     for face, texture in enumerate(textures):
         for vertex, mark in zip(solid.vertices - solid.centres[face], marks, strict=True):
             if abs(vertex @ solid.normals[face]) < 1e-3:

@@ -23,7 +23,7 @@ _HSV = {
     "brown": ((16, 34), (0.45, 0.8), (0.27, 0.5)),
 }
 _COLOUR_SHARES = np.array([3, 3, 0.8, 3, 1.2, 1.3, 2, 3, 1.5, 0.8, 0.6])
-_PATTERNS = {"solid": 0.44, "pearl": 0.17, "marble": 0.12, "speckle": 0.09, "clear": 0.12, "metal": 0.06}
+_PATTERNS = {"solid": 0.36, "pearl": 0.21, "marble": 0.17, "speckle": 0.07, "clear": 0.11, "metal": 0.08}
 
 
 class Material(NamedTuple):
@@ -89,10 +89,10 @@ def random_material(rng: np.random.Generator, colour: str, solid: str, radius: f
         )
         return material._replace(
             second=sheen if pattern == "pearl" else random_colour(rng),
-            grain=rng.uniform(1.5, 6),
-            swirl=rng.uniform(0, 2.5),
-            coverage=rng.uniform(-0.25, 0 if pattern == "pearl" else -0.1),
-            sharpness=rng.uniform(1.5, 7),
+            grain=rng.uniform(1, 6),
+            swirl=rng.uniform(0, 2) ** 2,
+            coverage=rng.uniform(-0.22, 0 if pattern == "pearl" else -0.03),
+            sharpness=rng.uniform(1.3, 3.5) ** 2,
         )
     if pattern == "speckle":
         grain, coverage = rng.uniform(14, 45), rng.uniform(-0.33, -0.12)
@@ -107,7 +107,7 @@ def random_material(rng: np.random.Generator, colour: str, solid: str, radius: f
 def _corner_share(rng: np.random.Generator, solid: str, pips: bool) -> float:
     if solid == "d6" and rng.random() < (0.7 if pips else 0.2):
         return rng.uniform(0.73, 0.9)
-    return rng.uniform(0.82 if solid == "d4" else 0.94, 1.05)
+    return rng.uniform({"d4": 0.82, "d8": 0.88, "d10": 0.88}.get(solid, 0.94), 1.05)
 
 
 def _ink_for(rng: np.random.Generator, body: Array) -> Array:

@@ -20,6 +20,8 @@ _PHOTOGRAPHS = (
     "coins",
     "grass",
     "gravel",
+    "hubble_deep_field",
+    "immunohistochemistry",
     "rocket",
     "text",
 )
@@ -28,12 +30,11 @@ _Rng = np.random.Generator
 
 
 def random_mat(rng: _Rng, fonts: Sequence[Sequence[Font]]) -> Picture:
-    makers: list[Callable[[_Rng], Array]] = [_felt, _wood, _weave, _patchwork, _photograph, _paper]
-    mat = (
-        makers[rng.choice(len(makers), p=[0.27, 0.17, 0.14, 0.14, 0.13, 0.15])](rng)
-        .clip(0, 255)
-        .astype(np.uint8, order="C")
-    )
+    makers: list[Callable[[_Rng], Array]] = [_felt, _wood, _weave, _patchwork, _photograph, _paper, _flecked]
+    surface = makers[rng.choice(len(makers), p=[0.18, 0.14, 0.16, 0.14, 0.12, 0.14, 0.12])](rng)
+    if rng.random() < 0.2:
+        surface = _with_pattern(rng, surface)
+    mat = surface.clip(0, 255).astype(np.uint8, order="C")
     if rng.random() < 0.22:
         _rule_lines(rng, mat)
     if rng.random() < 0.33:
@@ -67,7 +68,7 @@ def _wood(rng: _Rng) -> Array:
 
 
 def _weave(rng: _Rng) -> Array:
-    across, down = (np.sin(np.arange(MAT_SIZE) * 2 * np.pi / rng.uniform(4, 45)) for _ in range(2))
+    across, down = (np.sin(np.arange(MAT_SIZE) * 2 * np.pi / rng.uniform(2, 6.5) ** 2) for _ in range(2))
     pattern = [np.outer(across, down), np.add.outer(across, down), np.maximum.outer(across, down)][
         rng.integers(3)
     ]
@@ -77,7 +78,7 @@ def _weave(rng: _Rng) -> Array:
         0,
         1,
     )
-    first = any_colour(rng)
+    first = any_colour(rng) if rng.random() < 0.6 else _paper(rng)[0, 0]
     second = first * rng.uniform(0.1, 0.8) if rng.random() < 0.6 else any_colour(rng)
     return np.asarray(first + np.multiply.outer(mix, second - first))
 
@@ -113,6 +114,23 @@ def _loaded_photograph(name: str) -> Array:
 def _paper(rng: _Rng) -> Array:
     colour = np.sqrt(linear(rng.uniform(10, 60), rng.uniform(0, 0.3), rng.uniform(0.65, 1))) * 255
     return np.multiply.outer(1 + smooth_noise(rng, 6, 6) * 0.03, colour)
+
+
+def _flecked(rng: _Rng) -> Array:
+    """Stone, cork, carpet or lace."""
+    flecks = smooth_noise(rng, *rng.integers(30, 200, 2).tolist()) + smooth_noise(rng, 12, 12) * rng.random()
+    darkening = np.clip((flecks - rng.uniform(0, 1.5)) * rng.uniform(0.3, 2), 0, rng.uniform(0.3, 0.9))
+    return np.asarray((_paper(rng) if rng.random() < 0.6 else _felt(rng)) * (1 - darkening[..., None]))
+
+
+def _with_pattern(rng: _Rng, surface: Array) -> Array:
+    """Bands or patches of a second fabric, as on a tablecloth."""
+    if rng.random() < 0.6:
+        across, down = (np.arange(MAT_SIZE) % rng.integers(40, 200) < rng.integers(6, 40) for _ in range(2))
+        covered = np.logical_or.outer(across, down)
+    else:
+        covered = smooth_noise(rng, 14, 14) > rng.uniform(0.3, 1.3)
+    return np.where(covered[..., None], _weave(rng), surface)
 
 
 def _rule_lines(rng: _Rng, mat: Picture) -> None:

@@ -87,13 +87,15 @@ class Studio:
             for name in ("token", "token", "key")
             for text in [*(str(number) for number in rng.integers(0, 21, 8)), "A", "K", "S", " ", " ", " "]
         ]
-        self._mats = [random_mat(rng, fonts) for _ in range(stock // 12)]
+        self._mats = [random_mat(rng, fonts) for _ in range(stock // 6)]
 
     def close_up(self) -> Sample:
         rng = self.rng
-        is_die = rng.random() < 0.92
+        if rng.random() < 0.045:
+            return self._too_far_away()
+        is_die = rng.random() < 0.94
         subject = self._die(np.zeros(2)) if is_die else self._token(np.zeros(2))
-        tilt = np.radians(rng.uniform(0, 58) if rng.random() < 0.5 else abs(rng.normal(0, 20)) % 58)
+        tilt = np.radians(rng.uniform(5, 62) if rng.random() < 0.55 else abs(rng.normal(0, 20)) % 58)
         radius = subject.placed.markings.solid.radius
         size = min(
             int(np.exp(rng.uniform(np.log(76 if subject.kind in ("d20", "d4") else 52), np.log(150)))), 128
@@ -120,6 +122,13 @@ class Studio:
         labels = [self._label(subject, boxes[0], camera, size / drawn)] if is_die else []
         return Sample(photograph(rng, canvas, (size, size), self._exposure()), labels)
 
+    def _too_far_away(self) -> Sample:
+        """A stretch of table with small dice or none, which the finder may take for one large die."""
+        camera = Camera(
+            112, 112, self.rng.uniform(8, 24), 40, self.rng.uniform(0, 0.7), self.rng.uniform(0, 7)
+        )
+        return Sample(self.table(camera, (96, 96), int(self.rng.integers(8))).jpeg, [])
+
     def table(self, camera: Camera, size: tuple[int, int], count: int, clutter: bool = True) -> Sample:
         """Up to `count` dice, some touching, among things that are not dice."""
         rng = self.rng
@@ -143,11 +152,18 @@ class Studio:
     def small_table(self) -> Sample:
         """A corner of a table, at the scale at which the detector sees it."""
         rng = self.rng
-        unit = np.exp(rng.uniform(np.log(11), np.log(52)))
-        drawn = 216 if unit < 24 else 160
+        unit = np.exp(rng.uniform(np.log(11), np.log(52))) if rng.random() < 0.86 else rng.uniform(3.5, 9)
+        drawn = 200 if unit < 22 else 144
         tilt = np.radians(abs(rng.normal(0, 26)) % 55)
-        camera = Camera(drawn, drawn, unit * drawn / 144, rng.uniform(16, 50), tilt, rng.uniform(0, 7))
-        return self.table(camera, (144, 144), int(rng.integers(0, 3 + 150 // unit)))
+        camera = Camera(
+            drawn,
+            drawn,
+            unit * drawn / 144,
+            rng.uniform(1.3, 4) * 144 / min(unit, 20),
+            tilt,
+            rng.uniform(0, 7),
+        )
+        return self.table(camera, (144, 144), int(rng.integers(0, min(3 + 150 // unit, 12))))
 
     def _spots(self, camera: Camera, count: int) -> list[Array]:
         rng, spots, huddle = self.rng, list[Array](), self.rng.uniform(0, 0.8)
@@ -176,7 +192,7 @@ class Studio:
         return _Thing(place(marble.placed.markings, round_material, 0, at, 0), None, marble.colour)
 
     def _placed(self, markings: Markings, kind: str | None, top: int, at: Array) -> _Thing:
-        colour = random_colour_name(self.rng)
+        colour = random_colour_name(self.rng) if self.rng.random() < 0.94 else "white"
         if markings.ornate and self.rng.random() < 0.5:
             colour = "white"
         material = random_material(
@@ -206,7 +222,7 @@ class Studio:
 
     def _mat(self, camera: Camera) -> Array:
         rng = self.rng
-        texels_per_unit = np.exp(rng.uniform(-1.1, 0.4)) * min(camera.pixels_per_unit, 70)
+        texels_per_unit = np.exp(rng.uniform(-1.1, 0.6)) * min(camera.pixels_per_unit, 70)
         to_mat = cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), texels_per_unit)
         to_mat[:, 1] *= -1  # A texture's rows run down, and the mat's y runs up.
         to_mat[:, 2] = rng.uniform(0.2, 0.8, 2) * MAT_SIZE

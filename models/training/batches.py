@@ -50,11 +50,14 @@ def poser_example(rng: _Rng, sample: Sample) -> Example:
     picture = decoded(sample)
     die = sample.dice[0] if sample.dice else None
     box = die.box if die else np.array([0.15, 0.15, 0.85, 0.85]) * picture.shape[0]
-    side = (box[2:] - box[:2]).max() * CROP_MARGIN * np.exp(rng.normal(0, 0.06))
+    side = (box[2:] - box[:2]).max() * CROP_MARGIN * np.exp(rng.normal(0, 0.075))
+    middle = (box[:2] + box[2:]) / 2
+    if die and rng.random() < 0.025:  # A part of a large die, which the finder may take for a small one.
+        die, middle, side = None, middle + rng.normal(0, 0.12, 2) * side, side * rng.uniform(0.25, 0.45)
     turn = _rotation(rng.normal(0, 0.25)) @ _square_symmetry(rng)
     scale = CROP_SIZE / side
     linear = (np.eye(2) + rng.normal(0, 0.02, (2, 2))) @ turn * scale
-    shift = CROP_SIZE * rng.normal(0.5, 0.025, 2) - linear @ (box[:2] + box[2:]) / 2
+    shift = CROP_SIZE * rng.normal(0.5, 0.03, 2) - linear @ middle
     crop = resized(_warped(picture, linear, shift, CROP_SIZE, cv2.BORDER_REPLICATE), POSE_SIZE, POSE_SIZE)
     colour = die.colour if die else None
     if rng.random() < 0.3:

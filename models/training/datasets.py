@@ -9,7 +9,7 @@ import numpy as np
 from dicecam.picture import Picture
 from models.render.studio import Sample, Studio
 
-CLOSE_UPS_PER_CHUNK, TABLES_PER_CHUNK = 9000, 1300
+CLOSE_UPS_PER_CHUNK, TABLES_PER_CHUNK = 7500, 2600
 VALIDATION_CHUNK = 0
 """Never trained on."""
 
@@ -17,7 +17,7 @@ VALIDATION_CHUNK = 0
 def render_chunk(work: Path, chunk: int) -> None:
     if (work / f"tables-{chunk}.pickle").exists():
         return
-    studio = Studio(chunk, held_out_fonts=chunk == VALIDATION_CHUNK, stock=1100)
+    studio = Studio(chunk, held_out_fonts=chunk == VALIDATION_CHUNK, stock=900)
     share = 3 if chunk == VALIDATION_CHUNK else 1
     save(work / f"close-ups-{chunk}.pickle", [studio.close_up() for _ in range(CLOSE_UPS_PER_CHUNK // share)])
     save(work / f"tables-{chunk}.pickle", [studio.small_table() for _ in range(TABLES_PER_CHUNK // share)])

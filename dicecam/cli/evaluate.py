@@ -1,0 +1,67 @@
+"""`dicecam eval`: how well the dice in a folder of labelled pictures are read."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from dicecam.cli.output import JsonFlag, columns, complain, report
+
+app = typer.Typer()
+
+_TITLES = {
+    "dice": "scored dice",
+    "right": "right",
+    "sure": "sure",
+    "confident_error_count": "confident errors",
+    "missed": "missed",
+    "colour": "colour",
+    "rolls_decided": "rolls decided",
+    "wrong_outcomes": "wrong outcomes",
+}
+
+
+@app.command("eval")
+def evaluate_folder(
+    folder: Annotated[Path, typer.Argument(help="A folder of pictures with a labels.jsonl.")],
+    set_name: Annotated[
+        str | None, typer.Option("--set", metavar="SET", help="A set's name or file.")
+    ] = None,
+    sheet: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save a contact sheet of the errors.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Measure the reader on labelled pictures."""
+    import cv2
+
+    from dicecam.evaluation.folder import evaluate
+    from dicecam.sets import load_set
+
+    dice_set = load_set(set_name)
+    evaluation = evaluate(folder, dice_set.reader(), dice_set.is_go_first, dice_set.is_taught)
+    report(evaluation.figures, _table(evaluation.figures), as_json)
+    if sheet:
+        sheet.write_bytes(
+            cv2.imencode(".png" if sheet.suffix.lower() == ".png" else ".jpg", evaluation.sheet)[1]
+        )
+    for fault in evaluation.faults:
+        complain(fault)
+    if evaluation.faults:
+        raise typer.Exit(1)
+
+
+def _table(figures: dict[str, Any]) -> str:
+    groups = {name: figures[name] for name in ("plain", "ornate") if name in figures} or {"": figures}
+    if len(groups) > 1 and "rolls" in figures:
+        groups["all"] = figures
+    rows = [
+        [title, *(_cell(group.get(key)) for group in groups.values())]
+        for key, title in _TITLES.items()
+        if figures.get(key) is not None
+    ]
+    return columns([[f"{figures['pictures']} pictures", *groups], *rows])
+
+
+def _cell(figure: float | None) -> str:
+    return "-" if figure is None else f"{figure:.1%}" if isinstance(figure, float) else str(figure)
