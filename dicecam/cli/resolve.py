@@ -49,7 +49,7 @@ def resolve(
         if values and side != "dice"
     }
     fields = roll_fields(" ".join(roll or []))
-    if names.improvised and not names.against:
+    if names.improvised and not (names.game_file and names.against):
         fields["gm"] = ",".join(die.shape for die in by_side.get("gm", []))
     usual_rules = "double-die" if typed.player or typed.gm else "go-first" if by_side else "total"
     declaration = names.declaration(usual_rules, **fields)

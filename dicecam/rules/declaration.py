@@ -71,7 +71,7 @@ class Declaration(BaseModel, ABC):
     @property
     def title(self) -> str:
         """The roll in a few words: "Skye: attack with Sword against Goblin"."""
-        roll = self.kind or self.rules
+        roll = self.kind or f"{self.rules} roll"
         roll += f" with {self.using}" if self.using else ""
         roll += f" against {self.against}" if self.against else ""
         return f"{self.who}: {roll}" if self.who else roll

@@ -22,7 +22,7 @@ _HEADER = ("version", "rules", "title")
 
 # Strings and comments are matched only so that nothing inside them is taken for a name.
 _TOKEN = re.compile(
-    r'''(?P<keep> """.*?""" | \'\'\'.*?\'\'\' | "(?:\\.|[^"\\\n])*" | '[^'\n]*' | \#[^\n]* )
+    r'''(?P<keep> """.*?""" | \'\'\'.*?\'\'\' | "(?:\\.|[^"\\\n])*"? | '[^'\n]*'? | \#[^\n]* )
       | [\u201c\u201d\u201e] (?P<curly> [^\u201c\u201d\n"]* ) [\u201c\u201d]
       | (?P<code_fence> ``` \w* )
       | (?P<odd_space> [^\S\n] )

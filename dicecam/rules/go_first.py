@@ -143,11 +143,14 @@ class GoFirstRoll(Declaration):
             return ask_about(die for die in dice if not die.fixed)
         if self.one_set:
             return waiting("a pool size: with one set, declare how many black and red dice the roll has")
-        needs = {
-            "white" if self.kind == "attack" else "black": {"white"} if self.kind == "attack" else _PLAYERS,
-            "red": _OPPONENTS,
-            **({"blue": {"blue"}} if self.blue else {}),
-        }
+        return self._check_both_sides(dice)
+
+    def _check_both_sides(self, dice: Sequence[Candidate]) -> Verdict | None:
+        # What to wait for, with the roles that would do for it.
+        needs = {"white": {"white"}} if self.kind == "attack" else {"black": _PLAYERS}
+        needs["red"] = _OPPONENTS
+        if self.blue:
+            needs["blue"] = {"blue"}
         if absent := [name for name, roles in needs.items() if not any(die.sides & roles for die in dice)]:
             return waiting(" and ".join(absent), *(PoolDice(role, "d12", 1) for role in absent))
         for roles in needs.values():

@@ -97,15 +97,7 @@ class TotalRoll(Declaration):
 
     def _add_up(self, dice: Sequence[Candidate]) -> Verdict:
         tens, units = ([die for die in dice if die.die.shape == shape] for shape in (PERCENTILE, "d10"))
-        # Beside a tens die a d10's 0 counts as nothing, so a shape can matter even when no value does.
-        shape_matters = any(10 in die.values for die in dice) and any(
-            die.die.shape == PERCENTILE or (die.die.doubt is Doubt.SHAPE and die.values <= {0, 10})
-            for die in dice
-        )
-        unsettled = [
-            die for die in dice if die.varies or (die.die.doubt is Doubt.SHAPE and shape_matters and dice[1:])
-        ]
-        if unsettled:
+        if unsettled := [die for die in dice if die.varies or _may_change_pairing(die, dice)]:
             return ask_about(unsettled)
         total = sum(min(die.values) for die in dice)
         warnings: tuple[str, ...] = ()
@@ -144,6 +136,19 @@ def _die_with_any_faces(index: int, die: Reading) -> Candidate:
         values.update(FACES.get(die.shape, FACES["d20"]))
     slot = Slot(None, die.shape)
     return Candidate(index, die, slot, {slot: frozenset(value for value in values if value is not None)})
+
+
+def _may_change_pairing(die: Candidate, dice: Sequence[Candidate]) -> bool:
+    """Beside a tens die a d10's 10 counts as nothing, so a shape can matter even when no value does."""
+    if die.die.doubt is not Doubt.SHAPE:
+        return False
+
+    def may_be(shape: str, values: set[int]) -> list[int]:
+        fitting = (it for it in dice if it.die.shape == shape or it.die.doubt is Doubt.SHAPE)
+        return [it.index for it in fitting if it.values & values]
+
+    tens, zeros = may_be(PERCENTILE, set(FACES[PERCENTILE])), may_be("d10", {10})
+    return bool(tens and zeros) and len({*tens, *zeros}) > 1
 
 
 def _may_change_terms(dice: Sequence[Candidate], notation: Notation) -> list[Candidate]:

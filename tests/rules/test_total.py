@@ -105,6 +105,7 @@ def test_bad_notation_says_what_to_change(typed, words):
         (None, "d6=1", doubtful(None, 6, 9, shape="d10"), "unsure"),
         (None, "d6=1", doubtful(None, 6, doubt=Doubt.COLOUR, shape="d10"), "decided"),
         (None, "d6=1", doubtful(None, 6, doubt=Doubt.SHAPE, shape="d10"), "decided"),
+        (None, "d100=10", doubtful(None, 4, doubt=Doubt.SHAPE, shape="d10"), "decided"),
         (None, "d100=60", doubtful(None, 10, doubt=Doubt.SHAPE, shape="d10"), "unsure"),
         (None, "d6=1", doubtful(None, 2, doubt=Doubt.MAYBE_NO_DIE, shape="d6"), "unsure"),
         ("d6", "d6=1", doubtful(None, 2, doubt=Doubt.MAYBE_NO_DIE, shape="d20"), "decided"),
