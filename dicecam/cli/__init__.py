@@ -22,6 +22,8 @@ COMMAND_MODULES = [
     "watch",
     "read",
     "cameras",
+    "calibrate",
+    "sets",
     "log",
     "resolve",
     "odds",

@@ -1,0 +1,68 @@
+"""Dice that somebody corrected during play, as material for a lesson."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from dicecam.capture.pictures import decode_picture
+from dicecam.dice import Doubt, Reading
+from dicecam.sets.dice_set import DiceSet
+from dicecam.sets.examples import KeptExample
+from dicecam.sets.proposals import Specimen
+from dicecam.vision.labels import Label, match
+from dicecam.vision.teaching import example_at, example_of
+
+_MOST_OFFERED = 60
+_DICE_AT_A_TIME = 6
+# Whatever value was settled on, the picture does not show a die with that face up.
+_NO_TOP_FACE = (Doubt.COCKED, Doubt.CUT_OFF)
+
+Json = Mapping[str, Any]
+LoggedPicture = Callable[[str, int], bytes | None]
+"""From a roll's id and a picture's number."""
+
+
+@dataclass(frozen=True)
+class _Correction:
+    roll: Json
+    die: Json
+
+    @property
+    def origin(self) -> str:
+        return f"{self.roll['id']}-{self.die['id']}-{self.die['picture']}"
+
+
+def corrected_dice(
+    records: Iterable[Json], pictures: LoggedPicture, dice_set: DiceSet
+) -> list[list[Specimen]]:
+    """The latest corrections that the set has not learned from, newest first and a few at a time."""
+    learned = {(example.origin, example.value) for example in dice_set.examples}
+    corrections = (
+        _Correction(roll, die)
+        for roll in records
+        for die in roll["dice"]
+        if not roll["undone"] and die["seen"] and die["box"] and die["picture"] is not None
+        if die["seen"]["doubt"] not in _NO_TOP_FACE
+    )
+    latest = deque((it for it in corrections if (it.origin, it.die["value"]) not in learned), _MOST_OFFERED)
+    found = [specimen for each in reversed(latest) if (specimen := _specimen(each, pictures, dice_set))]
+    return [found[at : at + _DICE_AT_A_TIME] for at in range(0, len(found), _DICE_AT_A_TIME)]
+
+
+def _specimen(correction: _Correction, pictures: LoggedPicture, dice_set: DiceSet) -> Specimen | None:
+    roll, die = correction.roll, correction.die
+    jpeg = pictures(roll["id"], die["picture"])
+    if jpeg is None:  # It has made way for newer ones.
+        return None
+    picture = decode_picture(jpeg, f"the picture of roll {roll['roll']}")
+    # The log keeps a large picture at a smaller size.
+    box = (np.array(die["box"]) * picture.shape[1] / roll["pictures"][die["picture"]][0]).tolist()
+    seen = DiceSet(is_go_first=dice_set.is_go_first).reader().see([picture])
+    index = match([Label(box=box)], [each.reading for each in seen]).get(0)
+    sighted = None if index is None else seen[index]
+    example = example_of(sighted, "", 0) if sighted else example_at(picture, box, "", 0)
+    reading = Reading(die["shape"], die["value"], die["colour"])
+    return Specimen(KeptExample.of(example, correction.origin), reading, sighted, corrected=True)

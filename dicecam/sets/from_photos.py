@@ -1,0 +1,145 @@
+"""Teaches a set from a folder of photos."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from dicecam.capture.pictures import load_picture
+from dicecam.dice import COLOURS, FACES, GO_FIRST_FACES
+from dicecam.errors import DicecamError
+from dicecam.picture import Picture
+from dicecam.sets.dice_set import EXAMPLES_KEPT_A_FACE, DiceSet
+from dicecam.sets.die_kinds import DieKind, Face, describe_die
+from dicecam.sets.examples import KeptExample, digest
+from dicecam.sets.fitting import Progress
+from dicecam.sets.photo_folders import NamedDie, Photo
+from dicecam.text import find_name, name_key
+from dicecam.vision.labels import Label, match
+from dicecam.vision.reader import Reader, SeenDie
+from dicecam.vision.teaching import example_at, example_of
+
+Warn = Callable[[str], None]
+_CLOSE_UP_MARGIN = 0.5
+
+
+@dataclass(frozen=True)
+class _Found:
+    die: NamedDie
+    example: KeptExample
+    """Its kind is filled in once all the photos have been seen."""
+    seen_shape: str | None
+
+
+def teach_from_photos(dice_set: DiceSet, photos: Iterable[Photo], warn: Warn, progress: Progress) -> DiceSet:
+    """A photo that cannot be used is reported and does not lose the others."""
+    reader = Reader()
+    by_kind: dict[str, list[_Found]] = defaultdict(list)
+    for photo in photos:
+        try:
+            for found in _find_dice(reader, photo, warn):
+                by_kind[name_key(_name(found.die))].append(found)
+        except DicecamError as error:
+            warn(str(error) if str(photo.path) in str(error) else f"{photo.path}: {error}")
+        progress(1)
+    if not by_kind:
+        raise DicecamError("no die with a known face was found in the photos, so nothing was taught")
+    is_new = not dice_set.kinds
+    for alike in by_kind.values():
+        described = _describe(alike)
+        kind = dice_set.find_kind(described.name)
+        dice_set = dice_set if kind else dice_set.with_kind(described)
+        kind = kind or described
+        examples = (
+            replace(it.example, kind=kind.name, value=kind.value_of(it.example.value)) for it in alike
+        )
+        dice_set = dice_set.with_examples(examples)
+        if max(Counter(it.example.value for it in alike).values()) > EXAMPLES_KEPT_A_FACE:
+            warn(f"only the last {EXAMPLES_KEPT_A_FACE} examples of each face of {kind.name} are kept")
+    all_go_first = all(kind.numbering for kind in dice_set.kinds)
+    return replace(dice_set, is_go_first=all_go_first and (is_new or dice_set.is_go_first))
+
+
+def _find_dice(reader: Reader, photo: Photo, warn: Warn) -> Iterator[_Found]:
+    picture = load_picture(photo.path)
+    seen = reader.see([picture])
+    labels = [die.label for die in photo.dice]
+    matched = {label: seen[die] for label, die in match(labels, [die.reading for die in seen]).items()}
+    photo_digest = digest(picture.tobytes())
+    for index, die in enumerate(photo.dice):
+        label, sighted = die.label, matched.get(index)
+        if label.value is None or label.cocked:
+            continue
+        if label.box is None:
+            sighted = _subject(reader, picture, seen) if len(labels) == 1 else None
+        if sighted:
+            example = example_of(sighted, "", label.value)
+        elif box := _box_within(label, picture):
+            example = example_at(picture, box, "", label.value)
+        else:
+            cause = "was not found" if len(labels) == 1 or label.box else "needs a box, being one of several"
+            warn(f"{photo.path}: the die showing {label.value} {cause}")
+            continue
+        kept = KeptExample.of(example, f"{photo_digest}-{index}")
+        yield _Found(die, kept, sighted.reading.shape if sighted else None)
+
+
+def _subject(reader: Reader, picture: Picture, seen: list[SeenDie]) -> SeenDie | None:
+    """The die that a photo of one die is of."""
+    size = np.array(picture.shape[1::-1])
+    if not any(die.sighting.presence > 0.9 for die in seen):
+        # A die that fills its photo is found only once it has some room around it.
+        margin = round(_CLOSE_UP_MARGIN * size.min())
+        padded = cv2.copyMakeBorder(picture, margin, margin, margin, margin, cv2.BORDER_REPLICATE)
+        if close_up := reader.see([padded]):
+            seen, size = close_up, size + 2 * margin
+
+    def prominence(die: SeenDie) -> float:
+        box = die.sighting.box
+        off_centre = np.hypot(*((box[:2] + box[2:]) / size - 1))
+        return float(die.sighting.presence * min(box[2:] - box[:2]) / (1 + off_centre))
+
+    return max(seen, key=prominence, default=None)
+
+
+def _box_within(label: Label, picture: Picture) -> tuple[int, int, int, int] | None:
+    if label.box is None or not np.isfinite(label.box).all():
+        return None
+    left, top, right, bottom = (round(edge) for edge in np.clip(label.box, 0, picture.shape[1::-1] * 2))
+    return (left, top, right, bottom) if min(right - left, bottom - top) >= 4 else None
+
+
+def _name(die: NamedDie) -> str:
+    return die.name or f"{die.label.colour or ''} {die.label.shape or ''}"
+
+
+def _describe(alike: list[_Found]) -> DieKind:
+    die, shown = alike[0].die, {found.die.face for found in alike}
+    values = {face.value for face in shown}
+    shape = die.label.shape or _likeliest_shape(values, [found.seen_shape for found in alike])
+    if shape == "d10":
+        shown = {replace(face, value=face.value or 10) for face in shown}
+        values = {face.value for face in shown}
+    usual = [FACES[shape], *(GO_FIRST_FACES.values() if shape == "d12" else ())]
+    faces = next((faces for faces in usual if values <= set(faces)), sorted(values))
+    logos = {face.value: face.logo for face in shown if face.logo}
+    named_colours = (find_name(word, COLOURS) for word in (die.name or "").split())
+    colour = die.label.colour or next(filter(None, named_colours), None)
+    return describe_die(die.name, shape, colour, ", ".join(str(Face(it, logos.get(it))) for it in faces))
+
+
+def _likeliest_shape(values: set[int], seen_shapes: list[str | None]) -> str:
+    """The general reader's usual answer, among the shapes that have enough faces."""
+
+    def likelihood(shape: str) -> tuple[bool, int, int]:
+        faces = FACES[shape]
+        solid = ("d10", "d100") if shape in ("d10", "d100") else (shape,)
+        # A photo of every face of a die is worth more than the look of an ornate one.
+        votes = (
+            sum(seen in solid for seen in seen_shapes) + len(seen_shapes) * (values == set(faces)) * 3 // 4
+        )
+        return len(faces) >= len(values), votes, len(values & set(faces))
+
+    return max(FACES, key=likelihood)

@@ -1,0 +1,127 @@
+"""The sets on this computer: the built-in one, and the user's, each a file named after it."""
+
+import os
+import re
+import unicodedata
+from pathlib import Path
+
+from dicecam.errors import DicecamError
+from dicecam.files import write_atomically
+from dicecam.paths import bundled, home
+from dicecam.sets.dice_set import DiceSet
+from dicecam.sets.set_file import SUFFIX, pack, read_set
+from dicecam.text import choose_name, name_key, one_line, quoted
+
+BUILT_IN = ("go-first",)
+_MAX_NAME_LENGTH = 60
+# Windows is the strictest system, and sets travel between them all.
+_NOT_A_FILE_NAME = re.compile(r'[<>:"/\\|?*]|^\.|\.$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
+
+
+def set_names() -> list[str]:
+    own = (path.stem for path in _folder().glob(f"*{SUFFIX}") if not path.name.startswith("."))
+    return [*BUILT_IN, *sorted((name for name in own if name not in BUILT_IN), key=name_key)]
+
+
+def load_set(name_or_path: str | None) -> DiceSet:
+    """With None, the empty set: any ordinary die and any Go First die."""
+    if name_or_path is None:
+        return DiceSet()
+    if _existing(name_or_path) is None and _is_path(name_or_path):
+        path = Path(name_or_path).expanduser()
+        return read_set(path, path.stem)
+    return named_set(name_or_path)
+
+
+def named_set(typed: str) -> DiceSet:
+    """Never takes the text for a path, so a web page may supply it."""
+    name = choose_name(typed, set_names(), "set")
+    return read_set(bundled("calibration", f"{name}.toml") if name in BUILT_IN else _path(name), name)
+
+
+def free_name(typed: str, overwrite: bool = False) -> str:
+    """The name as it would be stored, if a set may be saved under it."""
+    taken = _existing(typed)
+    name = _own(taken or _new_name(typed))
+    if taken and not overwrite:
+        raise DicecamError(f"there is already a set called {quoted(taken)}: choose another name")
+    return name
+
+
+def set_to_teach(typed: str, afresh: bool = False, go_first: bool = False) -> DiceSet:
+    """The user's set of this name, or an empty one that may be saved under it."""
+    name = free_name(typed, overwrite=True)
+    if afresh or not _existing(name):
+        return DiceSet(name, go_first)
+    dice_set = named_set(name)
+    if go_first and not dice_set.is_go_first:
+        raise DicecamError(f"{quoted(name)} is not a Go First set: choose another name, or start it afresh")
+    return dice_set
+
+
+def save_set(dice_set: DiceSet) -> None:
+    assert dice_set.name
+    write_atomically(_path(_own(dice_set.name)), pack(dice_set))
+
+
+def add_set(dice_set: DiceSet) -> None:
+    """For a set that came from elsewhere: every picture is checked before it is let in."""
+    for example in dice_set.examples:
+        example.decoded()
+    save_set(dice_set)
+
+
+def rename_set(old: str, new: str) -> tuple[str, str]:
+    """Gives both names as they are stored."""
+    old = _own(choose_name(old, set_names(), "set"))
+    new = _new_name(new) if _existing(new) == old else free_name(new)
+    try:
+        _path(old).rename(_path(new))
+    except OSError as error:
+        raise DicecamError(f"{_path(old)} cannot be renamed: {error.strerror}") from None
+    return old, new
+
+
+def remove_set(typed: str) -> str:
+    name = _own(choose_name(typed, set_names(), "set"))
+    try:
+        _path(name).unlink()
+    except OSError as error:
+        raise DicecamError(f"{_path(name)} cannot be removed: {error.strerror}") from None
+    return name
+
+
+def _folder() -> Path:
+    return home() / "sets"
+
+
+def _path(name: str) -> Path:
+    return _folder() / f"{name}{SUFFIX}"
+
+
+def _existing(typed: str) -> str | None:
+    return next((name for name in set_names() if name_key(name) == name_key(typed)), None)
+
+
+def _is_path(typed: str) -> bool:
+    looks_like_one = re.search(r"[/\\]", typed) or typed.lower().endswith((SUFFIX, ".toml"))
+    # os.path, because Path raises on text that no file could be called.
+    return bool(looks_like_one) or os.path.isfile(typed)  # noqa: PTH113
+
+
+def _own(name: str) -> str:
+    if name in BUILT_IN:
+        raise DicecamError(f"{name} is built in and cannot be changed: give your own set another name")
+    return name
+
+
+def _new_name(typed: str) -> str:
+    name = unicodedata.normalize("NFC", one_line(typed))
+    if not name_key(name) or len(name) > _MAX_NAME_LENGTH:
+        raise DicecamError(f"a set needs a name of 1 to {_MAX_NAME_LENGTH} characters")
+    if _NOT_A_FILE_NAME.search(name):
+        raise DicecamError(
+            f"a set cannot be called {quoted(name)}, because not every system allows that as a file's name:"
+            ' leave out < > : " / \\ | ? * and a dot at either end, and avoid names such as CON'
+        )
+    return name
