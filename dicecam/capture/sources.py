@@ -36,16 +36,21 @@ def open_source(
         if address[1].lower() not in _STREAM_SCHEMES:
             raise DicecamError(f"A stream address starts with one of {', '.join(_STREAM_SCHEMES)}")
         return LiveSource(public_address(text), partial(stream_shots, text), report)
+    if names_a_file(text):
+        return play(_playable(Path(text)), text, report)
     if device := _LINUX_DEVICE.fullmatch(text):
         text = device[1]
-    # os.path, because Path raises on text that no file could be called.
-    if not text.isdecimal() and os.path.exists(text):  # noqa: PTH110
-        return play(_playable(Path(text)), text, report)
     camera = find_camera(text, options)
     if camera is None:
         raise DicecamError(f"{text} does not exist, as a file or as a camera (`dicecam cameras` lists them)")
     ask_permission(camera, options)
     return LiveSource(f"{camera.name} ({camera.index})", partial(camera_shots, text, options), report)
+
+
+def names_a_file(text: str) -> bool:
+    text = text.strip()
+    # os.path, because Path raises on text that no file could be called.
+    return not (text.isdecimal() or _LINUX_DEVICE.fullmatch(text)) and os.path.exists(text)  # noqa: PTH110
 
 
 def _playable(path: Path) -> str:

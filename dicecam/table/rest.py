@@ -13,6 +13,8 @@ from dicecam.table.looks import Look, Mask, View, grow, shrink
 
 REST_S = 0.23
 """How long dice must lie still. Players pick them up half a second after they stop."""
+_ROCKING_S = 0.12
+"""How much longer to wait while a die trembles in its place. It may be the camera that does."""
 _PATIENCE_S = 1.0
 """How much longer to wait for stray motion to end, or for a hand to get out of the way."""
 _FURNITURE_AFTER_S = 5.0
@@ -138,8 +140,12 @@ class RestWatcher:
             return False
         new = [box for box in dice if not glimpse.was_there(box)]
         hand_in_the_way = bool(new) and any(glimpse.is_touched(box) for box in new + known)
-        unsettled = hand_in_the_way or now - self._stray_moved_at < REST_S / 2
-        return not unsettled or now - self._dice_moved_at > _PATIENCE_S
+        if hand_in_the_way or now - self._stray_moved_at < REST_S / 2:
+            return now - self._dice_moved_at > _PATIENCE_S
+        # The stills are taken from the second look on, and must all show the same faces.
+        shifted = glimpse.look.moved_since(self._recent[1])
+        rocking = shifted is not None and bool((shifted & glimpse.look.mask(new)).any())
+        return not rocking or now - self._dice_moved_at > _ROCKING_S
 
     def _has_lain_still(self, box: Box) -> bool:
         *earlier, look = self._recent

@@ -62,7 +62,7 @@ class Table:
         return self._in_play
 
     def take(self, throw: Throw) -> None:
-        with self._changing():
+        with self.changing():
             self._lying = throw.lying
             if self.diverted_to and throws.brings_dice(throw):
                 self.diverted_to(throw)
@@ -80,7 +80,7 @@ class Table:
 
     def enter(self, readings: Sequence[Reading]) -> Record:
         """Typed dice: the rest of a roll that is waiting for them, or else a roll of their own."""
-        with self._changing():
+        with self.changing():
             typed = [(None, reading) for reading in readings]
             roll = self._in_play
             if not roll or roll.verdict.state is not State.WAITING or throws.is_whole_roll(roll, typed):
@@ -95,7 +95,7 @@ class Table:
 
     def declare(self, declaration: Declaration) -> None:
         """For one roll: the one on the mat if that is still short of a verdict, or else the next."""
-        with self._changing():
+        with self.changing():
             self.declared = self.last_declared = declaration
             roll, self._in_play = self._in_play, None
             if roll and roll.is_on_mat and not roll.decided and roll.declaration.rules == declaration.rules:
@@ -108,14 +108,14 @@ class Table:
 
     def cancel(self) -> None:
         """Drops the declaration, and with it any dice thrown towards it."""
-        with self._changing():
+        with self.changing():
             self.declared = None
             if self._in_play and not self._in_play.decided:
                 self._publish(replace(self._in_play, undone=True))
                 self._in_play = None
 
     def stand(self, declaration: Declaration) -> None:
-        with self._changing():
+        with self.changing():
             if declaration.rules != self.standing.rules:
                 self.declared = self.last_declared = None
             if declaration != self.standing and not self.declared:
@@ -124,7 +124,7 @@ class Table:
 
     def edit(self, roll_id: str, change: Callable[[Roll], Roll]) -> Record:
         """Applies one of `corrections` to any roll, however old."""
-        with self._changing():
+        with self.changing():
             if self._in_play and self._in_play.id == roll_id:
                 return self._play(change(self._in_play))
             roll = change(Roll.from_json(self.log.get(roll_id)))
@@ -134,14 +134,14 @@ class Table:
 
     def undo(self) -> Record:
         """Strikes out the latest roll that still stands. If it was declared, it can be thrown again."""
-        with self._changing():
+        with self.changing():
             latest = next((each for each in self.log.recent(_UNDO_DEPTH) if not each["undone"]), None)
             if latest is None:
                 raise DicecamError("There is no roll to undo")
             return self.set_undone(latest["id"], True)
 
     def set_undone(self, roll_id: str, undone: bool) -> Record:
-        with self._changing():
+        with self.changing():
             roll = Roll.from_json(self.log.get(roll_id))
             if self._in_play and self._in_play.id == roll_id:
                 roll, self._in_play = self._in_play, None
@@ -150,27 +150,28 @@ class Table:
             return self._publish(replace(roll, undone=undone)).to_json()
 
     def pause(self, paused: bool) -> None:
-        with self._changing():
+        with self.changing():
             self.paused = paused
 
     def hold(self) -> None:
-        with self._changing():
+        with self.changing():
             self.holding = True
 
     def reveal(self) -> None:
-        with self._changing():
+        with self.changing():
             self.holding = False
             for record in self.log.held():
                 self.edit(record["id"], lambda roll: replace(roll, held=False))
 
     def divert(self, listener: ThrowListener | None) -> None:
         """Until this is called with None, throws go to the listener and make no roll and no log entry."""
-        with self._changing():
+        with self.changing():
             self.diverted_to = listener
             self._in_play = None
 
     @contextmanager
-    def _changing(self) -> Iterator[None]:
+    def changing(self) -> Iterator[None]:
+        """Wraps any change that the pages should hear of."""
         with self.lock:
             yield
             for listener in self.change_listeners:

@@ -114,7 +114,8 @@ def _is_in_question(roll: Roll, die: PoolDie) -> bool:
 def _takes_new_reading(roll: Roll, die: PoolDie, move: Move, throw: Throw) -> bool:
     if _is_in_question(roll, die):
         return move.turned or (move.after.sure and not die.rethrow)
-    if move.lifted or not move.turned:
+    may_have_turned = move.turned or (brings_dice(throw) and move.before.sure and not move.after.sure)
+    if move.lifted or not may_have_turned:
         return False
     if not roll.decided:
         return True

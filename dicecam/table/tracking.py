@@ -31,9 +31,7 @@ class Move:
 
     @property
     def turned(self) -> bool:
-        if self.after.sure:
-            return self.after.value != self.before.value
-        return self.before.value not in (self.after.value, *self.after.plausible)
+        return self.after.value != self.before.value
 
 
 @dataclass(frozen=True)
@@ -70,7 +68,7 @@ class _Track:
 class Tracker:
     def __init__(self, reader: Reader, view: View) -> None:
         self._reader = reader
-        self._view = view
+        self.view = view
         self._watcher: RestWatcher | None = None
         self._size: tuple[int, ...] = ()
         self._tracks: list[_Track] = []
@@ -81,7 +79,7 @@ class Tracker:
         """Something only at a rest where the dice on the mat have changed."""
         if self._watcher is None or frame.after_gap or frame.picture.shape != self._size:
             # Nobody saw what lies there now being thrown, so it makes no roll.
-            self._watcher = RestWatcher(frame, self._view, self._reader.find)
+            self._watcher = RestWatcher(frame, self.view, self._reader.find)
             self._size = frame.picture.shape
             return None
         glimpse = self._watcher.feed(frame, [track.box for track in self._tracks if not track.gone])
@@ -127,6 +125,10 @@ class Tracker:
         pairs = _pair_off(displaced, arrivals, could_be)
         if len(displaced) == len(self._tracks) and _were_scattered(pairs, len(arrivals)):
             pairs = {}
+        for track, arrival in pairs.items():
+            # A die that has not shifted, and has only become hard to read, has lost focus or light.
+            if not arrival.reading.sure and distance(track.box, arrival.box) < _SAME_PLACE / 4:
+                arrival.reading = track.reading
         moved = [_move(track, arrival) for track, arrival in pairs.items()]
         thrown = {
             each.number: each.reading
@@ -150,7 +152,7 @@ class Tracker:
 
     def _report(self, look: Look, thrown: dict[int, Reading], moved: list[Move]) -> Throw:
         self._reported = set(self._lying())
-        picture = self._view.unmirror(look.frame.picture)
+        picture = self.view.unmirror(look.frame.picture)
         return Throw(picture, look.time_s, look.window, thrown, moved, self._lying())
 
     def _read(self, glimpse: Glimpse, displaced: list[_Track], strangers: list[Box]) -> list[_Track]:

@@ -1,0 +1,143 @@
+"""`dicecam serve` and `dicecam demo`: the console and the overlay."""
+
+import threading
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dicecam.cli.option_groups import with_option_groups
+from dicecam.cli.output import say, warn
+from dicecam.cli.roll_options import RollOptions
+from dicecam.cli.table_options import SOURCE_HELP, TableOptions, declaration_for
+from dicecam.errors import DicecamError
+from dicecam.paths import bundled, home
+
+if TYPE_CHECKING:
+    import socket
+
+    from dicecam.web.session import Session
+
+app = typer.Typer()
+
+DEFAULT_PORT = 8712
+PortOption = Annotated[int, typer.Option("--port", metavar="N", min=0, max=65535, help="0 takes a free one.")]
+LanFlag = Annotated[bool, typer.Option("--lan", help="Let phones on your network in, with a token.")]
+
+
+@app.command()
+@with_option_groups
+def serve(
+    *,
+    source: Annotated[
+        str | None, typer.Argument(metavar="SOURCE", help=f"{SOURCE_HELP} Left out: the console's choice.")
+    ] = None,
+    port: PortOption = DEFAULT_PORT,
+    lan: LanFlag = False,
+    options: TableOptions,
+    roll: RollOptions,
+) -> None:
+    """Run the table, with a console for the players and an overlay for a stream."""
+    from dicecam.sets import load_set
+    from dicecam.table.settings import HABITS, load_settings
+    from dicecam.web.server import listen
+    from dicecam.web.session import Session
+
+    settings = load_settings().changed(options.setting_changes() | ({"source": source} if source else {}))
+    standing = roll.fields()
+    try:
+        dice_set = load_set(settings.set)
+    except DicecamError as error:
+        if options.set_name:
+            raise
+        warn(f"the set chosen last time is not being used: {error}")
+        dice_set, settings = load_set(None), settings.changed({"set": None})
+    # What the command line says about the rules beats what the console chose last time.
+    rules: dict[str, str | None] = {"rules": None} if options.set_name and dice_set.is_go_first else {}
+    if standing.keys() - {"one_set"} or roll.game:
+        rules = {"rules": declaration_for(roll, dice_set).rules}
+    settings = settings.changed(rules | {name: standing.pop(name) for name in HABITS if name in standing})
+
+    with listen(port, lan) as listener:
+        session = Session(home(), settings, roll.game, standing, text_file=options.text_file)
+        with closing(session):
+            try:
+                session.feed.open(settings.source, settings.camera)
+            except DicecamError as error:
+                if source:
+                    raise
+                warn(f"{error}. Choose a camera in the console, or type rolls there")
+            _run(session, listener, lan, open_browser=False)
+
+
+@app.command()
+def demo(
+    port: PortOption = DEFAULT_PORT,
+    lan: LanFlag = False,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+) -> None:
+    """Play a bundled video through the real table. Your own log and settings are left alone."""
+    from tempfile import TemporaryDirectory
+
+    from dicecam.capture.videos import LoopedVideo
+    from dicecam.rules import load_game
+    from dicecam.table.settings import Settings
+    from dicecam.web.server import listen
+    from dicecam.web.session import Session
+
+    settings = Settings(source=str(bundled("samples", "demo.mp4")), set="go-first")
+    game = load_game(bundled("samples", "games", "go-first.toml"))
+    with (
+        listen(port, lan) as listener,
+        TemporaryDirectory(prefix="dicecam-demo-", ignore_cleanup_errors=True) as folder,
+        closing(Session(Path(folder), settings, game, play=LoopedVideo)) as session,
+    ):
+        session.feed.open(settings.source, settings.camera)
+        _run(session, listener, lan, open_browser=not no_browser)
+
+
+def _run(session: "Session", listener: "socket.socket", lan: bool, open_browser: bool) -> None:
+    import signal
+    import webbrowser
+
+    from dicecam.announce.words import paragraph
+    from dicecam.web.access import Access
+    from dicecam.web.server import Server
+    from dicecam.web.tokens import Tokens, load_tokens
+
+    try:
+        tokens = load_tokens(home() / "tokens.json")
+    except DicecamError as error:
+        tokens = Tokens()
+        problem = f"{error}. Until then the overlay's address changes at each start"
+        session.report("tokens", problem)
+        warn(problem)
+    server = Server(session, Access(tokens, lan))
+    port = listener.getsockname()[1]
+    console = f"http://127.0.0.1:{port}/{f'?token={tokens.control}' * lan}"
+    say(f"Console: {console}\nOverlay: http://127.0.0.1:{port}/overlay?token={tokens.view}")
+    if lan:
+        _show_phone_address(port, tokens.control)
+    say("Press Ctrl-C to stop.")
+    session.announce_to("terminal", lambda record: say(paragraph(record)))
+    session.feed.start(session.settings.source, session.settings.camera)
+    if open_browser:
+        threading.Thread(target=webbrowser.open, args=[console], daemon=True).start()
+    # uvicorn raises the signal again once it has stopped. Being told to stop is no failure.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        server.run([listener])
+
+
+def _show_phone_address(port: int, token: str) -> None:
+    import segno
+
+    from dicecam.web.server import lan_addresses
+
+    addresses = [f"http://{ip}:{port}/?token={token}" for ip in lan_addresses()]
+    if not addresses:
+        return warn("this computer seems to be on no network, so phones cannot reach it")
+    say("\n".join(f"Phones:  {address}" for address in addresses))
+    # The plain form is made of coloured spaces, which any console's encoding can print.
+    segno.make(addresses[0], error="l").terminal(border=2)

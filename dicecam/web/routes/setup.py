@@ -1,0 +1,60 @@
+"""Choosing the camera, the set, the rules and the game."""
+
+from dataclasses import asdict
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Request
+from fastapi.concurrency import run_in_threadpool
+
+from dicecam.capture.cameras import list_cameras
+from dicecam.capture.sources import names_a_file
+from dicecam.dice import COLOURS, FACES
+from dicecam.errors import DicecamError
+from dicecam.rules import RULES
+from dicecam.sets import set_names
+from dicecam.table.settings import Settings
+from dicecam.text import choose_name, decode_text, one_line
+from dicecam.web import messages
+from dicecam.web.routes.context import TheAccess, TheSession
+
+router = APIRouter()
+
+
+@router.get("/choices")
+def choices(session: TheSession, access: TheAccess) -> messages.Json:
+    """What the console fills its menus from."""
+    return {
+        "cameras": [asdict(camera) for camera in list_cameras(session.settings.camera)],
+        "sets": set_names(),
+        "rules": RULES,
+        "colours": COLOURS,
+        "faces": FACES,
+        "game": session.game and {**session.game.to_json(), "warnings": session.game.warnings},
+        "view_token": access.tokens.view,
+        "text_file": str(session.text_file.absolute()),
+    }
+
+
+@router.patch("/settings")
+def change_settings(session: TheSession, typed: Annotated[dict[str, Any], Body()]) -> messages.Json:
+    changes = {choose_name(name, Settings.model_fields, "setting"): value for name, value in typed.items()}
+    # A page may choose among cameras, streams and known sets. Only the command line may name a file.
+    if names_a_file(str(changes.get("source", ""))):
+        raise DicecamError("Give a camera or a stream address. A video file goes on the command line")
+    if changes.get("set"):
+        choose_name(str(changes["set"]), set_names(), "set")
+    session.configure(changes)
+    return messages.settings_state(session)
+
+
+@router.put("/game")
+async def load_game(session: TheSession, request: Request, name: str = "the game file") -> messages.Json:
+    name = one_line(name)[:200]
+    await run_in_threadpool(session.use_game, decode_text(await request.body(), name), name)
+    return session.game.to_json() if session.game else {}
+
+
+@router.delete("/game")
+def forget_game(session: TheSession) -> messages.Json:
+    session.use_game(None)
+    return {}

@@ -1,0 +1,57 @@
+// A declared roll: the dice to throw, and their odds.
+
+import { dieName, drawnDie } from "../shared/dice.js";
+import { capitalised, h } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
+import { hint } from "./widgets.js";
+
+const OUTCOMES = ["critical-success", "success", "failure", "critical-failure"];
+
+function chanceOf(fraction) {
+  const [ways, all = 1] = fraction.split("/").map(Number);
+  return ways / all;
+}
+
+function percent(chance) {
+  if (chance > 0 && chance < 0.0005) return "<0.1%";
+  return chance < 1 && chance > 0.9995 ? ">99.9%" : `${(100 * chance).toFixed(1)}%`;
+}
+
+function outcomeOdds(odds) {
+  const outcomes = OUTCOMES.filter((outcome) => outcome in odds);
+  return [
+    h("div", { class: "odds-bar" }, outcomes.map((outcome) => h("i", { "data-mood": outcome, style: { "flex-grow": chanceOf(odds[outcome]) } }))),
+    h("ul", { class: "odds" }, outcomes.map((outcome) =>
+      h("li", { "data-mood": outcome, title: odds[outcome] }, icon(outcome), h("b", {}, percent(chanceOf(odds[outcome]))), outcome.replace("-", " ")))),
+  ];
+}
+
+function totalOdds(odds) {
+  const totals = Object.keys(odds).map(Number).sort((a, b) => a - b);
+  const likeliest = Math.max(...totals.map((total) => chanceOf(odds[total])));
+  const mean = totals.reduce((sum, total) => sum + total * chanceOf(odds[total]), 0);
+  return [
+    h("div", { class: "spread" }, totals.map((total) =>
+      h("i", { title: `${total}: ${percent(chanceOf(odds[total]))}`, style: { height: `${(100 * chanceOf(odds[total])) / likeliest}%` } }))),
+    hint(`From ${totals[0]} to ${totals.at(-1)}, and ${mean.toFixed(1)} on average.`),
+  ];
+}
+
+function anyOdds({ odds, declaration }) {
+  const names = Object.keys(odds);
+  if (!names.length) return null;
+  if (declaration.rules === "turn-order") return hint(`Each of the ${names.length} orders: ${percent(chanceOf(odds[names[0]]))}.`);
+  return OUTCOMES.includes(names[0]) ? outcomeOdds(odds) : totalOdds(odds);
+}
+
+export function poolAndOdds(described) {
+  const { pool, pool_words: words, assumption, warnings } = described;
+  return h("div", { class: "pool stack" },
+    h("div", { class: "row" },
+      h("div", { class: "dice" }, pool.map((dice) =>
+        h("span", { class: "die" }, drawnDie(dice, `×${dice.count}`), h("span", { class: "name" }, dieName(dice))))),
+      h("p", { class: "pool-words" }, `Roll ${words}`)),
+    anyOdds(described),
+    assumption && hint(`${capitalised(assumption)}.`),
+    warnings.map((warning) => h("p", { class: "warning" }, `${capitalised(warning)}.`)));
+}
