@@ -24,6 +24,7 @@ COMMAND_MODULES = [
     "cameras",
     "calibrate",
     "sets",
+    "doctor",
     "log",
     "resolve",
     "odds",

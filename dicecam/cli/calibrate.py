@@ -19,13 +19,15 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+OptionalSource = Annotated[
+    str | None, typer.Argument(metavar="SOURCE", help=f"{SOURCE_HELP} Left out: the console's choice.")
+]
+
 
 @app.command()
 def calibrate(
     name: Annotated[str, typer.Argument(metavar="NAME", help="A new set, or one to add to.")],
-    source: Annotated[
-        str | None, typer.Argument(metavar="SOURCE", help=f"{SOURCE_HELP} Left out: the console's choice.")
-    ] = None,
+    source: OptionalSource = None,
     folder: Annotated[Path | None, option("--from", "FOLDER", "Learn from labelled photos instead.")] = None,
     corrections: Annotated[
         bool, typer.Option("--corrections", help="Learn from dice corrected during play instead.")
@@ -77,6 +79,8 @@ def _guided(dice_set: "DiceSet", source: str | None, corrections: bool) -> "Dice
     if corrections:
         with closing(RollLog()) as log:
             lesson.offer(corrected_dice(log.records(), log.picture, dice_set))
+        if not lesson.waiting:
+            raise DicecamError("the roll log has no corrections that this set has not learned from")
         Dialogue(lesson).go_through_offers()
     else:
         tracker = Tracker(dice_set.reader(settings.tilt_degrees), settings.view)

@@ -20,7 +20,7 @@ def set_line(contents: Json) -> str:
 
 def set_page(contents: Json) -> str:
     """Every die, with the grid of its examples."""
-    numberings = ", ".join(f"{role} {letter}" for role, letter in contents["numberings"].items())
+    numberings = ",".join(f"{role}={letter}" for role, letter in contents["numberings"].items())
     parts = [set_line(contents), *(_die_grid(die) for die in contents["dice"])]
     return "\n\n".join([*parts, f"Numberings: {numberings}"] if numberings else parts)
 

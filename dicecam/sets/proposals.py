@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from dicecam.dice import COLOURS, Doubt, Reading
 from dicecam.rules.fields import ROLES
@@ -41,10 +40,6 @@ class Proposal:
     @property
     def worth_teaching(self) -> bool:
         return self.value is not None and self.doubt not in _POOR_EXAMPLES
-
-    def to_json(self) -> dict[str, Any]:
-        doubt = self.doubt and self.doubt.reason
-        return {**self.kind.to_json(), "value": self.value, "doubt": doubt, "teach": self.worth_teaching}
 
 
 def propose(

@@ -21,7 +21,7 @@ from dicecam.sets.examples import PICTURE_SIDE, KeptExample
 from dicecam.text import decode_text, quoted
 
 SUFFIX = ".dicecam"
-MAX_FILE_BYTES = 100_000_000
+MAX_SET_BYTES = 100_000_000
 """Packed, and unpacked too."""
 _MAX_TEXT_BYTES = 2_000_000
 _MAX_PICTURE_BYTES = 200_000
@@ -53,7 +53,7 @@ def pack(dice_set: DiceSet) -> bytes:
             entries.append(entry.model_dump())
         index = json.dumps({**describe(dice_set), "examples": entries}, ensure_ascii=False).encode()
         archive.writestr(zipfile.ZipInfo(_INDEX), index, zipfile.ZIP_DEFLATED)
-    if len(index) > _MAX_TEXT_BYTES or buffer.tell() > MAX_FILE_BYTES:
+    if len(index) > _MAX_TEXT_BYTES or buffer.tell() > MAX_SET_BYTES:
         raise DicecamError("the set is too large for one file: split its dice between two sets")
     return buffer.getvalue()
 
@@ -61,7 +61,7 @@ def pack(dice_set: DiceSet) -> bytes:
 def read_set(path: Path, name: str) -> DiceSet:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read(MAX_SET_BYTES + 1)
     except OSError as error:
         raise DicecamError(f"{path} cannot be read: {error.strerror}") from None
     return unpack(data, name, str(path))
@@ -72,7 +72,7 @@ def unpack(data: bytes, name: str, source: str) -> DiceSet:
     if not data:
         raise DicecamError(f"{source} is empty")
     is_archive = data.startswith(_ZIP_START)
-    _check_size(len(data), MAX_FILE_BYTES if is_archive else _MAX_TEXT_BYTES, source)
+    _check_size(len(data), MAX_SET_BYTES if is_archive else _MAX_TEXT_BYTES, source)
     if not is_archive:
         return _from_toml(data, name, source)
     # zipfile builds an object for every entry before any can be counted.
@@ -111,7 +111,7 @@ def _from_archive(archive: zipfile.ZipFile, name: str, source: str) -> DiceSet:
     for entry in entries:
         jpeg = _extract(archive, entry.picture, _MAX_PICTURE_BYTES, source)
         unpacked_bytes += len(jpeg)
-        _check_size(unpacked_bytes, MAX_FILE_BYTES, f"{source}, unpacked,")
+        _check_size(unpacked_bytes, MAX_SET_BYTES, f"{source}, unpacked,")
         examples.append(KeptExample(entry.die, entry.value, jpeg, entry.top, entry.origin or entry.picture))
     try:
         return replace(dice_set, examples=tuple(examples))

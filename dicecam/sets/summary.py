@@ -34,18 +34,19 @@ def contents(dice_set: DiceSet) -> dict[str, Any]:
         "go_first": dice_set.is_go_first,
         "numberings": dict(dice_set.numberings),
         "examples": len(dice_set.examples),
-        "dice": [{**kind.to_json(), "grid": _grid(dice_set, kind)} for kind in dice_set.kinds],
+        "dice": [die_contents(dice_set, kind) for kind in dice_set.kinds],
     }
 
 
-def _grid(dice_set: DiceSet, kind: DieKind) -> list[dict[str, Any]]:
+def die_contents(dice_set: DiceSet, kind: DieKind) -> dict[str, Any]:
     logos = {face.value: face.logo for face in kind.faces if face.logo}
     enough = 0 if kind.numbering else EXAMPLES_WANTED
     counts = {value: dice_set.counts[kind.name, value] for value in kind.values}
-    return [
+    grid = [
         {"value": value, "logo": logos.get(value), "examples": count, "wanted": max(enough - count, 0)}
         for value, count in counts.items()
     ]
+    return {**kind.to_json(), "grid": grid}
 
 
 @dataclass(frozen=True)

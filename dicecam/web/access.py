@@ -11,6 +11,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from dicecam.sets.set_file import MAX_SET_BYTES
 from dicecam.web.tokens import Tokens
 
 MAX_REQUEST_BYTES = 2_000_000
@@ -96,8 +97,10 @@ class Gate:
             return 403, "a browser's guess at the next address must not undo a roll"
         if "transfer-encoding" in headers:
             return 411, "the request needs a Content-Length"
-        if int(headers.get("content-length", 0)) > MAX_REQUEST_BYTES:
-            return 413, f"the request is too large: the limit is {MAX_REQUEST_BYTES // 10**6} MB"
+        is_set = scope.get("method") == "PUT" and scope["path"].startswith("/api/sets/")
+        limit = MAX_SET_BYTES if is_set else MAX_REQUEST_BYTES
+        if int(headers.get("content-length", 0)) > limit:
+            return 413, f"the request is too large: the limit is {limit // 10**6} MB"
         return None
 
 

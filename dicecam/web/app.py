@@ -11,13 +11,14 @@ from starlette.exceptions import HTTPException
 from dicecam.errors import DicecamError
 from dicecam.web.access import Access, Gate
 from dicecam.web.hub import Hub
-from dicecam.web.routes import controls, pages, rolls, setup, watching
+from dicecam.web.routes import calibration, controls, dice_sets, fairness, pages, rolls, setup, watching
 from dicecam.web.routes.context import require_control, require_token
 from dicecam.web.session import Session
 
 _FOR_ANYONE = [pages.router]
 _FOR_EITHER_TOKEN = [watching.router]
 _FOR_THE_CONTROL_TOKEN = [controls.router, rolls.router, setup.router]
+_FOR_THE_CONTROL_TOKEN += [calibration.router, dice_sets.router, fairness.router]
 
 
 def create_app(session: Session, access: Access) -> FastAPI:

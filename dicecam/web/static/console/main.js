@@ -2,13 +2,15 @@
 // returns the function that brings it up to date, which is told whether the page is in view.
 
 import { capitalised, h, region } from "../shared/dom.js";
+import calibrate from "./pages/calibrate.js";
+import fairness from "./pages/fairness.js";
 import history from "./pages/history.js";
 import play from "./pages/play.js";
 import setup from "./pages/setup.js";
 import stream from "./pages/stream.js";
 import { connect, onChange, store } from "./store.js";
 
-const PAGES = [play, history, stream, setup];
+const PAGES = [play, history, stream, calibrate, fairness, setup];
 
 const mounted = new Map();
 

@@ -1,0 +1,87 @@
+"""`dicecam doctor`: checks the camera, the light and the mat."""
+
+import re
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dicecam.cli.calibrate import OptionalSource, warn_of_source
+from dicecam.cli.output import JsonFlag, report
+from dicecam.cli.roll_options import Text, option
+from dicecam.errors import DicecamError
+from dicecam.text import listed, name_key, quoted
+
+if TYPE_CHECKING:
+    from dicecam.picture import Picture
+    from dicecam.table.settings import Settings
+
+app = typer.Typer()
+
+_WARM_UP_S = 1.0
+"""A camera that has just been opened is still finding its exposure and focus."""
+_PATIENCE_S = 10.0
+
+
+@app.command()
+def doctor(
+    source: OptionalSource = None,
+    area: Annotated[
+        Text, option("--area", "EDGES", "Watch only left,top,right,bottom, each from 0 to 1, or all.")
+    ] = None,
+    save: Annotated[bool, typer.Option("--save", help="Keep the area, the mirroring and the tilt.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Look at a few dice on the mat, or in a photo, and say what would help."""
+    from dicecam.doctor import examine
+    from dicecam.table.settings import load_settings, save_settings
+
+    chosen = {} if area is None else {"area": _edges(area)}
+    settings = load_settings().changed(chosen)
+    checkup = examine(_picture_of_dice(source or settings.source, settings), settings.view)
+    changes = chosen | checkup.settings
+    lines = [
+        checkup.summary,
+        *([f"- {each.words}" for each in checkup.advice] or ["Nothing needs changing."]),
+    ]
+    if changes:
+        names = listed(name.removesuffix("_degrees") for name in changes)
+        lines.append(f"Saved the {names}." if save else f"Add --save to keep the {names}.")
+        if save:
+            save_settings(changes)
+    report(
+        checkup.to_json() | {"settings": changes, "saved": save and bool(changes)}, "\n".join(lines), as_json
+    )
+
+
+def _edges(typed: str) -> list[str] | None:
+    if name_key(typed) == "all":
+        return None
+    edges = re.split(r"[\s,;]+", typed.strip())
+    if len(edges) != 4:
+        raise DicecamError(f"give --area as four shares such as 0.1,0,0.9,1, or as all, not {quoted(typed)}")
+    return edges
+
+
+def _picture_of_dice(source: str, settings: "Settings") -> "Picture":
+    """The first dice to lie still. If none do, the last frame, which may show why."""
+    from dicecam.capture.pictures import PICTURE_SUFFIXES, load_picture
+    from dicecam.capture.sources import names_a_file, open_source
+    from dicecam.table.tracking import Tracker
+    from dicecam.vision import Reader
+
+    is_file = names_a_file(source)
+    if Path(source).suffix.lower() in PICTURE_SUFFIXES and "://" not in source:
+        return load_picture(source)
+    tracker, frame = Tracker(Reader(), settings.view), None
+    with closing(open_source(source, settings.camera, warn_of_source)) as opened:
+        for frame in opened.frames():
+            throw = tracker.feed(frame) if is_file or frame.time_s > _WARM_UP_S else None
+            if throw and any(die.value is not None for die in throw.lying.values()):
+                break
+            if frame.time_s > _PATIENCE_S and not is_file:
+                break
+    if frame is None:
+        raise DicecamError(f"{opened.name} gave no picture")
+    return frame.picture

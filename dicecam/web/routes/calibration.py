@@ -1,0 +1,106 @@
+"""The guided calibration, and the check of the camera."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request
+from pydantic import BaseModel
+
+from dicecam.doctor import examine
+from dicecam.errors import DicecamError
+from dicecam.sets.die_kinds import describe_die
+from dicecam.sets.lesson import Answer
+from dicecam.sets.library import set_to_teach
+from dicecam.web.classroom import Classroom
+from dicecam.web.messages import Json
+from dicecam.web.routes.context import TheSession
+
+router = APIRouter()
+
+
+async def _classroom(request: Request, session: TheSession) -> Classroom:
+    if not hasattr(request.app.state, "classroom"):
+        request.app.state.classroom = Classroom(session)
+    classroom: Classroom = request.app.state.classroom
+    return classroom
+
+
+TheClassroom = Annotated[Classroom, Depends(_classroom)]
+
+
+class Start(BaseModel, extra="forbid"):
+    name: str
+    go_first: bool = False
+    afresh: bool = False
+    corrections: bool = False
+
+
+class Die(BaseModel, extra="forbid"):
+    name: str | None = None
+    shape: str
+    colour: str | None = None
+    faces: str | None = None
+    role: str | None = None
+
+
+@router.get("/calibration")
+def state(classroom: TheClassroom) -> Json:
+    return classroom.to_json()
+
+
+@router.post("/calibration")
+def start(classroom: TheClassroom, wanted: Start) -> Json:
+    classroom.start(set_to_teach(wanted.name, wanted.afresh, wanted.go_first), wanted.corrections)
+    return classroom.to_json()
+
+
+@router.delete("/calibration")
+def cancel(classroom: TheClassroom) -> Json:
+    classroom.stop()
+    return classroom.to_json()
+
+
+@router.post("/calibration/look")
+def look(classroom: TheClassroom) -> Json:
+    classroom.look_now()
+    return classroom.to_json()
+
+
+@router.post("/calibration/answers")
+def answer(classroom: TheClassroom, answers: list[Answer]) -> Json:
+    with classroom.lesson() as lesson:
+        lesson.confirm(answers)
+    return classroom.to_json()
+
+
+@router.put("/calibration/die")
+def describe(classroom: TheClassroom, die: Die, replacing: str | None = None) -> Json:
+    with classroom.lesson() as lesson:
+        lesson.change(lesson.dice_set.with_kind(describe_die(**die.model_dump()), replacing))
+    return classroom.to_json()
+
+
+@router.delete("/calibration/die")
+def remove(classroom: TheClassroom, name: str) -> Json:
+    with classroom.lesson() as lesson:
+        lesson.change(lesson.dice_set.without_kind(name))
+    return classroom.to_json()
+
+
+@router.post("/calibration/undo")
+def undo(classroom: TheClassroom) -> Json:
+    with classroom.lesson() as lesson:
+        lesson.undo()
+    return classroom.to_json()
+
+
+@router.post("/calibration/finish")
+def finish(classroom: TheClassroom) -> Json:
+    return classroom.finish().to_json()
+
+
+@router.get("/checkup")
+def checkup(session: TheSession) -> Json:
+    frame = session.feed.newest
+    if frame is None:
+        raise DicecamError("The camera has no picture to check")
+    return examine(frame.picture, session.settings.view).to_json()

@@ -1,0 +1,76 @@
+// Checking the camera, and choosing the area that it watches.
+
+import { h, region } from "../../shared/dom.js";
+import { store } from "../store.js";
+import { attempt, button, hint, row, toast } from "../widgets.js";
+
+const changeSettings = (changes) => attempt("PATCH", "/settings", changes);
+
+/** Covers the picture until a rectangle has been dragged on it, or the cover is removed. */
+function areaPicker(onPicked) {
+  const frame = h("div", { class: "watched", hidden: true });
+  const cover = h("div", { class: "area-picker" }, frame);
+  let start = null;
+  function areaTo({ clientX, clientY }) {
+    const { left, top, width, height } = cover.getBoundingClientRect();
+    const [x, y] = [(clientX - left) / width, (clientY - top) / height].map((share) => Number(Math.min(1, Math.max(0, share)).toFixed(3)));
+    start ??= [x, y];
+    return [Math.min(x, start[0]), Math.min(y, start[1]), Math.max(x, start[0]), Math.max(y, start[1])];
+  }
+  cover.onpointerdown = (event) => (cover.setPointerCapture(event.pointerId), (start = null), areaTo(event));
+  cover.onpointermove = (event) => {
+    if (!start) return;
+    const [left, top, right, bottom] = areaTo(event);
+    frame.hidden = false;
+    frame.style.inset = [top, 1 - right, 1 - bottom, left].map((share) => `${100 * share}%`).join(" ");
+  };
+  cover.onpointerup = (event) => start && onPicked(areaTo(event));
+  return cover;
+}
+
+function findings(checkup, settings) {
+  const isNews = Object.entries(checkup.settings).some(([name, value]) => String(settings[name]) !== String(value));
+  const mirrorIsWrong = "mirror" in checkup.settings;
+  const advice = checkup.advice.filter(({ problem }) => problem !== "mirrored" || isNews);
+  const label = !mirrorIsWrong ? "Keep the tilt" : "tilt_degrees" in checkup.settings ? "Fix the mirroring and keep the tilt" : "Fix the mirroring";
+  const keep = async () => (await changeSettings(checkup.settings)) && toast("Saved", "good");
+  return [
+    h("p", {}, checkup.summary),
+    advice.map(({ words }) => h("p", { class: "warning" }, words)),
+    !advice.length && h("p", { class: "all-well" }, "Nothing needs changing."),
+    isNews && row(button(label, keep, { kind: mirrorIsWrong ? "primary" : "" })),
+  ];
+}
+
+export function cameraCheck(cameraElement) {
+  const element = h("div", { class: "stack", id: "checkup" });
+  let checkup = null;
+  let picker = null;
+
+  async function check() {
+    checkup = await attempt("GET", "/checkup");
+    refresh();
+  }
+  function stopPicking() {
+    picker.remove();
+    picker = null;
+    refresh();
+  }
+  function startPicking() {
+    picker = cameraElement.appendChild(areaPicker((area) => (stopPicking(), changeSettings({ area }))));
+    checkup = null;
+    refresh();
+  }
+
+  const draw = region(element, (settings, found, picking) =>
+    picking ? row(hint("Drag a rectangle over the part of the picture where dice land."), button("Cancel", stopPicking, { kind: "plain" }))
+      : [
+        row(
+          button("Check the camera", check),
+          button("Choose the area", startPicking),
+          settings.area && button("Watch it all", () => changeSettings({ area: null }), { kind: "plain" })),
+        found ? findings(found, settings) : hint("Put a few dice with numerals on the mat, then check their size, focus and light."),
+      ]);
+  const refresh = () => draw(store.table.settings, checkup, Boolean(picker));
+  return { element, refresh };
+}

@@ -1,0 +1,35 @@
+// Which faces of which dice still need examples.
+
+import { drawnDie } from "../../shared/dice.js";
+import { h } from "../../shared/dom.js";
+import { button, hint } from "../widgets.js";
+import { describeDie } from "./describing.js";
+import { faceLabel } from "./inputs.js";
+
+function cell(face) {
+  const progress = face.examples / (face.examples + face.wanted || 1);
+  return h("li", { "data-done": !face.wanted, style: { "--progress": progress } },
+    h("b", {}, faceLabel(face)),
+    h("small", {}, face.wanted ? `needs ${face.wanted}` : `✓ ${face.examples}`));
+}
+
+function dieRow(die) {
+  const isGoFirst = /^[A-D]$/.test(die.faces);
+  const facts = [die.colour, die.shape].filter((fact) => fact && !die.name.includes(fact));
+  if (isGoFirst) facts.push(`numbering ${die.faces}`);
+  if (die.role) facts.push(`role: ${die.role}`);
+  return h("div", { class: "taught-die", role: "group", "aria-label": die.name },
+    h("div", { class: "row" }, drawnDie(die, isGoFirst ? die.faces : " "), h("h3", {}, die.name), hint(facts.join(" · ")),
+      button("Change", () => describeDie(die, false), { kind: "plain", "data-key": `Change ${die.name}` })),
+    !isGoFirst && h("ul", { class: "face-grid" }, die.grid.map(cell)));
+}
+
+export function examplesGrid(set) {
+  const lacksExamples = set.dice.some((die) => die.grid.some((face) => face.wanted));
+  return [
+    h("h2", {}, "The set"),
+    h("p", { class: "declared" }, set.name),
+    set.dice.map(dieRow),
+    lacksExamples && hint("A face that will not come up can be placed face up, each time at another spot and angle."),
+  ];
+}

@@ -1,0 +1,19 @@
+// Small parts that the Calibrate page needs beyond the console's own.
+
+import { h } from "../../shared/dom.js";
+import { button, hint, openDialog, row } from "../widgets.js";
+
+/** `options` are pairs of a value and its label. */
+export function menu(options, chosen, onChoose, attributes) {
+  const onchange = ({ target }) => onChoose(options[target.selectedIndex][0]);
+  return h("select", { onchange, ...attributes }, options.map(([value, label]) => h("option", { selected: value === chosen }, label)));
+}
+
+/** Resolves to true if the user agrees, and never otherwise. */
+export const confirmed = (question, consequence, agreement) =>
+  new Promise((resolve) =>
+    openDialog(question, (close) =>
+      h("div", { class: "stack" }, hint(consequence),
+        row(button(agreement, () => (close(), resolve(true)), { kind: "primary" }), button("Keep it", close)))));
+
+export const faceLabel = ({ value, logo }) => (logo ? `${logo} = ${value}` : String(value));

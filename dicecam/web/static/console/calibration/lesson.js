@@ -1,0 +1,73 @@
+// The calibration under way: what the server says about it, and starting and ending it.
+
+import { h } from "../../shared/dom.js";
+import { api, refreshChoices } from "../store.js";
+import { attempt, button, field, form, hint, row, toggle } from "../widgets.js";
+import { confirmed } from "./inputs.js";
+
+export const lesson = { state: null, outcome: null, saving: false };
+const listeners = new Set();
+export const onLesson = (listener) => listeners.add(listener);
+
+let changesBegun = 0;
+let unanswered = 0;
+
+function update(changes) {
+  Object.assign(lesson, changes);
+  for (const listener of listeners) listener();
+}
+
+export async function refreshLesson() {
+  if (unanswered) return;
+  const before = changesBegun;
+  unanswered++;
+  const state = await api("GET", "/calibration").catch(() => null);
+  unanswered--;
+  // An answer that was asked for before a change would put the old state back.
+  if (state && before === changesBegun) update({ state });
+}
+
+async function send(method, path, body) {
+  changesBegun++;
+  unanswered++;
+  const answer = await attempt(method, `/calibration${path}`, body);
+  unanswered--;
+  return answer;
+}
+
+/** Gives the new state, or null if the change was refused. */
+export async function changeLesson(method, path, body) {
+  const state = await send(method, path, body);
+  if (state) update({ state, outcome: null });
+  return state;
+}
+
+export const startLesson = (wanted) => changeLesson("POST", "", wanted);
+
+export function startForm() {
+  const name = h("input", { required: true, maxlength: 60, autocomplete: "off", placeholder: "Dragon dice" });
+  let goFirst = false;
+  return form(() => startLesson({ name: name.value, go_first: goFirst }),
+    row(field("Name of the set", name), button("Start", null, { type: "submit", kind: "primary" })),
+    toggle("Go First dice: learn their colours and numberings from one throw", false, (checked) => (goFirst = checked)));
+}
+
+async function finish() {
+  update({ saving: true });
+  const outcome = await send("POST", "/finish");
+  update({ saving: false, outcome, ...(outcome && { state: { set: null } }) });
+  refreshChoices();
+}
+
+async function cancel() {
+  if (!lesson.state.changed || (await confirmed("Cancel the calibration?", "What you have confirmed will not be saved.", "Discard it"))) {
+    changeLesson("DELETE", "");
+  }
+}
+
+export const lessonControls = (changed, examples, saving) =>
+  saving ? hint("Learning, and testing on examples that are held out...")
+    : row(
+      button("Finish and save", finish, { kind: "primary", disabled: !(changed && examples) }),
+      button("Undo", () => changeLesson("POST", "/undo"), { symbol: "undo", disabled: !changed }),
+      button("Cancel", cancel, { kind: "plain" }));

@@ -1,0 +1,107 @@
+// The dice of one throw as dicecam takes them, to be confirmed or corrected.
+
+import { capitalised, h, region } from "../../shared/dom.js";
+import { button, field, form, hint, row } from "../widgets.js";
+import { describeDie, GO_FIRST_ROLES } from "./describing.js";
+import { faceLabel, menu } from "./inputs.js";
+import { changeLesson } from "./lesson.js";
+
+const ANOTHER = Symbol("another die");
+
+function prompt(set) {
+  if (!set.go_first) return set.examples ? "Throw again, or place a missing face up" : "Throw the dice";
+  const missing = GO_FIRST_ROLES.filter((role) => !set.numberings[role]);
+  if (missing.length === GO_FIRST_ROLES.length) return "Throw one die of each colour";
+  return missing.length ? `Throw the dice for ${missing.join(" and ")}` : "All four are known";
+}
+
+export function proposalsCard() {
+  const element = h("section", { class: "card", id: "proposals" });
+  // By picture, since describing one die gives every proposal a new id, and must not undo other corrections.
+  const corrections = new Map();
+  let state;
+
+  const known = (name) => state.set.dice.find((die) => die.name === name);
+  const choices = () => [...new Map([...state.proposals.map((each) => each.die), ...state.set.dice].map((die) => [die.name, die])).values()];
+
+  /** The proposal with the user's corrections. */
+  function corrected(proposal) {
+    const { name, ...rest } = corrections.get(proposal.picture) ?? {};
+    const die = choices().find((each) => each.name === name) ?? proposal.die;
+    const merged = { ...proposal, die, colour: die.colour, role: die.role, ...rest };
+    return state.set.go_first || die.grid.some((face) => face.value === merged.value) ? merged : { ...merged, value: null };
+  }
+
+  function correct(proposal, changes) {
+    corrections.set(proposal.picture, { ...corrections.get(proposal.picture), ...changes });
+  }
+
+  const correctAndDraw = (proposal, changes) => (correct(proposal, changes), refresh(state));
+
+  function anyDieInputs(proposal) {
+    const { die, value, id } = proposal;
+    const describe = () => describeDie(die, true, ({ name }) => correctAndDraw(proposal, { name }));
+    const dice = [...choices().map(({ name }) => [name, known(name) ? name : `${name} (new)`]), [ANOTHER, "Another die..."]];
+    const which = menu(dice, die.name, (name) => {
+      if (name !== ANOTHER) return correctAndDraw(proposal, { name });
+      which.selectedIndex = dice.findIndex(([each]) => each === die.name);
+      describe();
+    }, { "aria-label": "Die", "data-key": `die ${id}` });
+    const faces = [[null, "Leave out"], ...die.grid.map((face) => [face.value, faceLabel(face)])];
+    return [
+      menu(faces, value, (chosen) => correctAndDraw(proposal, { value: chosen }), { "aria-label": "Face", class: "face", "data-key": `face ${id}` }),
+      which,
+      !known(die.name) && button("Describe", describe, { kind: "plain", "data-key": `describe ${id}` }),
+    ];
+  }
+
+  function goFirstInputs(proposal) {
+    const { value, colour, role, id } = proposal;
+    const numbered = Object.entries(state.go_first_faces).flatMap(([letter, faces]) => faces.map((face) => [face, `${face} (${letter})`]));
+    const faces = [[null, "Leave out"], ...numbered.sort(([one], [other]) => one - other)];
+    // Typing draws nothing, or the cursor would be lost.
+    const oninput = ({ target }) => correct(proposal, { colour: target.value });
+    return [
+      menu(faces, value, (chosen) => correctAndDraw(proposal, { value: chosen }), { "aria-label": "Face", class: "face", "data-key": `face ${id}` }),
+      field("Colour", h("input", { value: colour, oninput, autocomplete: "off", autocapitalize: "off" })),
+      field("Role", menu([[null, "None"], ...GO_FIRST_ROLES.map((each) => [each, each])], role, (chosen) => correctAndDraw(proposal, { role: chosen }), { "data-key": `role ${id}` })),
+    ];
+  }
+
+  function tile(proposal, index) {
+    return h("div", { class: "proposal", role: "group", "aria-label": `Die ${index + 1}`, "data-left-out": proposal.value === null, "data-unsure": Boolean(proposal.doubt) },
+      h("img", { src: proposal.picture, alt: "" }),
+      (state.set.go_first ? goFirstInputs : anyDieInputs)(proposal),
+      proposal.doubt && h("small", {}, capitalised(proposal.doubt.replace(/^is /, ""))));
+  }
+
+  function answer({ id, value, die, colour, role }) {
+    return { id, value, colour, role, name: colour === die.colour ? die.name : null, shape: die.shape, faces: die.faces };
+  }
+
+  async function send(proposals) {
+    const answers = proposals.map(corrected).filter((each) => each.value !== null).map(answer);
+    if (await changeLesson("POST", "/answers", answers)) corrections.clear();
+  }
+
+  const waiting = h("span", { class: "hint" });
+  const draw = region(element, (set) => {
+    if (!state.proposals.length) {
+      return [h("h1", {}, prompt(set)), row(button("Use the dice lying there", () => changeLesson("POST", "/look")))];
+    }
+    return [
+      h("h1", {}, "Is this what they show?"),
+      set.go_first && hint("The number tells each die's numbering, A to D. Any colour can take any role."),
+      form(() => send(state.proposals), h("div", { class: "stack" },
+        h("div", { class: "proposals" }, state.proposals.map(corrected).map(tile)),
+        row(button("Confirm", null, { type: "submit", kind: "primary" }), button("Skip this throw", () => send([])), waiting))),
+    ];
+  });
+
+  function refresh(latest) {
+    state = latest;
+    waiting.textContent = state.waiting ? `${state.waiting} more waiting` : "";
+    draw(state.set, state.proposals.map(corrected).map(({ id, die, value, role }) => [id, die.name, value, role]));
+  }
+  return { element, refresh };
+}
