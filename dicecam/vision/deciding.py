@@ -66,9 +66,9 @@ def decide(
         # The hint can make a die surer or raise a question, but what the die itself shows picks the value.
         best = int(alone[index].answers().argmax())
         answers = alone[index].expecting(hint).answers()
-        doubt = misplaced or _doubt(answers, best)
-        if doubt is None and expected.go_first and colours[index][1] < _SURE_COLOUR:
-            doubt = Doubt.COLOUR
+        # A doubt about colour comes before one about value, since `plausible` carries that too.
+        colour_unclear = expected.go_first and colours[index][1] < _SURE_COLOUR
+        doubt = misplaced or (Doubt.COLOUR if colour_unclear else _doubt(answers, best))
         left, top, right, bottom = (round(edge) for edge in die.box)
         shape, value = ANSWERS[best]
         confidence = float(answers[best] * die.presence * (1 - stances[index].cocked))
@@ -104,7 +104,8 @@ def _misplaced(
         return []
     shared = shared_areas(np.array([die.box for die in dice]))
     areas = shared.diagonal()
-    stacked = (shared > _STACKED_OVERLAP * np.minimum(areas, areas[:, None])).sum(axis=1) > 1
+    real = np.array([die.presence >= _SURELY_A_DIE for die in dice])
+    stacked = (shared > _STACKED_OVERLAP * np.minimum(areas, areas[:, None]))[:, real].sum(axis=1) > 1
     doubts: list[Doubt | None] = []
     for die, stance, is_stacked in zip(dice, stances, stacked, strict=True):
         clearance = min(*die.box[:2], *(size - die.box[2:]))
@@ -129,7 +130,7 @@ def _doubt(answers: Array, best: int) -> Doubt | None:
 
 
 def plausible_values(values: Sequence[int], chances: Array, doubt: Doubt | None) -> tuple[int, ...]:
-    """The likeliest values, which together leave almost no chance out. None for a die that may be anything."""
+    """The likeliest values, which together leave almost no chance out. Empty if it may be anything."""
     if doubt in (None, Doubt.COCKED, Doubt.CUT_OFF):
         return ()
     order = np.argsort(-chances)

@@ -31,7 +31,7 @@ def find_boxes(finder: Network, picture: Picture) -> Array:
     kept: list[int] = []
     for index in np.flatnonzero(sides.min(axis=1) >= 4):
         if not same[index, kept].any():
-            kept.append(index)
+            kept.append(int(index))
     return found[kept]
 
 

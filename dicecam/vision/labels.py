@@ -52,7 +52,7 @@ def load_labels(folder: Path) -> list[LabelledPicture]:
 
 
 def match(labels: Sequence[Label], readings: Sequence[Reading]) -> dict[int, int]:
-    """Label index to reading index, one to one: the nearest centre in the label's box, or the most confident."""
+    """Label index to reading index, one to one: the nearest in the label's box, or the most confident."""
     pairs = []
     for label_index, label in enumerate(labels):
         for reading_index, reading in enumerate(readings):

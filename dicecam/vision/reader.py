@@ -10,13 +10,15 @@ from dicecam.picture import Picture
 from dicecam.vision.deciding import Expected, SeenDie, decide
 from dicecam.vision.finding import MOST_DICE, find_boxes
 from dicecam.vision.networks import Networks, shipped_networks
-from dicecam.vision.sighting import read_faces, sight_dice
-from dicecam.vision.tilt import Tilt
-from dicecam.vision.weighing import weigh
+from dicecam.vision.sighting import Face, Sighting, read_faces, sight_dice
+from dicecam.vision.tilt import Stance, Tilt
+from dicecam.vision.weighing import Evidence, weigh
 
 __all__ = ["Reader", "SeenDie"]
 
 _MAY_BE_TOP = 0.003
+_BEYOND_DOUBT = 0.998
+_CAREFUL_CUTS = 3
 _LEGIBLE_FACING = 0.42
 _LIKELY_A_DIE = 0.5
 
@@ -64,18 +66,34 @@ class Reader:
             )
         dice.sort(key=lambda die: die.box[0] + die.box[2])
         stances = (tilt or Tilt(self._tilt_degrees)).observe(dice, size)
-        wanted = [
-            (die, face)
-            for die, stance in zip(dice, stances, strict=True)
-            for face, top in zip(die.faces, stance.tops, strict=True)
-            if top > _MAY_BE_TOP or face.facing > _LEGIBLE_FACING
-        ]
-        read_faces(self._networks.reader, wanted)
-        evidence = [weigh(die, stance) for die, stance in zip(dice, stances, strict=True)]
+        evidence = self._gather_evidence(list(zip(dice, stances, strict=True)), len(frames))
         return decide(dice, stances, evidence, self._expected, size)
+
+    def _gather_evidence(self, dice: list[tuple[Sighting, Stance]], frames: int) -> list[Evidence]:
+        """Reads the top faces. Where those leave any doubt, reads them harder, and the side faces too."""
+        reader, cuts = self._networks.reader, min(frames, _CAREFUL_CUTS)
+        read_faces(reader, _faces(dice, lambda _, top: top > _MAY_BE_TOP), cuts)
+        doubtful = [die for die in dice if weigh(*die).answers().max() < _BEYOND_DOUBT]
+        if cuts < _CAREFUL_CUTS:
+            read_faces(reader, _faces(doubtful, lambda _, top: top > 0.1), _CAREFUL_CUTS)
+        read_faces(
+            reader, _faces(doubtful, lambda face, _: face.marks is None and face.facing > _LEGIBLE_FACING)
+        )
+        return [weigh(*die) for die in dice]
 
     def _readings(self, seen: list[SeenDie]) -> list[Reading]:
         return self._specialist(seen) if self._specialist else [die.reading for die in seen]
+
+
+def _faces(
+    dice: list[tuple[Sighting, Stance]], wanted: Callable[[Face, float], bool]
+) -> list[tuple[Sighting, Face]]:
+    return [
+        (die, face)
+        for die, stance in dice
+        for face, top in zip(die.faces, stance.tops, strict=True)
+        if wanted(face, top)
+    ]
 
 
 def _checked(picture: Picture) -> Picture:

@@ -7,14 +7,16 @@ import numpy as np
 
 from dicecam.picture import Array, Picture
 from dicecam.vision.finding import shared_areas
-from dicecam.vision.marks import MARKS, SOLIDS
+from dicecam.vision.marks import MARKS, OTHER, SOLIDS
 from dicecam.vision.networks import Network, sigmoid, softmax
 from dicecam.vision.patches import (
+    ANGLES,
     CROP_SIZE,
     POSE_SIZE,
     POSE_STRIDE,
+    TURNS,
+    bands_of,
     cut_crop,
-    face_frame,
     polar_patch,
     resized,
 )
@@ -23,6 +25,13 @@ from dicecam.vision.votes import count_votes
 _LEAST_PRESENCE = 0.3
 _LEAST_FACE_SCORE = 0.25
 _MOST_FACES = 10
+_CLEAR_SOLID = 0.995
+_SOLID_LOGITS = slice(1, 1 + len(SOLIDS))
+
+CUTS = np.array(
+    [(1, 0, 0), (0.92, 0.04, 0.04), (1.08, -0.04, -0.04), (0.95, -0.05, 0.05), (1.05, 0.05, -0.05)]
+)
+"""Ways to cut out a face, since the poser's aim varies: a zoom, and a shift in radii."""
 
 
 @dataclass
@@ -37,10 +46,18 @@ class Face:
     """How much it looks like the top, from the crop alone."""
     marks: Array | None = None
     """The probability of each of MARKS, once it has been read."""
+    band: str = "face"
+    """Where the mark was found: see patches.bands_of."""
 
     @property
     def facing(self) -> float:
         return float(np.sqrt(max(1 - self.lean @ self.lean, 0)))
+
+    def patch(self, crop: Picture, band: str, cut: int) -> Picture:
+        zoom, shift = CUTS[cut, 0], CUTS[cut, 1:]
+        patch = polar_patch(crop, self.centre + shift * self.radius, self.lean, self.radius * zoom, band)
+        # Every other cut lies between the reader's turns.
+        return np.roll(patch, ANGLES // TURNS // 2, axis=0) if cut % 2 else patch
 
 
 @dataclass
@@ -59,11 +76,6 @@ class Sighting:
     def solid(self) -> str:
         return SOLIDS[self.solids.argmax()]
 
-    def patch(self, face: Face, frame: int = -1, zoom: float = 1.0) -> Picture:
-        return polar_patch(
-            self.crops[frame], face.centre, face_frame(self.solid, face.lean, face.radius * zoom)
-        )
-
 
 def sight_dice(poser: Network, frames: Sequence[Picture], found: Array) -> list[Sighting]:
     """The boxes of `found` that hold dice, or may."""
@@ -75,33 +87,45 @@ def sight_dice(poser: Network, frames: Sequence[Picture], found: Array) -> list[
 def sight_crops(poser: Network, crops: Sequence[list[Picture]], found: Array) -> list[Sighting]:
     if not crops:
         return []
-    maps, whole, features = poser(np.stack([resized(each[-1], POSE_SIZE, POSE_SIZE) for each in crops]))
-    presence = sigmoid(0.6 * whole[:, 0] + 9 * (found[:, 4] - 0.5))
-    solids, colours = softmax(whole[:, 1 : 1 + len(SOLIDS)]), softmax(whole[:, 1 + len(SOLIDS) :])
-    return [
-        Sighting(
-            found[at, :4],
-            crops[at],
-            float(presence[at]),
-            solids[at],
-            colours[at],
-            features[at],
-            _faces(maps[at]),
+    small = np.stack([resized(each[-1], POSE_SIZE, POSE_SIZE) for each in crops])
+    maps, whole, features = poser(small)
+    unclear = (softmax(whole[:, _SOLID_LOGITS]).max(axis=1) < _CLEAR_SOLID) & (whole[:, 0] > -1)
+    if unclear.any():
+        maps[unclear], whole[unclear] = _with_mirror_images(
+            poser, small[unclear], maps[unclear], whole[unclear]
         )
-        for at in range(len(crops))
-    ]
+    presence = sigmoid(0.6 * whole[:, 0] + 9 * (found[:, 4] - 0.5)).tolist()
+    solids, colours = softmax(whole[:, _SOLID_LOGITS]), softmax(whole[:, _SOLID_LOGITS.stop :])
+    columns = (found[:, :4], crops, presence, solids, colours, features, [_faces(cells) for cells in maps])
+    return [Sighting(*row) for row in zip(*columns, strict=True)]
 
 
-def read_faces(reader: Network, wanted: Sequence[tuple[Sighting, Face]]) -> None:
-    """Fills in each face's marks, pooling the frames."""
+def read_faces(reader: Network, wanted: Sequence[tuple[Sighting, Face]], cuts: int = 1) -> None:
+    """Fills in each face's marks, pooling so many cuts of it, which are taken from the frames in turn."""
     if not wanted:
         return
-    patches = [die.patch(face, frame) for die, face in wanted for frame in range(len(die.crops))]
+    bands = [(die.crops, face, band) for die, face in wanted for band in bands_of(die.solid)]
+    patches = [
+        face.patch(crops[-1 - cut % len(crops)], band, cut)
+        for crops, face, band in bands
+        for cut in range(cuts)
+    ]
     logits = reader(np.stack(patches))[0]
     marks = softmax(logits.reshape(len(patches), -1)).reshape(logits.shape).sum(axis=1)
-    pooled = softmax(np.log(marks + 1e-9).reshape(len(wanted), -1, len(MARKS)).mean(axis=1))
-    for (_, face), probabilities in zip(wanted, pooled, strict=True):
-        face.marks = probabilities
+    pooled = softmax(np.log(marks + 1e-9).reshape(len(bands), cuts, len(MARKS)).mean(axis=1))
+    least_readable_first = np.argsort(-pooled[:, OTHER])
+    for index in least_readable_first:
+        _, face, band = bands[index]
+        face.marks, face.band = pooled[index], band
+
+
+def _with_mirror_images(poser: Network, crops: Array, maps: Array, whole: Array) -> tuple[Array, Array]:
+    """The poser's answers, averaged with those for the crops flipped across, down and both ways."""
+    for across, down in ((-1, 1), (1, -1), (-1, -1)):
+        flipped_maps, flipped_whole, _ = poser(np.ascontiguousarray(crops[:, ::down, ::across]))
+        signs = np.array([1, across, down, 1, across, down, 1], np.float32)[:, None, None]
+        maps, whole = maps + flipped_maps[:, :, ::down, ::across] * signs, whole + flipped_whole
+    return maps / 4, whole / 4
 
 
 def _faces(cells: Array) -> list[Face]:

@@ -21,10 +21,10 @@ _KIND = np.array([index for index, _, _ in _ROWS])
 _SOLID = np.array([SOLIDS.index(kind.solid) for _, kind, _ in _ROWS])
 _MARK = np.array([MARK_INDEX[mark] for _, _, mark in _ROWS])
 _FACE_COUNT = np.array([len(kind.values) for _, kind, _ in _ROWS])
-_SAME_KIND, _SAME_SOLID = (_KIND == _KIND[:, None]).astype(float), _SOLID == _SOLID[:, None]
+_SAME_KIND, _SAME_SOLID = np.equal.outer(_KIND, _KIND).astype(float), np.equal.outer(_SOLID, _SOLID)
 _PRIOR = np.array([kind.share for _, kind, _ in _ROWS]) / _FACE_COUNT
 _PRIOR /= _SAME_SOLID @ _PRIOR
-_MARK_PRIOR = (_SAME_SOLID & (_MARK == _MARK[:, None])) @ _PRIOR
+_MARK_PRIOR = (_SAME_SOLID & np.equal.outer(_MARK, _MARK)) @ _PRIOR
 ANSWERS = sorted({(kind.shape, kind.values[mark]) for _, kind, mark in _ROWS})
 _ANSWER = np.array([ANSWERS.index((kind.shape, kind.values[mark])) for _, kind, mark in _ROWS])
 

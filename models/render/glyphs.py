@@ -48,8 +48,8 @@ def font_families(held_out: bool) -> tuple[tuple[str, ...], ...]:
 
 
 def pick_font(rng: np.random.Generator, families: Sequence[Sequence[Font]]) -> Font:
-    family = families[rng.integers(len(families))]
-    return family[rng.integers(len(family))]
+    family = families[int(rng.integers(len(families)))]
+    return family[int(rng.integers(len(family)))]
 
 
 @lru_cache(maxsize=20000)

@@ -1,13 +1,14 @@
 """What is inked on a die: numerals, pips, frames, ornament and logos, as one texture a face."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from dicecam.dice import GO_FIRST_FACES
 from dicecam.picture import Array
+from dicecam.vision.kinds import KINDS
 from dicecam.vision.marks import SYMBOL_COUNT
 from models.render.glyphs import Font, glyph, logos
 from models.render.solids import Solid
@@ -40,6 +41,8 @@ class Markings:
     turn: float = 0.0
     """From a face's `up` to its mark's, anticlockwise in radians."""
     ornate: bool = False
+    band: str = "face"
+    """Where the top value is written, as in patches.bands_of."""
 
 
 @dataclass(frozen=True)
@@ -54,20 +57,6 @@ class Lettering:
     shift: float = 0.0
     six_mark: str = "dot"
     bar_one: bool = False
-
-
-def numbering(kind: str) -> list[str]:
-    """The marks of a kind of die: a shape, "pips", "d10 to 10" or a Go First numbering."""
-    if kind in GO_FIRST_FACES:
-        return [str(number) for number in GO_FIRST_FACES[kind]]
-    special = {
-        "pips": [f"pips {number}" for number in range(1, 7)],
-        "d4": [f"apex {number}" for number in range(1, 5)],
-        "d10": [str(number) for number in range(10)],
-        "d10 to 10": [str(number) for number in range(1, 11)],
-        "d100": [f"{number}0" for number in range(10)],
-    }
-    return special.get(kind) or [str(number) for number in range(1, int(kind[1:]) + 1)]
 
 
 def random_lettering(rng: np.random.Generator, solid: Solid, kind: str, font: Font) -> Lettering:
@@ -97,7 +86,7 @@ def plain_markings(
     solid: Solid, marks: Sequence[str], lettering: Lettering, rng: np.random.Generator
 ) -> Markings:
     if solid.name == "d4":
-        return Markings(solid, _d4_textures(solid, marks, lettering, rng), tuple(marks))
+        return _d4_markings(solid, marks, lettering, rng)
     textures = np.zeros((len(solid.normals), TEXTURE_SIZE, TEXTURE_SIZE), np.uint8)
     pip_spread = rng.uniform(0.37, 0.6)
     pip_radius = rng.uniform(0.27, 0.47) * pip_spread
@@ -118,16 +107,16 @@ def plain_markings(
 
 
 def random_markings(rng: np.random.Generator, solid: Solid, kind: str, font: Font) -> Markings:
-    marks = [str(mark) for mark in rng.permutation(numbering(kind))]
+    marks = [str(mark) for mark in rng.permutation(list(KINDS[kind].values))]
     lettering = random_lettering(rng, solid, kind, font)
     style = rng.choice(["plain", "framed", "ornate", "logos"], p=[0.79, 0.1, 0.07, 0.04])
     if kind in GO_FIRST_FACES or (kind in ("pips", "d4") and style != "framed"):
         style = "plain"
     if style != "plain":
         shrink = rng.uniform(0.7, 0.9)
-        smaller = {"height": lettering.height * shrink, "widest": lettering.widest * shrink}
-        lettering = Lettering(**(vars(lettering) | smaller))
-    textures = plain_markings(solid, marks, lettering, rng).textures
+        lettering = replace(lettering, height=lettering.height * shrink, widest=lettering.widest * shrink)
+    plain = plain_markings(solid, marks, lettering, rng)
+    textures = plain.textures
     if kind != "d4":
         logo_share = {"logos": 0.9, "ornate": 0.15}.get(style, 0.008 * (kind not in GO_FIRST_FACES))
         for face in np.flatnonzero(rng.random(len(marks)) < logo_share):
@@ -137,7 +126,7 @@ def random_markings(rng: np.random.Generator, solid: Solid, kind: str, font: Fon
         _ornament(rng, textures)
     if style in ("framed", "ornate") or (style == "logos" and rng.random() < 0.5):
         _frame(rng, textures, solid)
-    return Markings(solid, textures, tuple(marks), lettering.turn, ornate=style in ("ornate", "logos"))
+    return replace(plain, textures=textures, marks=tuple(marks), ornate=style in ("ornate", "logos"))
 
 
 def _write(texture: Array, solid: Solid, text: str, lettering: Lettering, turn: float, shift: float) -> None:
@@ -175,19 +164,21 @@ def _write(texture: Array, solid: Solid, text: str, lettering: Lettering, turn: 
         )
 
 
-def _d4_textures(solid: Solid, marks: Sequence[str], lettering: Lettering, rng: np.random.Generator) -> Array:
+def _d4_markings(
+    solid: Solid, marks: Sequence[str], lettering: Lettering, rng: np.random.Generator
+) -> Markings:
     """Each vertex's number stands at that corner of its three faces, or along their far edges."""
     textures = np.zeros((4, TEXTURE_SIZE, TEXTURE_SIZE), np.uint8)
-    at_apex = rng.random() < 0.78
+    at_apex = rng.random() < 0.7
     if not at_apex:
-        lettering = Lettering(**(vars(lettering) | {"height": lettering.height * 0.75}))
+        lettering = replace(lettering, height=lettering.height * 0.75)
     shift = rng.uniform(0.25, 0.52) + lettering.height / 2 if at_apex else -rng.uniform(0.52, 0.6)
     for face, texture in enumerate(textures):
         for vertex, mark in zip(solid.vertices - solid.centres[face], marks, strict=True):
             if abs(vertex @ solid.normals[face]) < 1e-3:
                 turn = np.arctan2(-vertex @ solid.rights[face], vertex @ solid.ups[face])
                 _write(texture, solid, mark[-1], lettering, turn, shift)
-    return textures
+    return Markings(solid, textures, tuple(marks), band="apex" if at_apex else "base")
 
 
 def _replace_with_logo(rng: np.random.Generator, texture: Array, solid: Solid, lettering: Lettering) -> str:
@@ -248,7 +239,7 @@ def _stamp(
     small = cv2.resize(ink, (width, height), interpolation=cv2.INTER_AREA)
     middle = ((width - 1) / 2, (height - 1) / 2)
     matrix = cv2.getRotationMatrix2D(middle, float(np.degrees(turn)), 1)
-    matrix[:, 2] += _to_pixels(solid, centre) - middle
+    matrix[:, 2] = matrix[:, 2] + _to_pixels(solid, centre) - middle
     np.maximum(texture, cv2.warpAffine(small, matrix, (TEXTURE_SIZE, TEXTURE_SIZE)), out=texture)
 
 

@@ -50,7 +50,7 @@ class Material(NamedTuple):
 
 
 def linear(hue: float, saturation: float, value: float) -> Array:
-    return np.array(colorsys.hsv_to_rgb(hue % 360 / 360, saturation, min(value, 1))[::-1]) ** 2
+    return np.square(colorsys.hsv_to_rgb(hue % 360 / 360, saturation, min(value, 1))[::-1])
 
 
 def typical_colour(name: str) -> Array:

@@ -64,7 +64,9 @@ def _wood(rng: _Rng) -> Array:
     grain = smooth_noise(rng, int(rng.integers(3, 30)), int(rng.integers(60, 400)))
     rings = np.sin(np.arange(MAT_SIZE) * rng.uniform(0.03, 0.4) + smooth_noise(rng, 4, 7) * rng.uniform(0, 6))
     colour = np.sqrt(linear(rng.uniform(12, 42), rng.uniform(0.2, 0.75), rng.uniform(0.25, 0.9))) * 255
-    return np.multiply.outer(1 + grain * rng.uniform(0.02, 0.14) + rings * rng.uniform(0, 0.12), colour)
+    return np.asarray(
+        np.multiply.outer(1 + grain * rng.uniform(0.02, 0.14) + rings * rng.uniform(0, 0.12), colour)
+    )
 
 
 def _weave(rng: _Rng) -> Array:
@@ -113,7 +115,7 @@ def _loaded_photograph(name: str) -> Array:
 
 def _paper(rng: _Rng) -> Array:
     colour = np.sqrt(linear(rng.uniform(10, 60), rng.uniform(0, 0.3), rng.uniform(0.65, 1))) * 255
-    return np.multiply.outer(1 + smooth_noise(rng, 6, 6) * 0.03, colour)
+    return np.asarray(np.multiply.outer(1 + smooth_noise(rng, 6, 6) * 0.03, colour))
 
 
 def _flecked(rng: _Rng) -> Array:

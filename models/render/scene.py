@@ -114,15 +114,23 @@ def visible_faces(camera: Camera, die: Placed) -> Array:
     normals = _directions(markings) @ die.rotation.T
     centres = (solid.vertices * 0.72 if is_d4 else solid.centres) @ die.rotation.T + die.position
     ups = (np.cos(markings.turn) * solid.ups - np.sin(markings.turn) * solid.rights) @ die.rotation.T
+    if is_d4:
+        ups = _towards_best_seen_face(normals, camera)
     points = camera.project(centres)
     radii = solid.inradius * _PATCH_RADIUS[solid.name] * camera.pixels_per_unit * camera.distance
     radii /= (centres - camera.eye) @ camera.axes[2]
     seen_normals = normals @ camera.axes.T
-    seen_ups = (camera.project(centres + 0.01 * ups) - points) * (not is_d4)
+    seen_ups = camera.project(centres + 0.01 * ups) - points
     marks = [MARK_INDEX[mark] for mark in markings.marks]
     is_top = np.arange(len(marks)) == die.top
     rows = np.column_stack([points, radii, seen_normals[:, :2], seen_ups, marks, is_top])
     return np.asarray(rows[-seen_normals[:, 2] > (0.1 if is_d4 else 0.28)], np.float32)
+
+
+def _towards_best_seen_face(vertices: Array, camera: Camera) -> Array:
+    """At right angles to each vertex of a d4. Its faces point away from the other vertices."""
+    furthest = (vertices @ camera.axes[2] - 9 * np.eye(4)).argmax(axis=1)
+    return np.asarray(-vertices[furthest] - vertices / 3)
 
 
 def _directions(markings: Markings) -> Array:

@@ -22,7 +22,9 @@ def photograph(rng: np.random.Generator, canvas: Array, size: tuple[int, int], e
         shadow = np.clip(smooth_noise(rng, 2, 3, size) * rng.uniform(2, 15), 0, 1)
         unevenness *= 1 - rng.uniform(0.3, 0.75) * shadow
     picture = np.sqrt(np.maximum(cv2.transform(canvas, np.diag(gains)) * cv2.merge([unevenness] * 3), 0))
-    picture = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.3, 0.7 + size[0] / 200 * (rng.random() < 0.4)))
+    picture = cv2.GaussianBlur(
+        picture, (0, 0), rng.uniform(0.3, 0.7 + min(size[0], 144) / 200 * (rng.random() < 0.4))
+    )
     if rng.random() < 0.4:
         picture += (picture - cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.8, 2.5))) * rng.uniform(
             0.2, 1.3

@@ -7,14 +7,14 @@ from functools import cache
 import numpy as np
 
 from dicecam.picture import Picture
+from dicecam.vision.kinds import KINDS
 from models.render.clutter import draw_hand
-from models.render.markings import Lettering, Markings, numbering, plain_markings
+from models.render.markings import Lettering, Markings, plain_markings
 from models.render.materials import Material, linear, typical_colour
 from models.render.mats import smooth_noise
 from models.render.scene import Camera, Lighting, Placed, place, render
 from models.render.sensor import develop
 from models.render.solids import solid
-from models.render.studio import solid_name
 
 _LIGHTING = Lighting(np.array([[0.45, 0.45, 0.77, 0.55, 0.2, 0.3]]), ambient=0.55)
 
@@ -59,8 +59,7 @@ class Stage:
         markings = _markings(die.kind)
         body = typical_colour(die.colour)
         ink = typical_colour("black" if die.colour in ("white", "yellow", "pink", "orange") else "white")
-        printed = {"d10": die.value % 10}.get(die.kind, die.value)
-        top = [int(mark.split()[-1]) for mark in markings.marks].index(printed)
+        top = list(KINDS[die.kind].values.values()).index(die.value)
         material, at = Material(body, body, ink, edge_radius=0.025), self._camera.on_mat(die.x, die.y)
         return place(markings, material, top, at, np.radians(die.turn), np.radians(die.lean))
 
@@ -68,4 +67,6 @@ class Stage:
 @cache
 def _markings(kind: str) -> Markings:
     lettering = Lettering(None, 1.0 if kind == "d4" else 1.15, np.pi / 4 * (kind == "d6"), six_mark="line")
-    return plain_markings(solid(solid_name(kind)), numbering(kind), lettering, np.random.default_rng(2))
+    return plain_markings(
+        solid(KINDS[kind].solid), list(KINDS[kind].values), lettering, np.random.default_rng(2)
+    )

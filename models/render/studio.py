@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from dicecam.dice import GO_FIRST_FACES
 from dicecam.picture import Array
-from dicecam.vision.marks import SOLIDS
+from dicecam.vision.kinds import KINDS
 from models.render.clutter import draw_hand, draw_oddment
 from models.render.glyphs import font_families, pick_font
 from models.render.markings import Lettering, Markings, plain_markings, random_markings
@@ -16,19 +15,6 @@ from models.render.mats import MAT_SIZE, random_mat
 from models.render.scene import Camera, Lighting, Placed, place, render, visible_faces
 from models.render.sensor import photograph
 from models.render.solids import solid
-
-_KINDS = {
-    "d4": 11,
-    "pips": 8,
-    "d6": 11,
-    "d8": 13,
-    "d10": 11,
-    "d10 to 10": 1.5,
-    "d100": 6,
-    "d12": 8,
-    "d20": 16,
-}
-_KINDS |= dict.fromkeys(GO_FIRST_FACES, 4)
 
 
 @dataclass(frozen=True)
@@ -40,6 +26,7 @@ class DieLabel:
     """Rows of scene.FACE_FIELDS."""
     kind: str | None = None
     mark: str | None = None
+    band: str | None = None
 
 
 @dataclass(frozen=True)
@@ -59,23 +46,17 @@ class _Thing:
     colour: str
 
 
-def solid_name(kind: str) -> str:
-    return (
-        "d12" if kind in GO_FIRST_FACES else {"pips": "d6", "d100": "d10", "d10 to 10": "d10"}.get(kind, kind)
-    )
-
-
 class Studio:
     """Keeps a stock of markings and mats, since making them costs more than drawing with them."""
 
     def __init__(self, seed: int, held_out_fonts: bool = False, stock: int = 900) -> None:
         self.rng = rng = np.random.default_rng(seed)
         fonts = font_families(held_out_fonts)
-        shares = np.array(list(_KINDS.values()))
-        kinds = [str(kind) for kind in rng.choice(list(_KINDS), stock, p=shares / shares.sum())]
+        shares = np.array([kind.share for kind in KINDS.values()])
+        kinds = [str(kind) for kind in rng.choice(list(KINDS), stock, p=shares / shares.sum())]
         self._dice: list[tuple[str, Markings]] = []
         for kind in kinds:
-            name = solid_name(kind)
+            name = KINDS[kind].solid
             stretch = float(
                 rng.choice({"d8": [0.93, 1, 1, 1, 1.07], "d10": [0.9, 1, 1, 1.08, 1.2]}.get(name, [1]))
             )
@@ -98,10 +79,11 @@ class Studio:
         tilt = np.radians(rng.uniform(5, 62) if rng.random() < 0.55 else abs(rng.normal(0, 20)) % 58)
         radius = subject.placed.markings.solid.radius
         size = min(
-            int(np.exp(rng.uniform(np.log(76 if subject.kind in ("d20", "d4") else 52), np.log(150)))), 128
+            int(np.exp(rng.uniform(np.log({"d4": 88, "d20": 76}.get(str(subject.kind), 52)), np.log(150)))),
+            128,
         )
         drawn = min(max(size * 5 // 4, 100), 140)
-        scale = drawn / (2 * radius) / (1.25 if subject.kind in ("d4", "pips", "d6") else 1.35)
+        scale = drawn / (2 * radius) / {"d4": 1.15, "d6": 1.25}.get(subject.placed.markings.solid.name, 1.35)
         camera = Camera(drawn, drawn, scale, np.exp(rng.uniform(1.6, 3.6)), tilt, rng.uniform(0, 7))
         # The camera looks at the origin, so slide the subject until its middle is on that line.
         at = camera.eye[:2] * subject.placed.position[2] / camera.eye[2]
@@ -129,15 +111,15 @@ class Studio:
         )
         return Sample(self.table(camera, (96, 96), int(self.rng.integers(8))).jpeg, [])
 
-    def table(self, camera: Camera, size: tuple[int, int], count: int, clutter: bool = True) -> Sample:
+    def table(self, camera: Camera, size: tuple[int, int], count: int) -> Sample:
         """Up to `count` dice, some touching, among things that are not dice."""
         rng = self.rng
-        spots = self._spots(camera, count + rng.poisson(0.7) * clutter)
+        spots = self._spots(camera, count + rng.poisson(0.7))
         things = [self._die(spot) if index < count else self._token(spot) for index, spot in enumerate(spots)]
         mat, unit = self._mat(camera), camera.pixels_per_unit
-        for _ in range(rng.poisson(0.5) * clutter):
+        for _ in range(rng.poisson(0.5)):
             draw_oddment(rng, mat, rng.uniform(0, mat.shape[1::-1]), unit)
-        if clutter and rng.random() < 0.12:
+        if rng.random() < 0.12:
             self._hand_reaching(mat, rng.uniform(0, mat.shape[1::-1]), unit, 4)
         canvas, boxes = render(mat, camera, self._lighting(camera), [thing.placed for thing in things])
         labels = [
@@ -163,7 +145,7 @@ class Studio:
             tilt,
             rng.uniform(0, 7),
         )
-        return self.table(camera, (144, 144), int(rng.integers(0, min(3 + 150 // unit, 12))))
+        return self.table(camera, (144, 144), int(rng.integers(0, min(3 + int(150 / unit), 12))))
 
     def _spots(self, camera: Camera, count: int) -> list[Array]:
         rng, spots, huddle = self.rng, list[Array](), self.rng.uniform(0, 0.8)
@@ -202,12 +184,17 @@ class Studio:
 
     def _label(self, thing: _Thing, box: Array, camera: Camera, shrink: float) -> DieLabel:
         markings = thing.placed.markings
-        assert markings.solid.name in SOLIDS
         faces = visible_faces(camera, thing.placed)
         faces[:, :3] *= shrink
         colour = None if markings.ornate else thing.colour
         return DieLabel(
-            box * shrink, markings.solid.name, colour, faces, thing.kind, markings.marks[thing.placed.top]
+            box * shrink,
+            markings.solid.name,
+            colour,
+            faces,
+            thing.kind,
+            markings.marks[thing.placed.top],
+            markings.band,
         )
 
     def _hand_reaching(self, canvas: Array, target: Array, unit: float, reach: float) -> None:
@@ -236,9 +223,8 @@ class Studio:
 
         seen = any_mat()
         if rng.random() < 0.2:  # The edge of a mat, a tray or a sheet of paper.
-            corners = cv2.boxPoints(
-                (rng.uniform(0, camera.width, 2), rng.uniform(0.5, 2, 2) * camera.width, rng.uniform(0, 90))
-            )
+            (x, y), (width, height) = (rng.uniform((0, 0.5), (1, 2), (2, 2)).T * camera.width).tolist()
+            corners = cv2.boxPoints(((x, y), (width, height), rng.uniform(0, 90)))
             inside = cv2.fillConvexPoly(np.zeros(seen.shape[:2], np.uint8), corners.astype(np.int32), 1)
             seen = cv2.copyTo(any_mat(), inside, seen)
         return np.square(cv2.transform(seen.astype(np.float32), np.diag(rng.uniform(0.85, 1.05, 3) / 255)))

@@ -8,7 +8,15 @@ import numpy as np
 from dicecam.dice import COLOURS
 from dicecam.picture import Array, Picture
 from dicecam.vision.marks import OTHER, SOLIDS
-from dicecam.vision.patches import CROP_MARGIN, CROP_SIZE, POSE_SIZE, TURNS, face_frame, polar_patch, resized
+from dicecam.vision.patches import (
+    CROP_MARGIN,
+    CROP_SIZE,
+    POSE_SIZE,
+    TURNS,
+    foreshortening,
+    polar_patch,
+    resized,
+)
 from models.render.studio import Sample
 from models.training.datasets import decoded
 
@@ -46,7 +54,7 @@ def finder_example(rng: _Rng, sample: Sample) -> Example:
 
 
 def poser_example(rng: _Rng, sample: Sample) -> Example:
-    """A crop; is a die, solid, colour; and a row for each face: present, x, y, radius, lean x and y, is top."""
+    """A crop; is a die, solid, colour; and for each face: present, x, y, radius, lean x and y, is top."""
     picture = decoded(sample)
     die = sample.dice[0] if sample.dice else None
     box = die.box if die else np.array([0.15, 0.15, 0.85, 0.85]) * picture.shape[0]
@@ -88,18 +96,23 @@ def reader_example(rng: _Rng, sample: Sample) -> Example:
     assert die.faces is not None and die.solid is not None
     appeal = np.cumsum((1 - (die.faces[:, 3:5] ** 2).sum(axis=1)) ** 1.5 + 0.7 * die.faces[:, 8])
     face = die.faces[np.searchsorted(appeal, rng.random() * appeal[-1])]
-    sloppiness = rng.uniform(0.4, 1.5)
+    sloppiness = rng.uniform(0.4, 1.5) * (0.7 if die.solid == "d4" else 1)
     lean = face[3:5] + rng.normal(0, 0.045 * sloppiness, 2)
-    frame = face_frame(die.solid, lean, face[2] * np.exp(rng.normal(0, 0.07 * sloppiness)))
-    frame = frame @ (np.eye(2) + rng.normal(0, 0.03, (2, 2))) @ _rotation(rng.uniform(0, 7))
-    centre, mark = face[:2] + rng.normal(0, 0.065 * sloppiness, 2) * face[2], int(face[7])
-    turn = float(UNKNOWN)
+    radius = face[2] * np.exp(rng.normal(0, 0.07 * sloppiness))
+    twist = (np.eye(2) + rng.normal(0, 0.03, (2, 2))) @ _rotation(rng.uniform(0, 7))
+    centre = face[:2] + rng.normal(0, (0.04 if die.solid == "d4" else 0.065) * sloppiness, 2) * face[2]
+    mark, band, turn = int(face[7]), die.band, float(UNKNOWN)
+    assert band is not None
     if rng.random() < 0.015:  # Beside the die, where nothing is to be read.
         centre, mark = die.box.reshape(2, 2)[rng.integers(2, size=2), [0, 1]], OTHER
+    elif band != "face" and rng.random() < 0.25:  # The band of a d4 that has the other vertices' numbers.
+        band, mark = "base" if band == "apex" else "apex", OTHER
     elif face[5:7].any():
-        (a, b), (c, d), (x, y) = *frame.tolist(), face[5:7].tolist()
+        # Its direction in the patch, by Cramer's rule, which is far quicker than a solver.
+        (a, b), (c, d) = (foreshortening(lean) @ twist).tolist()
+        x, y = face[5:7].tolist()
         turn = np.arctan2(a * y - c * x, d * x - b * y) / (2 * np.pi) % 1 * TURNS
-    patch = _recoloured(rng, polar_patch(decoded(sample), centre, frame))
+    patch = _recoloured(rng, polar_patch(decoded(sample), centre, lean, radius, band, twist))
     return (
         _relit(rng, 255 - patch if rng.random() < 0.12 else patch),
         np.array(mark),

@@ -59,7 +59,7 @@ def reader_loss(outputs: tuple[Tensor, ...], marks: Tensor, turns: Tensor) -> Sc
     at_any_turn = joint.logsumexp(1)
     reading = functional.nll_loss(at_any_turn, marks)
     apart = (torch.arange(TURNS) - turns[:, None] + TURNS / 2) % TURNS - TURNS / 2
-    looks_the_same_turned = (marks >= MARK_INDEX["pips 1"]) & (marks <= MARK_INDEX["other"])
+    looks_the_same_turned = (marks >= MARK_INDEX["pips 1"]) & (marks <= MARK_INDEX["pips 6"])
     wanted = (1 - apart.abs()).clamp(min=0) * ((turns != UNKNOWN) & ~looks_the_same_turned)[:, None]
     turning = -(joint[torch.arange(len(marks)), :, marks] * wanted).sum(1).mean()
     return reading + 0.5 * turning, {"reading": reading, "right": _accuracy(at_any_turn, marks)}

@@ -46,7 +46,7 @@ class _WrapRows(torch.autograd.Function):
 
 class _Residual(nn.Sequential):
     def forward(self, x: Tensor) -> Tensor:
-        change: Tensor = super().forward(x)  # type: ignore[no-untyped-call]
+        change: Tensor = super().forward(x)
         return x + change
 
 

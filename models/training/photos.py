@@ -1,4 +1,4 @@
-"""Turns the real training photos into samples. They lack boxes or face positions, so the networks supply those."""
+"""Turns the real training photos into samples. The networks supply missing boxes and face positions."""
 
 import json
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from dicecam.picture import Array, Picture
 from dicecam.vision.finding import find_boxes
 from dicecam.vision.kinds import KINDS
 from dicecam.vision.labels import LABELS_FILE, Label, LabelledPicture
-from dicecam.vision.marks import MARK_INDEX
+from dicecam.vision.marks import MARK_INDEX, SOLIDS
 from dicecam.vision.networks import Networks
 from dicecam.vision.patches import CROP_SIZE, crop_square, cut_crop, resized
 from dicecam.vision.sighting import read_faces, sight_crops
@@ -80,15 +80,19 @@ def _located(networks: Networks, picture: Picture, label: Label, kind: str) -> D
             return None
         box = found[(found[:, 4] * (found[:, 2] - found[:, 0]) ** 0.3).argmax(), :4]
     marks = [mark for mark, value in KINDS[kind].values.items() if value == label.value]
-    face = _top_face(networks, picture, box, marks[0]) if marks else None
-    return DieLabel(box, KINDS[kind].solid, label.colour, face, kind)
+    solid = KINDS[kind].solid
+    face, band = (marks and _top_face(networks, picture, box, solid, marks[0])) or (None, None)
+    return DieLabel(box, solid, label.colour, face, kind, band=band)
 
 
-def _top_face(networks: Networks, picture: Picture, box: Array, mark: str) -> Array | None:
+def _top_face(
+    networks: Networks, picture: Picture, box: Array, solid: str, mark: str
+) -> tuple[Array, str] | None:
     """The face that shows the labelled mark, or that plainly lies on top though it cannot be read yet."""
     (die,) = sight_crops(networks.poser, [[cut_crop(picture, box)]], np.array([[*box, 1]]))
     if not die.faces:
         return None
+    die.solids = np.array(SOLIDS) == solid
     read_faces(networks.reader, [(die, face) for face in die.faces])
     (stance,) = Tilt().observe([die], (picture.shape[1], picture.shape[0]))
     legible = np.array([face.marks[MARK_INDEX[mark]] for face in die.faces if face.marks is not None])
@@ -97,9 +101,8 @@ def _top_face(networks: Networks, picture: Picture, box: Array, mark: str) -> Ar
         return None
     face, (left, top, side) = die.faces[agreement.argmax()], crop_square(box.tolist())
     centre = face.centre * side / CROP_SIZE + (left, top)
-    return np.array(
-        [[*centre, face.radius * side / CROP_SIZE, *face.lean, 0, 0, MARK_INDEX[mark], 1]], np.float32
-    )
+    row = [*centre, face.radius * side / CROP_SIZE, *face.lean, 0, 0, MARK_INDEX[mark], 1]
+    return np.array([row], np.float32), face.band
 
 
 def _close_up(picture: Picture, die: DieLabel) -> Sample:
@@ -113,7 +116,7 @@ def _close_up(picture: Picture, die: DieLabel) -> Sample:
     box = (die.box - (left, top, left, top)) * scale
     return Sample(
         _jpeg(cut_crop(picture, wider)),
-        [DieLabel(box, die.solid, die.colour, faces, die.kind)],
+        [DieLabel(box, die.solid, die.colour, faces, die.kind, band=die.band)],
         photographed=True,
     )
 
@@ -128,7 +131,7 @@ def _background(rng: np.random.Generator, photo: _Photo) -> Sample | None:
 
 
 def _mosaic(rng: np.random.Generator, photos: list[_Photo]) -> Sample:
-    """Four photos in the quarters of one picture, each shrunk until its dice are a size that the finder sees."""
+    """Four photos in the quarters of one picture, each shrunk to the scale at which the finder works."""
     half, mosaic, labels = _TABLE_SIZE // 2, np.zeros((_TABLE_SIZE, _TABLE_SIZE, 3), np.uint8), []
     for (picture, dice), origin in zip(photos, [(0, 0), (half, 0), (0, half), (half, half)], strict=True):
         chosen = dice[rng.integers(len(dice))].box

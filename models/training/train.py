@@ -37,7 +37,11 @@ class Task:
     def samples(self, work: Path, prefix: str, validation: bool) -> list[Sample]:
         samples = load(work, prefix + self.pictures, validation)
         if self.needs_faces:
-            return [s for s in samples if s.dice and s.dice[0].faces is not None and len(s.dice[0].faces)]
+            return [
+                s
+                for s in samples
+                if s.dice and s.dice[0].band and s.dice[0].faces is not None and len(s.dice[0].faces)
+            ]
         return samples
 
     def draw(self, rng: np.random.Generator, pool: list[Sample], count: int) -> list[batches.Example]:

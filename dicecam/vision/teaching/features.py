@@ -8,17 +8,12 @@ import numpy as np
 
 from dicecam.picture import Array
 from dicecam.vision.networks import Networks
-from dicecam.vision.patches import ANGLES, CROP_SIZE, TURNS, face_frame, polar_patch
-from dicecam.vision.sighting import Face, Sighting, read_faces, sight_crops
+from dicecam.vision.patches import CROP_SIZE
+from dicecam.vision.sighting import CUTS, Face, Sighting, read_faces, sight_crops
 from dicecam.vision.teaching.examples import Example
 from dicecam.vision.tilt import Stance
 from dicecam.vision.weighing import weigh
 
-# Ways to cut a face: zoom, and a shift in radii. Examples are cut in all, as the poser's aim varies.
-_CUTS = np.array(
-    [(1, 0, 0), (0.9, 0.05, 0.05), (1.1, -0.05, 0.05), (0.95, -0.05, -0.05), (1.05, 0.05, -0.05)]
-)
-_HALF_TURN_ROWS = ANGLES // TURNS // 2
 _WHOLE_CROP = Face(np.full(2, CROP_SIZE / 2), CROP_SIZE / 4, np.zeros(2), 0, 0)
 _MIDDLE = np.hypot(*np.mgrid[-16:16, -16:16] + 0.5) < 8.5
 
@@ -39,13 +34,7 @@ class Description:
 
 def describe(networks: Networks, die: Sighting, tops: Array, answers: Array, cuts: int = 2) -> Description:
     face = die.faces[tops.argmax()] if die.faces else _WHOLE_CROP
-    patches = []
-    for index, (zoom, *shift) in enumerate(_CUTS[:cuts]):
-        frame = face_frame(die.solid, face.lean, face.radius * zoom)
-        patch = polar_patch(die.crops[-1], face.centre + np.array(shift) * face.radius, frame)
-        # Every other cut lies between the reader's turns.
-        patches.append(np.roll(patch, index % 2 * _HALF_TURN_ROWS, axis=0))
-    sectors = networks.reader(np.stack(patches))[1]
+    sectors = networks.reader(np.stack([face.patch(die.crops[-1], face.band, cut) for cut in range(cuts)]))[1]
     return Description(die.features, _paint(die), die.colours, die.solids, sectors, answers)
 
 
@@ -61,7 +50,7 @@ def describe_examples(
         ]
         tops = np.eye(len(fits))[np.argmax(fits)] if fits else np.zeros(0)
         read_faces(networks.reader, [(die, face) for face, top in zip(die.faces, tops, strict=True) if top])
-        descriptions.append(describe(networks, die, tops, weigh(die, Stance(tops, 0)).answers(), len(_CUTS)))
+        descriptions.append(describe(networks, die, tops, weigh(die, Stance(tops, 0)).answers(), len(CUTS)))
         if progress:
             progress(1)
     return descriptions

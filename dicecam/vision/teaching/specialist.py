@@ -87,7 +87,7 @@ class Specialist:
         elif general.sure and confidence < SURE:
             # It only resembles a taught die, and teaching must not spoil what was read well before.
             return general, None
-        doubt = general.doubt if general.doubt in (Doubt.COCKED, Doubt.CUT_OFF) else None
+        doubt: Doubt | None = general.doubt if general.doubt in (Doubt.COCKED, Doubt.CUT_OFF) else None
         if doubt is None and confidence < SURE:
             doubt = Doubt.MAYBE_NO_DIE if general.doubt == Doubt.MAYBE_NO_DIE else Doubt.VALUE
         elif doubt is None and choice < _CLEARLY_ONE_KIND:

@@ -1,0 +1,125 @@
+"""The shipped networks, on renders whose truth is known."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from dicecam import DicecamError, Doubt, load_set
+from dicecam.dice import GO_FIRST_FACES
+from dicecam.vision import Reader
+from dicecam.vision.kinds import KINDS
+from dicecam.vision.tilt import Tilt
+from models.render.staging import Stage, StagedDie
+
+GO_FIRST_COLOURS = dict(zip(GO_FIRST_FACES, ("black", "white", "red", "blue"), strict=True))
+
+
+def laid_out(kind, values, colour="blue", width=960):
+    columns = width // 130
+    return [
+        StagedDie(kind, value, colour, 90 + 130 * (at % columns), 130 + 140 * (at // columns), turn=47 * at)
+        for at, value in enumerate(values)
+    ]
+
+
+def readings_of(dice, readings):
+    """The reading nearest to each staged die, when there is exactly one for each."""
+    assert len(readings) == len(dice)
+    centres = np.array([np.reshape(reading.box, (2, 2)).mean(axis=0) for reading in readings])
+    return [readings[np.hypot(*(centres - (die.x, die.y)).T).argmin()] for die in dice]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_face_of_every_kind_is_read(kind):
+    colour = GO_FIRST_COLOURS.get(kind, "purple")
+    dice = laid_out(kind, KINDS[kind].values.values(), colour)
+    readings = readings_of(dice, Reader().read(Stage(960, 540, die_pixels=90, tilt=15).picture(dice)))
+    assert [(each.shape, each.value, each.colour) for each in readings] == [
+        (KINDS[kind].shape, die.value, colour) for die in dice
+    ]
+    assert sum(each.sure for each in readings) >= 0.75 * len(dice)
+
+
+@pytest.mark.parametrize("tilt", [0, 25, 42])
+def test_the_top_face_is_read_when_a_side_faces_the_camera_more_squarely(tilt):
+    dice = laid_out("A", GO_FIRST_FACES["A"], "black")
+    camera = Tilt()
+    seen = Reader().see([Stage(960, 540, die_pixels=80, tilt=tilt).picture(dice)], camera)
+    readings = readings_of(dice, [die.reading for die in seen])
+    assert [each.value for each in readings] == [die.value for die in dice]
+    assert camera.degrees == pytest.approx(tilt, abs=6)
+
+
+@pytest.mark.parametrize("pixels", [44, 150, 330])
+def test_small_and_large_dice_are_found_once(pixels):
+    picture = Stage(1280, 720, die_pixels=pixels).picture([StagedDie("d8", 5, "red", 600, 380, turn=20)])
+    assert [(each.shape, each.value) for each in Reader().read(picture)] == [("d8", 5)]
+
+
+def test_touching_dice_are_told_apart():
+    values = GO_FIRST_FACES["D"][:6]
+    dice = [
+        StagedDie("D", value, "black", 250 + 68 * (at % 3), 150 + 68 * (at // 3))
+        for at, value in enumerate(values)
+    ]
+    readings = readings_of(dice, load_set("go-first").reader().read(Stage().picture(dice)))
+    assert tuple(each.value for each in readings) == values
+
+
+def test_a_cocked_die_is_not_sure_and_its_neighbours_are():
+    dice = laid_out("C", GO_FIRST_FACES["C"][:4], "red", width=640)
+    dice[2] = replace(dice[2], lean=27)
+    readings = readings_of(dice, Reader().read(Stage().picture(dice)))
+    assert [each.doubt for each in readings] == [None, None, Doubt.COCKED, None]
+
+
+def test_a_lone_cocked_die_is_noticed_once_the_camera_is_known():
+    reader, stage = Reader(), Stage()
+    reader.read_resting([stage.picture(laid_out("C", GO_FIRST_FACES["C"][:8], "red", width=640))])
+    (reading,) = reader.read_resting([stage.picture([StagedDie("C", 43, "red", 320, 180, lean=27)])])
+    assert reading.doubt is Doubt.COCKED
+
+
+def test_a_die_cut_off_by_the_frame_is_not_sure():
+    picture = Stage().picture([StagedDie("d20", 17, "blue", 300, 180)])
+    (reading,) = Reader().read(picture[:, :322])
+    assert not reading.sure
+
+
+def test_an_empty_mat_a_hand_and_printed_numbers_hold_no_sure_die():
+    printed = Stage().picture([])
+    for at, text in enumerate(["20", "6", "41", "12", "8"]):
+        cv2.putText(printed, text, (40 + 120 * at, 190), cv2.FONT_HERSHEY_SIMPLEX, 1.4, (255, 255, 255), 3)
+    assert Reader().read(Stage().picture([])) == []
+    for picture in (printed, Stage().picture([], hand=(250, 180))):
+        assert not any(each.sure for each in Reader().read(picture))
+
+
+def test_a_blurred_die_is_asked_about_and_its_value_stays_possible():
+    picture = Stage().picture([StagedDie("d20", 18, "blue", 300, 180)])
+    (reading,) = Reader().read(cv2.GaussianBlur(picture, (0, 0), 4))
+    assert not reading.sure
+    assert 18 in reading.plausible
+
+
+def test_greyscale_has_no_colour_which_go_first_must_ask_about():
+    picture = Stage().picture([StagedDie("B", 47, "red", 300, 180)])
+    grey = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    (plain,), (go_first,) = Reader().read(grey), load_set("go-first").reader().read(grey)
+    assert (plain.value, plain.colour, plain.sure) == (47, None, True)
+    assert (go_first.value, go_first.doubt) == (47, Doubt.COLOUR)
+
+
+@pytest.mark.parametrize("size", [(1, 1), (3, 2000), (2000, 3), (40, 40)])
+def test_pictures_of_odd_sizes_hold_no_dice(size):
+    assert Reader().read(np.full((*size, 3), 90, np.uint8)) == []
+
+
+@pytest.mark.parametrize(
+    "array", [np.zeros((9, 9), np.uint8), np.zeros((9, 9, 3)), np.zeros((0, 9, 3), np.uint8), None]
+)
+def test_an_array_that_is_no_picture_is_refused(array):
+    with pytest.raises(DicecamError, match="8-bit"):
+        Reader().read(array)
