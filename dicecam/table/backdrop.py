@@ -50,6 +50,19 @@ def find_hands(look: Look, foreign: Mask, dice: list[Box]) -> Mask:
     return np.asarray(is_hand[labels] & grow(solid, 1), bool)
 
 
+def find_strays(look: Look, loose: Mask, dice: list[Box]) -> list[Box]:
+    """Things that lie apart and have the size and outline of these dice, but were not taken for dice."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(loose.view(np.uint8))
+    by_dice = set(labels[look.mask(dice, 0.1)].tolist())
+    usual = float(np.median([loose[look.region(box)].size for box in dice])) ** 0.5
+    return [
+        look.box_of(left, top, width, height)
+        for label, (left, top, width, height, area) in enumerate(stats.tolist())
+        if label and label not in by_dice
+        if 0.6 * usual < min(width, height) and max(width, height) < 1.4 * usual and area > width * height / 2
+    ]
+
+
 def _smoothed(look: Look) -> Array:
     return cv2.medianBlur(look.thumbnail, 3).astype(np.float32)
 

@@ -72,6 +72,11 @@ class Look:
         right, bottom = (int((edge + margin) * self._scale) + 1 for edge in box[2:])
         return slice(top, bottom), slice(left, right)
 
+    def box_of(self, left: int, top: int, width: int, height: int) -> Box:
+        """From a rectangle of the thumbnail."""
+        a, b, c, d = (round(edge / self._scale) for edge in (left, top, left + width, top + height))
+        return a, b, c, d
+
     def mask(self, boxes: list[Box], grown_by: float = 0) -> Mask:
         covered = np.zeros(self.thumbnail.shape[:2], bool)
         for box in boxes:

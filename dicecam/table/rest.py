@@ -32,6 +32,8 @@ class Glimpse:
     look: Look
     found: list[Box]
     hands: Mask
+    loose: Mask
+    """What is neither mat nor hand."""
     hand_was_last: Mask
     """Where the last thing to move was a hand, and not a die on its own."""
     last_clear: Look
@@ -75,7 +77,7 @@ class RestWatcher:
         self._recent = [look]
         self._last_motion = self._last_clear = look
         self._awake = True  # to find the dice that are lying there already
-        self._hands = look.mask([])
+        self._reach = look.mask([])
         self._hand_was_last = look.mask([])
         self._loose = look.mask([])
         self._hand_moved_at = self._dice_moved_at = self._stray_moved_at = look.time_s - REST_S
@@ -96,7 +98,7 @@ class RestWatcher:
         if not self._awake:
             return None
 
-        if self._hands.any() and look.time_s - self._hand_moved_at > _FURNITURE_AFTER_S:
+        if self._reach.any() and look.time_s - self._hand_moved_at > _FURNITURE_AFTER_S:
             self._accept_as_mat(previous, known)
         glimpse = self._glimpse(look, moved)
         quiet_s = look.time_s - self._last_motion.time_s
@@ -119,7 +121,9 @@ class RestWatcher:
         found = self._find(look.picture)
         foreign = self._backdrop.foreign(look)
         hands = find_hands(look, foreign, found)
-        near_hand = grow(hands | self._hands, 3)
+        # A die at the fingertips moves with the hand, and not on its own.
+        reach = hands | look.mask([box for box in found if hands[look.region(box, 0.2)].any()])
+        near_hand = grow(reach | self._reach, 3)
         loose = grow(shrink(foreign, 1), 1)
         self._hand_was_last = self._hand_was_last | near_hand
         if moved is not None:
@@ -130,8 +134,8 @@ class RestWatcher:
                 self._stray_moved_at = look.time_s
         if not hands.any() or (moved is not None and (moved & near_hand).any()):
             self._hand_moved_at = look.time_s
-        self._hands, self._loose = hands, loose
-        return Glimpse(look, found, hands, self._hand_was_last, self._last_clear)
+        self._reach, self._loose = reach, loose
+        return Glimpse(look, found, hands, loose & ~hands, self._hand_was_last, self._last_clear)
 
     def _is_rest(self, glimpse: Glimpse, known: list[Box]) -> bool:
         now, dice = glimpse.look.time_s, glimpse.dice

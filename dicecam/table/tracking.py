@@ -8,6 +8,7 @@ from dicecam.capture.frames import Frame
 from dicecam.dice import Box, Doubt, Reading
 from dicecam.errors import DicecamError
 from dicecam.picture import Picture
+from dicecam.table.backdrop import find_strays
 from dicecam.table.looks import Appearance, Look, View, distance
 from dicecam.table.rest import Glimpse, RestWatcher
 from dicecam.vision import Reader
@@ -107,14 +108,15 @@ class Tracker:
             else:
                 track.handled = track.handled or glimpse.is_touched(track.box)
                 displaced.append(track)
-        if len(strangers) < sum(not track.gone for track in displaced):
+        # There is no telling moving dice apart, so they count as out of sight when most of them are.
+        if 2 * len(strangers) < sum(not track.gone for track in displaced):
             for track in displaced:
                 track.unseen_s += step_s
         return displaced, strangers
 
     def _settle(self, glimpse: Glimpse, displaced: list[_Track], strangers: list[Box]) -> Throw | None:
         arrivals = self._read(glimpse, displaced, strangers) if strangers else []
-        placed = all(glimpse.was_placed(each.box) for each in arrivals)
+        placed = 2 * sum(glimpse.was_placed(each.box) for each in arrivals) > len(arrivals)
 
         def could_be(track: _Track, arrival: _Track) -> bool:
             if not track.gone and distance(track.box, arrival.box) < _SAME_PLACE / 2:
@@ -133,7 +135,7 @@ class Tracker:
         thrown = {
             each.number: each.reading
             for each in arrivals
-            if each not in pairs.values() and not glimpse.was_there(each.box)
+            if each.reading.confidence and each not in pairs.values() and not glimpse.was_there(each.box)
         }
         for track in displaced:
             if track in pairs:
@@ -161,6 +163,11 @@ class Tracker:
         readings = self._reader.read_resting(glimpse.stills)
         # What the detector finds and the reader rejects is followed too, so that it is examined only once.
         rejected = [Reading("d6", None, box=box, confidence=0, doubt=Doubt.MAYBE_NO_DIE) for box in strangers]
+        if dice := [reading.box for reading in readings if reading.box]:
+            # Having seen the bare mat, we can notice a die that the detector has missed.
+            guess = Reading(readings[0].shape, None, confidence=0.5, doubt=Doubt.MAYBE_NO_DIE)
+            strays = find_strays(look, glimpse.loose, dice + glimpse.found)
+            readings = readings + [replace(guess, box=box) for box in strays]
         arrivals = []
         for reading in readings + rejected:
             box = reading.box

@@ -36,11 +36,10 @@ export const refreshChoices = async () => update({ choices: await api("GET", "/c
 
 async function signIn() {
   try {
-    store.token = localStorage.getItem(TOKEN_KEY);
+    store.token = localStorage.getItem(TOKEN_KEY) ?? (await api("GET", "/token")).token;
     await refreshChoices().catch(async (error) => {
       if (!error.status) throw error;
       store.token = (await api("GET", "/token")).token;
-      localStorage.setItem(TOKEN_KEY, store.token);
       await refreshChoices();
     });
   } catch (error) {

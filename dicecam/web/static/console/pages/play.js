@@ -12,13 +12,13 @@ import { typeDice } from "../typing.js";
 import { attempt, button, hint, row } from "../widgets.js";
 
 const MOST_QUESTIONS = 3;
-const EARLIER_ROLLS = 4;
+const EARLIER_ROLLS = 5;
 
 const act = (action) => () => attempt("POST", `/do/${action}`);
 
 function verdict(roll) {
   if (!roll) {
-    return h("div", { class: "card verdict", "data-mood": "waiting" },
+    return h("div", { class: "card verdict empty", "data-mood": "waiting" },
       h("h1", {}, icon("play"), h("span", {}, "Throw the dice")),
       h("p", { class: "detail" }, "The verdict shows here as soon as they stop."));
   }

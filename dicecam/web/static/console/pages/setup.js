@@ -20,7 +20,7 @@ function cameraChoices(cameras, current, mirror) {
   const inUse = cameras.find(({ name, index }) => current === `${name} (${index})`);
   return [
     chips("Cameras", cameras.map((camera) => [sourceOf(camera), `${camera.name} (${camera.index})`]), inUse && sourceOf(inUse), switchTo) ?? hint("No camera is plugged in."),
-    form(() => switchTo(input.value), row(field("A phone's or network camera's stream", input), button("Use", null, { type: "submit" }))),
+    form(() => switchTo(input.value), row(field("Or a stream's address", input), button("Use", null, { type: "submit" }))),
     h("div", { class: "row spread-out" }, toggle("The picture is mirrored", mirror, change("mirror")), button("Look for cameras", refreshChoices, { kind: "plain" })),
   ];
 }

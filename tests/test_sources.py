@@ -1,0 +1,185 @@
+import shutil
+import struct
+import subprocess
+import threading
+from contextlib import closing
+
+import cv2
+import numpy as np
+import pytest
+
+from dicecam.capture import cameras, live
+from dicecam.capture.cameras import Camera, CameraOptions
+from dicecam.capture.sources import open_source
+from dicecam.errors import DicecamError
+from tests.filming import Film, NetworkCamera, go_first, picture
+
+DIE = go_first("red", 36, 0)
+
+
+def opened(text, statuses=None, **options):
+    report = statuses.append if statuses is not None else lambda status: None
+    return closing(open_source(str(text), CameraOptions(**options), report))
+
+
+def is_like(frame, shown):
+    return (
+        frame.picture.shape == shown.shape and cv2.absdiff(frame.picture, shown)[40:100, 120:180].mean() < 12
+    )
+
+
+@pytest.fixture
+def film(tmp_path):
+    return Film(DIE).wait(2.6).save(tmp_path / "film.avi")
+
+
+@pytest.fixture
+def ffmpeg():
+    program = shutil.which("ffmpeg") or pytest.skip("needs ffmpeg on PATH, to make videos as phones do")
+    return lambda *arguments: subprocess.run([program, "-v", "error", *map(str, arguments)], check=True)
+
+
+def test_a_phone_video_is_upright_and_keeps_its_own_timestamps(tmp_path, film, ffmpeg):
+    sideways, phone = tmp_path / "sideways.mp4", tmp_path / "Würfel 骰子.MOV"
+    uneven = r"transpose=clock,select=lt(n\,3)+eq(n\,10)+eq(n\,29)"
+    ffmpeg("-i", film, "-vf", uneven, "-fps_mode", "vfr", "-c:v", "mpeg4", "-q:v", 2, sideways)
+    # Versions of FFmpeg disagree on how to set the track's rotation, so it is written directly.
+    data, one = sideways.read_bytes(), 1 << 16
+    matrix = data.rindex(b"tkhd") + 44
+    phone.write_bytes(data[:matrix] + struct.pack(">5i", 0, -one, 0, one, 0) + data[matrix + 20 :])
+    with opened(phone) as source:
+        frames = list(source.frames())
+    assert [frame.time_s for frame in frames] == pytest.approx([0, 0.1, 0.2, 1, 2.9])
+    assert is_like(frames[0], picture((DIE,)))
+
+
+def test_a_video_that_is_cut_short_plays_as_far_as_it_goes_and_says_so(film):
+    film.write_bytes(film.read_bytes()[: film.stat().st_size // 3])
+    statuses = []
+    with opened(film, statuses) as source:
+        assert 5 < len(list(source.frames())) < 15
+    assert "cut short" in statuses[-1].problem
+
+
+@pytest.mark.parametrize(
+    ("name", "contents", "cause"),
+    [
+        ("roll.mp4", None, "does not exist"),
+        ("roll.mp4", b"", "is empty"),
+        ("roll.mp4", b"\0\0\0 ftypisom" + bytes(5000), "not a video"),
+        ("notes.txt", b"some words\n" * 500, "not a video"),
+        ("roll.jpg", b"\xff\xd8", "dicecam read"),
+    ],
+    ids=["missing", "empty", "corrupt", "text", "picture"],
+)
+def test_a_bad_file_gives_one_line(cli, tmp_path, name, contents, cause):
+    if contents is not None:
+        (tmp_path / name).write_bytes(contents)
+    error = cli("watch", tmp_path / name).error
+    assert name in error
+    assert cause in error
+
+
+def test_an_absent_camera_gives_one_line(cli):
+    assert "Camera 63 cannot be opened" in cli("watch", 63).error
+
+
+@pytest.mark.parametrize("with_lengths", [True, False])
+def test_a_stream_that_drops_is_reported_and_comes_back(with_lengths):
+    statuses = []
+
+    def report(status):
+        statuses.append(status.connected)
+        camera.unplugged.clear()
+
+    with (
+        NetworkCamera(with_lengths) as camera,
+        closing(open_source(camera.address.removeprefix("http://"), CameraOptions(), report)) as source,
+    ):
+        frames = source.frames()
+        assert is_like(next(frames), picture())
+        camera.show(DIE)
+        camera.unplugged.set()
+        assert is_like(next(frame for frame in frames if frame.after_gap), picture((DIE,)))
+    assert statuses == [True, False, True]
+
+
+def test_a_wrong_stream_address_is_explained_without_its_password(cli):
+    with NetworkCamera() as camera:
+        page = camera.address.removesuffix("video").replace("//", "//me:secret@")
+        errors = [cli("watch", page).error, cli("watch", page + "nothing?key=secret").error]
+    assert "a web page, not a stream" in errors[0]
+    assert "404" in errors[1]
+    assert "secret" not in "".join(errors)
+
+
+def test_a_slow_reader_gets_the_newest_frame_and_a_hung_source_is_abandoned(monkeypatch):
+    monkeypatch.setattr(live, "STALL_TIMEOUT_S", 0.2)
+    opened_yet, all_sent, never = threading.Event(), threading.Event(), threading.Event()
+
+    def shots():
+        yield np.full((4, 4, 3), 100, np.uint8)
+        opened_yet.wait()
+        yield from (np.full((4, 4, 3), level, np.uint8) for level in range(101, 110))
+        all_sent.set()
+        never.wait()
+
+    statuses = []
+    with closing(live.LiveSource("Webcam", shots, statuses.append)) as source:
+        opened_yet.set()
+        all_sent.wait()
+        frames = source.frames()
+        assert [next(frames).picture.max() for _ in range(2)] == [100, 109]
+        assert next(frames).after_gap
+        never.set()
+    assert "such as OBS" in statuses[1].problem
+
+
+class PretendWebcam:
+    """Stands in for the driver, since tests cannot count on a camera."""
+
+    def __init__(self):
+        self.properties = {cv2.CAP_PROP_EXPOSURE: 150, cv2.CAP_PROP_AUTO_EXPOSURE: 3}
+        self.released = threading.Event()
+        self.set = self.properties.__setitem__
+        self.get = self.properties.get
+        self.release = self.released.set
+
+    def isOpened(self):
+        return True
+
+    def read(self):
+        return not self.released.wait(0.02), np.zeros((36, 64, 3), np.uint8)
+
+
+@pytest.fixture
+def webcam(monkeypatch):
+    webcam = PretendWebcam()
+    listed = [Camera(0, "Built-in Camera"), Camera(2, "Dice Camera HD")]
+    monkeypatch.setattr(cameras, "list_cameras", lambda options: listed)
+    monkeypatch.setattr(cv2, "VideoCapture", lambda index, backend=None: webcam)
+    return webcam
+
+
+def test_cameras_are_listed_and_found_by_part_of_their_name(cli, webcam):
+    assert cli("cameras", "--json").records[1] == {"index": 2, "name": "Dice Camera HD"}
+    assert "fits several cameras" in cli("watch", "camera").error
+    with opened("DICE") as source:
+        assert source.name == "Dice Camera HD (2)"
+    with pytest.raises(DicecamError, match="does not exist"):
+        opened("Logitech")
+
+
+def test_a_camera_is_asked_for_mjpg_and_its_exposure_is_put_back(webcam):
+    with opened("2", exposure=40):
+        assert webcam.properties[cv2.CAP_PROP_FOURCC] == cv2.VideoWriter_fourcc(*"MJPG")
+        assert webcam.properties[cv2.CAP_PROP_EXPOSURE] == 40
+    assert webcam.released.wait(30)
+    assert (webcam.properties[cv2.CAP_PROP_EXPOSURE], webcam.properties[cv2.CAP_PROP_AUTO_EXPOSURE]) == (
+        150,
+        3,
+    )
+
+
+def test_a_black_picture_names_its_likely_cause(cli, webcam):
+    assert "in use by another program" in cli("cameras", "2").error
