@@ -18,7 +18,7 @@ from dicecam.sets.dice_set import DiceSet
 from dicecam.sets.die_kinds import DieKind, describe_die
 from dicecam.sets.examples import KeptExample
 from dicecam.sets.fitting import Progress, teaching_material
-from dicecam.sets.proposals import Proposal, Specimen, propose
+from dicecam.sets.proposals import Looks, Proposal, Specimen, propose
 from dicecam.sets.summary import Outcome, finish
 from dicecam.text import quoted
 from dicecam.vision.reader import SeenDie
@@ -55,6 +55,7 @@ class Lesson:
         self._lying: list[SeenDie] = []
         self._open: dict[int, Proposal] = {}
         self._ids = itertools.count(1)
+        self._called: dict[Looks, str] = {}
         self._history: list[DiceSet] = []
         self._specialist: Specialist | None = None
         self._fitted_to = DiceSet()
@@ -96,10 +97,9 @@ class Lesson:
                 raise DicecamError("Those dice have been answered already")
             kind = kind_meant(answer, taught)
             taught = taught if kind in taught.kinds else taught.with_kind(kind)
-            example = self._open[answer.id].specimen.example
-            taught = taught.with_examples(
-                [replace(example, kind=kind.name, value=kind.value_of(answer.value))]
-            )
+            specimen, value = self._open[answer.id].specimen, kind.value_of(answer.value)
+            taught = taught.with_examples([replace(specimen.example, kind=kind.name, value=value)])
+            self._called[specimen.looks] = kind.name
         if taught.is_go_first:
             _check_roles(taught.kinds)
         self._open = {}
@@ -147,7 +147,7 @@ class Lesson:
                 Specialist.fit(*teaching_material(now.kinds, now.examples)),
                 now,
             )
-        return propose(specimens, now, self._specialist)
+        return propose(specimens, now, self._specialist, self._called)
 
 
 def kind_meant(answer: Answer, dice_set: DiceSet) -> DieKind:

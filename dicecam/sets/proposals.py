@@ -1,6 +1,6 @@
 """What dicecam takes each die for, for the user to confirm or correct."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from dicecam.dice import COLOURS, Doubt, Reading
@@ -12,8 +12,11 @@ from dicecam.sets.examples import KeptExample
 from dicecam.vision.reader import SeenDie
 from dicecam.vision.teaching import Specialist
 
-_POOR_EXAMPLES = (Doubt.MAYBE_NO_DIE, Doubt.CUT_OFF)
+_POOR_EXAMPLES = (Doubt.MAYBE_NO_DIE, Doubt.CUT_OFF, Doubt.COCKED)
 _UNLIKELY_COLOUR = 0.1
+
+Looks = tuple[str, str | None]
+"""The shape and colour that the general reader gives a die."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,10 @@ class Specimen:
     """None if the reader does not find it."""
     corrected: bool = False
     """Its reading is already a person's."""
+
+    @property
+    def looks(self) -> Looks:
+        return self.reading.shape, self.reading.colour
 
 
 @dataclass(frozen=True)
@@ -43,13 +50,17 @@ class Proposal:
 
 
 def propose(
-    specimens: Sequence[Specimen], dice_set: DiceSet, specialist: Specialist | None
+    specimens: Sequence[Specimen],
+    dice_set: DiceSet,
+    specialist: Specialist | None,
+    called: Mapping[Looks, str],
 ) -> list[Proposal]:
-    proposals = [_propose(specimen, dice_set, specialist) for specimen in specimens]
+    """`called` is what the user last named a die of such looks. It serves until there are examples enough."""
+    proposals = [_propose(each, dice_set, specialist, called.get(each.looks, "")) for each in specimens]
     return _with_spare_roles(proposals, dice_set) if dice_set.is_go_first else proposals
 
 
-def _propose(specimen: Specimen, dice_set: DiceSet, specialist: Specialist | None) -> Proposal:
+def _propose(specimen: Specimen, dice_set: DiceSet, specialist: Specialist | None, called: str) -> Proposal:
     reading, kind = specimen.reading, None
     if specimen.seen and specialist and (name := specialist.identify([specimen.seen])[0]):
         kind = dice_set.kind(name)
@@ -59,7 +70,8 @@ def _propose(specimen: Specimen, dice_set: DiceSet, specialist: Specialist | Non
             kind = None  # Which die it is was the very thing that had to be corrected.
     if kind is None:
         suggestion = _suggest(specimen, dice_set.is_go_first)
-        kind = dice_set.find_kind(suggestion.name) or _look_alike(suggestion, dice_set) or suggestion
+        known = dice_set.find_kind(suggestion.name) or dice_set.find_kind(called)
+        kind = known or _look_alike(suggestion, dice_set) or suggestion
     # The value of a Go First die decides its numbering, so it stands even if it contradicts the kind.
     fits = reading.value in kind.values or (dice_set.is_go_first and reading.value in NUMBERING_OF)
     return Proposal(specimen, kind, reading.value if fits else None, reading.doubt)

@@ -45,9 +45,9 @@ def play_video(live, film, path):
 def test_dice_are_taught_from_a_video_and_then_played_with(live, open_page, tmp_path):
     live.api.patch("/settings", json={"set": None})
     page = start(live, open_page, "Ann's #1 & best")
-    lesson = Film().throw(plain("d6", 4, "purple", 0), plain("d8", 7, "yellow", 3)).clear()
-    lesson.throw(plain("d6", 1, "purple", 2), plain("d6", 1, "purple", 4, turn=70))
-    play_video(live, lesson.push(lesson.lying[0], plain("d6", 5, "purple", 2)), tmp_path / "lesson.avi")
+    lesson = Film().throw(plain("logo", 4, "purple", 0), plain("d8", 7, "yellow", 3)).clear()
+    lesson.throw(plain("logo", 1, "purple", 2), plain("logo", 1, "purple", 4, turn=70))
+    play_video(live, lesson.push(lesson.lying[0], plain("logo", 5, "purple", 2)), tmp_path / "lesson.avi")
 
     expect(proposal(page, 1).get_by_label("Face")).to_have_value("4")
     proposal(page, 2).get_by_label("Face").select_option("Leave out")
@@ -77,7 +77,7 @@ def test_dice_are_taught_from_a_video_and_then_played_with(live, open_page, tmp_
     assert live.api.get("/rolls").json() == []
     press(page, "Play with this set")
     expect(page.locator("#play-page")).to_be_visible()
-    play_video(live, Film().throw(plain("d6", 1, "purple", 3, turn=200)), tmp_path / "play.avi")
+    play_video(live, Film().throw(plain("logo", 1, "purple", 3, turn=200)), tmp_path / "play.avi")
     expect(page.locator("#verdict").get_by_role("button", name="plum d6 0")).to_be_visible()
 
 
@@ -101,7 +101,7 @@ def test_go_first_numberings_and_roles_are_confirmed_and_the_odds_use_them(live,
     odds = declare({**attack, "numbering": "black=D,red=C,white=A,blue=B"}).odds()
     assert live.session.declaration(attack).odds() == odds != declare(attack).odds()
     live.throw(go_first("purple", 40, 1), go_first("white", 36, 4))
-    expect(page.locator("#verdict .detail")).to_contain_text("black 40 beats red 36")
+    expect(page.locator("#verdict .detail")).to_contain_text(re.compile(r"black 40\?? beats red 36"))
 
 
 def test_the_check_finds_a_mirrored_picture_and_an_area_is_dragged(live, open_page):
@@ -151,7 +151,7 @@ def test_on_a_phone_a_set_is_imported_used_renamed_exported_and_removed(live, op
 def test_a_correction_is_added_to_the_set_in_use(live):
     live.api.put("/sets/mine", content=VERSION_1.read_bytes())
     live.api.patch("/settings", json={"set": "mine"})
-    live.throw(plain("d6", 3, "purple", 2))
+    live.throw(plain("logo", 3, "purple", 2))
     live.wait_until(lambda: live.api.get("/rolls").json())
     (roll,) = live.api.get("/rolls").json()
     live.api.patch(f"/rolls/{roll['id']}/dice/1", json={"value": 5})

@@ -4,12 +4,11 @@ import { drawnDie } from "../../shared/dice.js";
 import { h } from "../../shared/dom.js";
 import { button, hint } from "../widgets.js";
 import { describeDie } from "./describing.js";
-import { faceLabel } from "./inputs.js";
 
 function cell(face) {
   const progress = face.examples / (face.examples + face.wanted || 1);
   return h("li", { "data-done": !face.wanted, style: { "--progress": progress } },
-    h("b", {}, faceLabel(face)),
+    h("b", {}, face.logo && h("small", {}, `${face.logo} `), String(face.value)),
     h("small", {}, face.wanted ? `needs ${face.wanted}` : `✓ ${face.examples}`));
 }
 

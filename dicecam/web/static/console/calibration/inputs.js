@@ -15,5 +15,3 @@ export const confirmed = (question, consequence, agreement) =>
     openDialog(question, (close) =>
       h("div", { class: "stack" }, hint(consequence),
         row(button(agreement, () => (close(), resolve(true)), { kind: "primary" }), button("Keep it", close)))));
-
-export const faceLabel = ({ value, logo }) => (logo ? `${logo} = ${value}` : String(value));

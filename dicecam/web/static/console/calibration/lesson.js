@@ -47,7 +47,8 @@ export const startLesson = (wanted) => changeLesson("POST", "", wanted);
 export function startForm() {
   const name = h("input", { required: true, maxlength: 60, autocomplete: "off", placeholder: "Dragon dice" });
   let goFirst = false;
-  return form(() => startLesson({ name: name.value, go_first: goFirst }),
+  const start = async () => (await startLesson({ name: name.value, go_first: goFirst })) && (name.value = "");
+  return form(start,
     row(field("Name of the set", name), button("Start", null, { type: "submit", kind: "primary" })),
     toggle("Go First dice: learn their colours and numberings from one throw", false, (checked) => (goFirst = checked)));
 }

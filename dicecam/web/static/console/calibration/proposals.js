@@ -3,10 +3,11 @@
 import { capitalised, h, region } from "../../shared/dom.js";
 import { button, field, form, hint, row } from "../widgets.js";
 import { describeDie, GO_FIRST_ROLES } from "./describing.js";
-import { faceLabel, menu } from "./inputs.js";
+import { menu } from "./inputs.js";
 import { changeLesson } from "./lesson.js";
 
 const ANOTHER = Symbol("another die");
+const faceLabel = ({ value, logo }) => (logo ? `${logo} = ${value}` : String(value));
 
 function prompt(set) {
   if (!set.go_first) return set.examples ? "Throw again, or place a missing face up" : "Throw the dice";
@@ -69,7 +70,8 @@ export function proposalsCard() {
   }
 
   function tile(proposal, index) {
-    return h("div", { class: "proposal", role: "group", "aria-label": `Die ${index + 1}`, "data-left-out": proposal.value === null, "data-unsure": Boolean(proposal.doubt) },
+    const isNew = !state.set.go_first && !known(proposal.die.name);
+    return h("div", { class: "proposal", role: "group", "aria-label": `Die ${index + 1}`, "data-left-out": proposal.value === null, "data-unsure": Boolean(proposal.doubt), "data-new": isNew },
       h("img", { src: proposal.picture, alt: "" }),
       (state.set.go_first ? goFirstInputs : anyDieInputs)(proposal),
       proposal.doubt && h("small", {}, capitalised(proposal.doubt.replace(/^is /, ""))));
