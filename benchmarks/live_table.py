@@ -91,6 +91,8 @@ def main() -> int:
         heard = [page.result() for page in pages]
         seconds = time.perf_counter() - started
         logged = [record["id"] for record in session.table.log.records()]
+        if not logged:
+            sys.exit(f"no roll was read: {session.feed.to_json()['problem']}")
         log_mb = session.table.log.path.stat().st_size / 2**20
 
     thrown, faithful = plays * ROLLS_IN_VIDEO, sum(ids == logged for ids in heard)

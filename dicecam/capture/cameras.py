@@ -60,7 +60,7 @@ def ask_permission(camera: Camera, options: CameraOptions) -> None:
 def camera_shots(wanted: str, options: CameraOptions) -> live.Shots:
     # Looked up on every connection, because a camera that is plugged in again may get another index.
     camera = find_camera(wanted, options)
-    capture = camera and cv2.VideoCapture(camera.index, _backend(options))
+    capture = cv2.VideoCapture(camera.index, _backend(options)) if camera else None
     if capture is None or not capture.isOpened():
         raise DicecamError(
             f"Camera {wanted} cannot be opened: it is unplugged, in use by another program such as OBS, "

@@ -28,6 +28,8 @@ _CLOSE_TO_SRGB = re.compile("sRGB|P3", re.IGNORECASE)
 
 # Pillow's own guard starts below what phones take. Ours is checked before anything is decoded.
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+# Its remarks on odd metadata would crowd our one line. Catching them per call is not safe across threads.
+warnings.filterwarnings("ignore", module=r"PIL\.")
 
 
 def load_picture(path: str | os.PathLike[str]) -> Picture:
@@ -40,7 +42,7 @@ def decode_picture(data: bytes, name: str) -> Picture:
     """As `load_picture`, for a file's contents. `name` is what an error calls it."""
     too_large = DicecamError(f"{name} has more than {MAX_PIXELS // 10**6} megapixels: make it smaller")
     try:
-        with warnings.catch_warnings(action="ignore"), _open(data) as image:
+        with _open(data) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise too_large
             if _is_plain_jpeg(image):

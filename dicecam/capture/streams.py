@@ -55,6 +55,8 @@ def _check_is_stream(response: httpx.Response, name: str) -> None:
         raise DicecamError(f"{name} wants a password: write it as http://USER:PASSWORD@HOST/...")
     if response.is_error:
         raise DicecamError(f"{name} answered {response.status_code} {response.reason_phrase}")
+    if kind.startswith("video/") and "content-length" in response.headers:
+        raise DicecamError(f"{name} is a video file, not a live stream: download it, and give its path")
     if kind.startswith(("text/html", "image/")):
         what = "a web page" if kind.startswith("text") else "one picture"
         raise DicecamError(f"{name} is {what}, not a stream: a camera app's stream often ends in /video")

@@ -50,6 +50,8 @@ def read(
     for place, name in enumerate(names):
         record = None
         try:
+            if Path(name).is_dir():
+                raise DicecamError(f"{name} holds no pictures")
             picture = load_picture(name)
             readings = reader.read(picture)
             record = {"image": name, **_judged(picture, readings, declaration)}

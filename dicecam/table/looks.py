@@ -91,9 +91,9 @@ class Look:
         ratio = cv2.LUT(self.thumbnail, _LOG_OF_LEVEL) - cv2.LUT(earlier.thumbnail, _LOG_OF_LEVEL)
         sharp = np.abs(ratio - cv2.blur(ratio, (7, 7))) > _MOVED_CONTRAST
         changed = sharp & (difference > _NOISE_LEVELS)
-        moved = (changed[..., 0] | changed[..., 1] | changed[..., 2]).view(np.uint8)
+        in_any_channel = changed[..., 0] | changed[..., 1] | changed[..., 2]
         # Noise in dim light comes as lone pixels.
-        moved = cv2.medianBlur(moved, 3)
+        moved = cv2.medianBlur(in_any_channel.view(np.uint8), 3)
         return moved.view(bool) if moved.any() else None
 
     def appearance(self, box: Box) -> Appearance:

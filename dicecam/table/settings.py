@@ -89,7 +89,7 @@ def load_settings(folder: Path | None = None) -> Settings:
         stored = json.loads(text.strip() or "{}")
         if not isinstance(stored, dict):
             raise DicecamError('settings go between braces, as in {"version": 1, "mirror": true}')
-        if stored.pop("version", VERSION) != VERSION:
+        if stored.pop("version", VERSION) not in (VERSION, str(VERSION)):
             raise DicecamError(f"this dicecam reads version {VERSION} only: upgrade it")
         return Settings().changed(stored)
     except json.JSONDecodeError as error:

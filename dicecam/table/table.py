@@ -94,11 +94,11 @@ class Table:
             return self._play(roll)
 
     def declare(self, declaration: Declaration) -> None:
-        """For one roll: the one on the mat if that is still short of a verdict, or else the next."""
+        """For one roll: the one in play if its pool is short or wrong, or else the next."""
         with self.changing():
             self.declared = self.last_declared = declaration
             roll, self._in_play = self._in_play, None
-            if roll and roll.is_on_mat and not roll.decided and roll.declaration.rules == declaration.rules:
+            if roll and throws.takes_declaration(roll, declaration):
                 self._play(replace(roll, declaration=declaration))
 
     def repeat(self) -> None:

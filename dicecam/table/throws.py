@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from dicecam.dice import Doubt, Reading
-from dicecam.rules import State
+from dicecam.rules import Declaration, State
 from dicecam.rules.candidate import named
 from dicecam.table.roll import PoolDie, Roll
 from dicecam.table.tracking import Move, Throw, is_same_kind
@@ -67,6 +67,16 @@ def with_dice(roll: Roll, arrivals: Iterable[Arrival]) -> Roll:
 def is_whole_roll(roll: Roll, arrivals: Iterable[Arrival]) -> bool:
     """Whether these dice would do for the roll by themselves."""
     return with_dice(replace(roll, dice=()), arrivals).verdict.state in (State.DECIDED, State.UNSURE)
+
+
+def takes_declaration(roll: Roll, declaration: Declaration) -> bool:
+    """Whether a declaration is meant for this roll. One that is complete, even if unsure, is over."""
+    is_open = roll.verdict.state in (State.WAITING, State.IMPOSSIBLE)
+    # Adding a forgotten bonus half way through must not lose the dice that were thrown and picked up.
+    same_pool = bool(declaration.pool) and declaration.pool == roll.declaration.pool
+    same_roller = declaration.who == roll.declaration.who
+    continues = roll.is_on_mat or (same_pool and same_roller)
+    return is_open and declaration.rules == roll.declaration.rules and continues
 
 
 def _starts_another(roll: Roll, thrown: Sequence[Arrival], added: Sequence[Arrival]) -> bool:

@@ -155,6 +155,11 @@ def test_a_console_declaration_lasts_one_roll_and_can_be_repeated_or_cancelled(p
     assert [record["kind"] for record in play(film)] == ["check", None, "check", None]
 
 
+def test_declaring_the_next_roll_leaves_an_unanswered_question_alone(play):
+    film = Film().throw(replace(BLACK, lean=31), RED).cue(declaring(**CHECK)).clear().throw(BLACK, RED)
+    assert [(record["roll"], record["kind"]) for record in play(film)] == [(1, None), (2, "check")]
+
+
 def test_a_command_line_declaration_stands_for_every_roll(play):
     announced = play(Film().throw(BLACK, RED).clear().throw(BLACK, RED), **CHECK)
     assert told(announced) == [(number, "SUCCESS: black 41 beats red 36") for number in (1, 2)]
