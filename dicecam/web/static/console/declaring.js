@@ -98,7 +98,7 @@ function goFirstMove(chosen, set, pick, game, opponent) {
   const choices = (label, kind) =>
     chips(label, moves.flatMap((each, n) => (each.kind === kind ? [[n, each.using]] : [])), chosen.move ?? 0, (n) => set({ move: n }));
   return {
-    controls: [choices("Attacks with", "attack"), choices("Or defends against", "defence"), otherStat("Another attribute", chosen, set, game)],
+    controls: [choices("Attacks with", "attack"), choices("Or defends against", "defence"), otherStat("Other attribute", chosen, set, game)],
     fields: { ...move, stat: chosen.stat },
   };
 }
@@ -110,16 +110,16 @@ function doubleDieMove(chosen, set, pick, game, opponent) {
     controls: [
       pick("Skill", game.using, "using", chosen.using),
       pick("Their competence", opponent.competence, "competence", chosen.competence),
-      isContest && pick("Or an improvised die", GM_DICE, "competence", chosen.competence),
-      otherStat("Another stat", chosen, set, game),
+      isContest && pick("Or improvised", GM_DICE, "competence", chosen.competence),
       modifierControls(chosen, set),
+      otherStat("Other stat", chosen, set, game),
     ],
     fields: { ...pickOnly(chosen, "using", "stat", ...Object.keys(MODIFIERS)), [improvised ? "improvised" : "competence"]: chosen.competence },
   };
 }
 
 const otherStat = (label, chosen, set, game) =>
-  chips(`${label} (optional)`, game.stat, chosen.stat, (stat) => set({ stat: stat === chosen.stat ? null : stat }));
+  chips(label, game.stat, chosen.stat, (stat) => set({ stat: stat === chosen.stat ? null : stat }));
 
 const POOL_FORMS = { "go-first": goFirstForm, "double-die": doubleDieForm, "turn-order": turnOrderForm, total: totalForm };
 
@@ -129,7 +129,7 @@ export function declareRoll() {
   const chosen = (remembered[rules] ??= {});
   for (const name of [...Object.keys(MODIFIERS), "stat"]) chosen[name] = null;
 
-  const controls = h("div", { class: "stack" });
+  const controls = h("div", { class: "stack choosing" });
   const preview = h("div", { class: "preview", "aria-live": "polite" });
   const submit = button("Declare", null, { type: "submit", kind: "primary" });
   let fields = null;

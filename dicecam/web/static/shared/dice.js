@@ -89,6 +89,6 @@ export function labelledDie(roll, die, face, onTap) {
     { class: "die", "data-mark": mark, "aria-label": words.filter(Boolean).join(" "), onclick: onTap, role: onTap ? null : "img" },
     face,
     mark && h("span", { class: "mark" }, icon(mark)),
-    h("span", { class: "name" }, dieName(die)),
+    h("span", { class: "name" }, dieName(die), face.matches(".close-up") && die.sure && ` ${faceText(die.shape, die.value)}`),
     note && h("span", { class: "note" }, note));
 }

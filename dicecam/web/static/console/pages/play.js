@@ -6,7 +6,7 @@ import { question, tappableDice } from "../correcting.js";
 import { declareRoll } from "../declaring.js";
 import { poolAndOdds } from "../odds.js";
 import { canSpeak, isSpeaking, toggleSpeech } from "../speech.js";
-import { store } from "../store.js";
+import { onRoll, store } from "../store.js";
 import { tags, timeOf } from "../tags.js";
 import { typeDice } from "../typing.js";
 import { attempt, button, hint, row } from "../widgets.js";
@@ -76,6 +76,8 @@ function mount(page) {
   const drawNext = region(parts.next, nextRoll);
   const drawControls = region(parts.controls, controls);
   const drawEarlier = region(parts.earlier, earlier);
+  // On a phone, declaring leaves the verdict scrolled out of sight.
+  onRoll((roll, before) => before || page.hidden || scrollTo({ top: 0, behavior: "smooth" }));
   return (inView) => {
     const { table, rolls } = store;
     camera.refresh(inView);
