@@ -6,6 +6,7 @@ docs/calibration.md describes the format.
 import io
 import json
 import tomllib
+import unicodedata
 import zipfile
 import zlib
 from dataclasses import replace
@@ -27,6 +28,8 @@ _MAX_TEXT_BYTES = 2_000_000
 _MAX_PICTURE_BYTES = 200_000
 _INDEX = "set.json"
 _ZIP_START, _ZIP_ENTRY = b"PK", b"PK\x01\x02"
+# What word processors and web pages put in place of spaces and quotes.
+_AS_TYPED = str.maketrans("\u00a0\u201c\u201d", ' ""')
 
 _Pixel = Annotated[float, Field(ge=-PICTURE_SIDE, le=2 * PICTURE_SIDE)]
 
@@ -91,7 +94,7 @@ def _from_toml(data: bytes, name: str, source: str) -> DiceSet:
     except DicecamError:
         raise DicecamError(f"{source} is damaged, or is not a set of dice") from None
     try:
-        description = tomllib.loads(text)
+        description = tomllib.loads(unicodedata.normalize("NFC", text).translate(_AS_TYPED))
     except (ValueError, RecursionError) as error:
         raise DicecamError(f"{source} is neither a taught set nor valid TOML: {error}") from None
     return read_description(description, name, source)

@@ -1,9 +1,12 @@
 """`dicecam calibrate --from`, on rendered photos, with the shipped networks."""
 
+import numpy as np
 import pytest
 
 from dicecam.sets import load_set
 from dicecam.sets.photo_folders import photos_in
+from models.render import staging
+from models.render.materials import linear
 from tests.filming import go_first, picture, plain
 from tests.sets.teaching_photos import (
     all_faces,
@@ -146,3 +149,15 @@ def test_a_folder_that_names_no_faces_is_refused(cli, tmp_path, photo, cause):
         save(tmp_path / "photos" / photo, picture())
     assert cause in cli("calibrate", "mine", "--from", tmp_path / "photos").error
     assert [each["name"] for each in cli("sets", "--json").records] == ["go-first"]
+
+
+def test_two_similar_colours_are_told_apart(cli, tmp_path, monkeypatch):
+    paints = {"navy": linear(225, 0.8, 0.42), "cobalt": linear(215, 0.8, 0.68)}
+    monkeypatch.setattr(staging, "typical_colour", lambda name: paints.get(name, np.ones(3)))
+    scenes = [all_faces(colour, turn=0) for colour in paints]
+    labelled = [(dice, [label(die, colour=die.colour) for die in dice]) for dice in scenes]
+    assert cli("calibrate", "blues", "--from", labelled_folder(tmp_path, labelled)).status == 0
+    unseen = tuple(plain("d6", n + 1, colour, n, turn=77) for n, colour in enumerate([*paints] * 2))
+
+    assert [die["colour"] for die in read(cli, tmp_path, unseen)] == ["blue"] * 4
+    assert [die["colour"] for die in read(cli, tmp_path, unseen, "--set", "blues")] == [*paints] * 2

@@ -25,12 +25,16 @@ GO_FIRST = (
 )
 
 
+class Keyboard(io.StringIO):
+    """Standard input, as a class that a test may pass off as a terminal."""
+
+
 @pytest.fixture
 def calibrate(cli, tmp_path, monkeypatch):
     """Runs the command on a film, with these lines typed in answer."""
 
     def run(film, typed, *options):
-        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in typed)))
+        monkeypatch.setattr("sys.stdin", Keyboard("".join(f"{line}\n" for line in typed)))
         source = [film.save(tmp_path / "film.avi")] if film else []
         return cli("calibrate", "mine", *source, "--json", *options)
 
@@ -143,3 +147,18 @@ def test_corrections_made_during_play_are_added_once(calibrate, cli, tmp_path):
     assert "purple d6, showing 6" in calibrate(None, [""], "--corrections").err
     assert taught() == [("purple d6", 6)]
     assert "no corrections" in calibrate(None, [""], "--corrections").error
+
+
+@pytest.mark.parametrize("answer", ["yes", "no"])
+def test_control_c_between_throws_asks_whether_to_save(calibrate, cli, monkeypatch, answer):
+    def interrupt_the_second_throw(lesson, *throw, show=Lesson.show):
+        if lesson.has_changes:
+            raise KeyboardInterrupt
+        show(lesson, *throw)
+
+    monkeypatch.setattr(Lesson, "show", interrupt_the_second_throw)
+    monkeypatch.setattr(Keyboard, "isatty", lambda _: True)
+
+    calibrate(Film().throw(PURPLE, YELLOW).clear(), ["", "perhaps", answer])
+
+    assert (cli("sets", "show", "mine").status == 0) == (answer == "yes")

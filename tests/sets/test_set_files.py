@@ -180,7 +180,8 @@ def test_the_commented_example_gives_roles_by_shape_and_colour(cli, tmp_path):
 
 
 def test_a_description_is_taken_as_people_type_it():
-    typed = 'Version = 1\r\n[Dice.Fate]\r\nShape = "D6"\r\nColor = "Gray"\r\nFaces = [-1, 0, "Plus = 1"]\r\n'
+    typed = "Version = 1\r\n[Dice.Fate]\r\nShape\xa0= \u201cD6\u201d\r\n"
+    typed += 'Color = "Gray"\r\nFaces = [-1, 0, "Plus = 1"]\r\n'
     (kind,) = unpack(typed.encode("utf-16"), "mine", "mine.toml").kinds
     assert kind == describe_die("Fate", "d6", "grey", "-1; 0; plus=1")
 
