@@ -49,6 +49,8 @@ class Server(uvicorn.Server):
             proxy_headers=False,
             ws_max_size=1024,
             ws_per_message_deflate=False,
+            # Longer than clients keep theirs, so that none sends a request on a connection as it closes.
+            timeout_keep_alive=120,
             timeout_graceful_shutdown=2,
         )
         super().__init__(config)
