@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from models.training.datasets import render_chunk
+from models.training.mining import MISTAKES_FILE, mine_mistakes
 from models.training.photos import prepare_photos
 from models.training.train import train
 
@@ -45,6 +46,8 @@ def rebuild(
         train_all(_STEPS_BEFORE_PHOTOS, cool=False)
         if photos and not (work / "real-tables-1.pickle").exists():
             prepare_photos(work, photos)
+        if not (work / MISTAKES_FILE).exists():
+            mine_mistakes(work)
         train_all(_STEPS, cool=True)
 
 

@@ -9,6 +9,7 @@ import typer
 from dicecam.cli.option_groups import with_option_groups
 from dicecam.cli.output import JsonFlag, columns, report, say, warn
 from dicecam.cli.roll_options import PoolOptions, RollArgument, roll_fields
+from dicecam.cli.table_options import SetOption
 
 if TYPE_CHECKING:
     from dicecam.rules import Declaration
@@ -24,6 +25,7 @@ def odds(
     *,
     roll: RollArgument = None,
     options: PoolOptions,
+    set_name: SetOption = None,
     table: Annotated[bool, typer.Option("--table", help="Vary the pools, to set a difficulty.")] = False,
     up_to: Annotated[int, typer.Option("--up-to", metavar="N", help="A table's largest Go First pool.")] = 6,
     as_json: JsonFlag = False,
@@ -39,6 +41,10 @@ def odds(
     from dicecam.rules import odds_table
 
     fields = roll_fields(" ".join(roll or []))
+    if set_name:
+        from dicecam.sets import load_set
+
+        fields["numbering"] = load_set(set_name).numberings
     if table:
         rows = odds_table({**fields, **options.fields()}, options.game, largest=up_to)
     else:
@@ -51,7 +57,7 @@ def odds(
         return
     say(_table(rows) if table else _one_roll(rolls[0]))
     if rolls[0].assumption:
-        say(f"({rolls[0].assumption}: give your own with --numbering)")
+        say(f"({rolls[0].assumption}: give your own with --numbering or --set)")
 
 
 def _record(declaration: "Declaration") -> dict[str, Any]:

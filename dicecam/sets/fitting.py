@@ -46,7 +46,11 @@ def specialist_for(
 
 def _taught_kinds(kinds: Sequence[DieKind], examples: Sequence[KeptExample]) -> list[TaughtKind]:
     names = {example.kind for example in examples}
-    return [TaughtKind(kind.name, kind.shape, kind.colour, kind.role) for kind in kinds if kind.name in names]
+    return [
+        TaughtKind(kind.name, kind.shape, kind.colour, kind.role, kind.values)
+        for kind in kinds
+        if kind.name in names
+    ]
 
 
 def _keep(specialist: Specialist, path: Path) -> None:

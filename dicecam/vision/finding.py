@@ -16,23 +16,31 @@ _FINEST_SCALE = 0.4
 """The finder sees dice from 14 pixels across, so this finds them from 35."""
 _LEAST_PIXELS, _MOST_PIXELS = 147_000, 1_300_000
 _LEVEL_STEP = 2.5
-_LARGEST_AT_A_LEVEL = 76
+_LARGEST_AT_A_LEVEL, _SMALLEST_AT_THE_FINEST, _SMALLEST_AT_OTHERS = 76, 11, 19
+_BEST_UP_TO = 54
+"""The finder underestimates larger dice, so the next level's box for them is the better one."""
 _LEAST_SCORE = 0.2
 _SAME_DIE_OVERLAP = 0.4
 
 
 def find_boxes(finder: Network, picture: Picture) -> Array:
     """Rows of left, top, right, bottom and score, best first."""
-    found = np.vstack([_find_at(finder, level, picture) for level in _pyramid(picture)])
-    found = found[np.argsort(-found[:, 4])][: 4 * MOST_DICE]
-    sides = found[:, 2:4] - found[:, :2]
-    areas, shared = sides.prod(axis=1), shared_areas(found)
-    same = shared > _SAME_DIE_OVERLAP * (areas + areas[:, None] - shared)
+    levels = [
+        _find_at(finder, level, picture, _SMALLEST_AT_OTHERS if index else _SMALLEST_AT_THE_FINEST)
+        for index, level in enumerate(_pyramid(picture))
+    ]
+    found = np.vstack(levels)
+    found = found[np.argsort(-found[:, 5])][: 4 * MOST_DICE]
+    shared = shared_areas(found)
+    same = shared > _SAME_DIE_OVERLAP * (shared.diagonal() + shared.diagonal()[:, None] - shared)
     kept: list[int] = []
-    for index in np.flatnonzero(sides.min(axis=1) >= 4):
+    for index in np.flatnonzero((found[:, 2:4] - found[:, :2]).min(axis=1) >= 4):
         if not same[index, kept].any():
             kept.append(int(index))
-    return found[kept]
+        else:  # Its box is the worse, but it may be the surer that there is a die.
+            winner = kept[same[index, kept].argmax()]
+            found[winner, 4] = max(found[winner, 4], found[index, 4])
+    return found[kept, :5]
 
 
 def shared_areas(boxes: Array) -> Array:
@@ -53,11 +61,14 @@ def _pyramid(picture: Picture) -> Iterator[Picture]:
         scale /= _LEVEL_STEP
 
 
-def _find_at(finder: Network, level: Picture, picture: Picture) -> Array:
+def _find_at(finder: Network, level: Picture, picture: Picture, smallest: int) -> Array:
+    """Rows of a box in the picture, its score, and how far its size can be trusted."""
     height, width = level.shape[:2]
     padded = cv2.copyMakeBorder(level, 0, -height % 16, 0, -width % 16, cv2.BORDER_REPLICATE)
     votes = count_votes(finder(padded[None])[0][0], FINDER_STRIDE, _LEAST_SCORE, reach=0.33)
     half = np.exp(votes[:, 3:5]) * FINDER_STRIDE / 2
     limits = np.array(picture.shape[1::-1] * 2)
     boxes = np.hstack([votes[:, 1:3] - half, votes[:, 1:3] + half]) * limits / ((width, height) * 2)
-    return np.column_stack([boxes.clip(0, limits), votes[:, 0]])
+    sizes = 2 * half.max(axis=1)
+    merit = votes[:, 0] * np.minimum(_BEST_UP_TO / sizes, 1) ** 3
+    return np.column_stack([boxes.clip(0, limits), votes[:, 0], merit])[sizes >= smallest]

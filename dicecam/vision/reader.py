@@ -10,7 +10,8 @@ from dicecam.picture import Picture
 from dicecam.vision.deciding import Expected, SeenDie, decide
 from dicecam.vision.finding import MOST_DICE, find_boxes
 from dicecam.vision.networks import Networks, shipped_networks
-from dicecam.vision.sighting import Face, Sighting, read_faces, sight_dice
+from dicecam.vision.sifting import sight_dice
+from dicecam.vision.sighting import Face, Sighting, read_faces
 from dicecam.vision.tilt import Stance, Tilt
 from dicecam.vision.weighing import Evidence, weigh
 
@@ -59,7 +60,7 @@ class Reader:
         """The general reader's view, before any taught set has its say. `tilt` learns from it."""
         frames = [_checked(frame) for frame in frames]
         size = (frames[-1].shape[1], frames[-1].shape[0])
-        dice = sight_dice(self._networks.poser, frames, find_boxes(self._networks.finder, frames[-1]))
+        dice = sight_dice(self._networks, frames)
         if len(dice) > MOST_DICE:
             raise DicecamError(
                 f"the picture seems to hold more than {MOST_DICE} dice, which is the most that dicecam reads"
@@ -72,7 +73,11 @@ class Reader:
     def _gather_evidence(self, dice: list[tuple[Sighting, Stance]], frames: int) -> list[Evidence]:
         """Reads the top faces. Where those leave any doubt, reads them harder, and the side faces too."""
         reader, cuts = self._networks.reader, min(frames, _CAREFUL_CUTS)
-        read_faces(reader, _faces(dice, lambda _, top: top > _MAY_BE_TOP), cuts)
+        read_faces(
+            reader,
+            _faces(dice, lambda face, top: top > _MAY_BE_TOP and (cuts > 1 or face.marks is None)),
+            cuts,
+        )
         doubtful = [die for die in dice if weigh(*die).answers().max() < _BEYOND_DOUBT]
         if cuts < _CAREFUL_CUTS:
             read_faces(reader, _faces(doubtful, lambda _, top: top > 0.1), _CAREFUL_CUTS)

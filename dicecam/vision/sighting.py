@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from dicecam.picture import Array, Picture
-from dicecam.vision.finding import shared_areas
 from dicecam.vision.marks import MARKS, OTHER, SOLIDS
 from dicecam.vision.networks import Network, sigmoid, softmax
 from dicecam.vision.patches import (
@@ -16,13 +15,13 @@ from dicecam.vision.patches import (
     POSE_STRIDE,
     TURNS,
     bands_of,
-    cut_crop,
     polar_patch,
     resized,
 )
 from dicecam.vision.votes import count_votes
 
-_LEAST_PRESENCE = 0.3
+_POSER_WEIGHT, _FINDER_WEIGHT = 0.4, 8.0
+"""From a logistic regression on rendered tables."""
 _LEAST_FACE_SCORE = 0.25
 _MOST_FACES = 10
 _CLEAR_SOLID = 0.995
@@ -65,38 +64,34 @@ class Sighting:
     box: Array
     crops: list[Picture]
     """One a frame."""
-    presence: float
-    """The probability that it is a die."""
+    die_logit: float
+    """The log odds that it is a die."""
     solids: Array
     colours: Array
-    features: Array
     faces: list[Face]
+
+    @property
+    def presence(self) -> float:
+        return float(sigmoid(np.array(self.die_logit)))
 
     @property
     def solid(self) -> str:
         return SOLIDS[self.solids.argmax()]
 
 
-def sight_dice(poser: Network, frames: Sequence[Picture], found: Array) -> list[Sighting]:
-    """The boxes of `found` that hold dice, or may."""
-    crops = [[cut_crop(frame, row[:4]) for frame in frames] for row in found]
-    sightings = [s for s in sight_crops(poser, crops, found) if s.presence >= _LEAST_PRESENCE]
-    return _without_parts(sightings)
-
-
 def sight_crops(poser: Network, crops: Sequence[list[Picture]], found: Array) -> list[Sighting]:
     if not crops:
         return []
     small = np.stack([resized(each[-1], POSE_SIZE, POSE_SIZE) for each in crops])
-    maps, whole, features = poser(small)
+    maps, whole = poser(small)[:2]
     unclear = (softmax(whole[:, _SOLID_LOGITS]).max(axis=1) < _CLEAR_SOLID) & (whole[:, 0] > -1)
     if unclear.any():
         maps[unclear], whole[unclear] = _with_mirror_images(
             poser, small[unclear], maps[unclear], whole[unclear]
         )
-    presence = sigmoid(0.6 * whole[:, 0] + 9 * (found[:, 4] - 0.5)).tolist()
+    die_logits = (_POSER_WEIGHT * whole[:, 0] + _FINDER_WEIGHT * (found[:, 4] - 0.5)).tolist()
     solids, colours = softmax(whole[:, _SOLID_LOGITS]), softmax(whole[:, _SOLID_LOGITS.stop :])
-    columns = (found[:, :4], crops, presence, solids, colours, features, [_faces(cells) for cells in maps])
+    columns = (found[:, :4], crops, die_logits, solids, colours, [_faces(cells) for cells in maps])
     return [Sighting(*row) for row in zip(*columns, strict=True)]
 
 
@@ -122,7 +117,7 @@ def read_faces(reader: Network, wanted: Sequence[tuple[Sighting, Face]], cuts: i
 def _with_mirror_images(poser: Network, crops: Array, maps: Array, whole: Array) -> tuple[Array, Array]:
     """The poser's answers, averaged with those for the crops flipped across, down and both ways."""
     for across, down in ((-1, 1), (1, -1), (-1, -1)):
-        flipped_maps, flipped_whole, _ = poser(np.ascontiguousarray(crops[:, ::down, ::across]))
+        flipped_maps, flipped_whole = poser(np.ascontiguousarray(crops[:, ::down, ::across]))[:2]
         signs = np.array([1, across, down, 1, across, down, 1], np.float32)[:, None, None]
         maps, whole = maps + flipped_maps[:, :, ::down, ::across] * signs, whole + flipped_whole
     return maps / 4, whole / 4
@@ -132,18 +127,3 @@ def _faces(cells: Array) -> list[Face]:
     stride = POSE_STRIDE * CROP_SIZE // POSE_SIZE
     votes = count_votes(cells, stride, _LEAST_FACE_SCORE, reach=0.6)[:_MOST_FACES]
     return [Face(row[1:3], float(np.exp(row[3]) * stride), row[4:6], row[0], row[6]) for row in votes]
-
-
-def _without_parts(sightings: list[Sighting]) -> list[Sighting]:
-    """Drops a face taken for a small die, and a huddle of dice taken for a large one."""
-    if len(sightings) < 2:
-        return sightings
-    shared = shared_areas(np.array([die.box for die in sightings]))
-    areas = shared.diagonal()
-    nested = shared > 0.75 * np.minimum(areas, areas[:, None])
-    standing = np.array([die.presence for die in sightings]) + 0.02 * np.log(areas)
-    kept: list[int] = []
-    for index in np.argsort(-standing):
-        if not nested[index, kept].any():
-            kept.append(index)
-    return [sightings[index] for index in sorted(kept)]

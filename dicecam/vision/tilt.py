@@ -68,14 +68,19 @@ class Tilt:
         """Each die's stance in a picture of `size` (width, height). The belief learns from them."""
         fits = [_fit(die, size) for die in dice]
         totals = [fit.sum(axis=1) + _COCKED_LIKELIHOOD for fit in fits]
+        # A pattern on the mat repeats, so it could outvote the dice.
+        votes = [die.presence**4 for die in dice]
         prior = self._belief + _CHANCE_THAT_CAMERA_MOVED * self._prior
-        evidence = np.log(prior + 1e-30) + sum(np.log(total) for total in totals)
+        evidence = np.log(prior + 1e-30) + sum(
+            vote * np.log(total) for vote, total in zip(votes, totals, strict=True)
+        )
         belief = softmax(evidence.ravel()).reshape(prior.shape)
         stances = []
-        for fit, total in zip(fits, totals, strict=True):
-            without_this_die = belief / total
+        for fit, total, vote in zip(fits, totals, votes, strict=True):
+            without_this_die = belief / total**vote
             tops = np.einsum("lfu,lu->f", fit, without_this_die) + 1e-30
-            stances.append(Stance(tops / tops.sum(), float(without_this_die.sum() * _COCKED_LIKELIHOOD)))
+            cocked = without_this_die.sum() * _COCKED_LIKELIHOOD
+            stances.append(Stance(tops / tops.sum(), float(cocked / (cocked + tops.sum()))))
         # Softened, because the same dice are often seen again and the errors of their normals repeat.
         self._belief = softmax(0.7 * evidence.ravel()).reshape(prior.shape) if dice else self._belief
         return stances

@@ -23,6 +23,8 @@ from models.training.datasets import decoded
 UNKNOWN = -1
 _MOST_DICE, _MOST_FACES = 20, 10
 _FINDER_SIZE = 128
+_SMALLEST_DIE = 10
+"""Smaller ones are for a finer level of the pyramid, and look like any speck."""
 _Rng = np.random.Generator
 Example = tuple[Array, ...]
 
@@ -48,7 +50,11 @@ def finder_example(rng: _Rng, sample: Sample) -> Example:
     for row, die in zip(rows, sample.dice, strict=False):
         corners = (die.box.reshape(2, 2) @ linear.T + shift).clip(0, _FINDER_SIZE)
         extent = np.abs(corners[1] - corners[0])
-        row[:] = extent.min() > max(4, 0.25 * extent.max()), *corners.mean(axis=0), *extent
+        row[:] = (
+            extent.max() > _SMALLEST_DIE and extent.min() > 0.3 * extent.max(),
+            *corners.mean(axis=0),
+            *extent,
+        )
     picture = _warped(picture, linear, shift, _FINDER_SIZE, cv2.BORDER_CONSTANT)
     return _relit(rng, _recoloured(rng, picture) if rng.random() < 0.5 else picture), rows
 

@@ -8,23 +8,24 @@ import numpy as np
 from dicecam.picture import Array
 from dicecam.vision.marks import SOLIDS
 from dicecam.vision.patches import TURNS
+from dicecam.vision.teaching.examples import TaughtKind
 from dicecam.vision.teaching.features import Description
 from dicecam.vision.weighing import ANSWERS
 
 _KERNEL_SHARPNESS = 4.0
 _RIDGE = 0.03
 _SCORE_TO_LOG_ODDS = 12.0
-_SCORE_OF_AN_UNTAUGHT_FACE = 0.3
+_PAR_WITH_NONE_AND_ALL_TAUGHT = (0.8, 0.2)
 _GENERAL_READER_WRONG = 0.01
-_LIKENESS_WEIGHTS = np.array([12.0, -0.06, 3.0, 0.8, 6.0])
-_LIKENESS_BIAS = -13.0
+_LIKENESS_WEIGHTS = (-0.053, 6.3, 0.85, 5.3)
+"""Of paint, colour name, solid and top face: from a logistic regression on pairs of rendered dice."""
+_LIKENESS_BIAS = -5.9
 
 
 @dataclass(frozen=True)
 class KindClassifier:
     """Plain arrays, so that a fit is stored without pickle and used without importing scikit-learn."""
 
-    bodies: Array
     paints: Array
     colours: Array
     face_mean: Array
@@ -42,7 +43,6 @@ class KindClassifier:
         wanted = np.repeat(np.array(values)[:, None] == taught, len(cuts) // len(values), axis=0)
         ridge = KernelRidge(alpha=_RIDGE, kernel="precomputed").fit(_kernel(faces, faces)[0], wanted * 1.0)
         return cls(
-            _unit(np.array([each.body for each in descriptions])),
             np.array([each.paint for each in descriptions]),
             np.mean([each.colours for each in descriptions], axis=0),
             face_mean,
@@ -51,34 +51,37 @@ class KindClassifier:
             taught,
         )
 
-    def likenesses(self, die: Description, shape: str) -> Array:
-        """How alike a die and the examples are in body, paint, colour name, solid and top face."""
-        solid = die.solids[SOLIDS.index("d10" if shape == "d100" else shape)]
-        return np.array(
-            [
-                np.sort(self.bodies @ _unit(die.body[None])[0])[-3:].mean(),
-                np.linalg.norm(self.paints - die.paint, axis=1).min(),
-                np.sqrt(self.colours * die.colours).sum(),
-                np.log(solid + 0.002),
-                _kernel(_unit(die.face - self.face_mean), self.faces)[1].max(),
-            ]
-        )
-
     def membership(self, die: Description, shape: str) -> float:
         """The log odds that a die is of this kind."""
-        return float(self.likenesses(die, shape) @ _LIKENESS_WEIGHTS + _LIKENESS_BIAS)
+        likenesses = (
+            self.paint_distance(die),
+            np.sqrt(self.colours * die.colours).sum(),
+            np.log(die.solids[SOLIDS.index("d10" if shape == "d100" else shape)] + 0.002),
+            _kernel(_unit(die.face - self.face_mean), self.faces)[1].max(),
+        )
+        return float(np.dot(likenesses, _LIKENESS_WEIGHTS) + _LIKENESS_BIAS)
 
-    def chances(self, die: Description, shape: str) -> dict[int, float]:
+    def paint_distance(self, die: Description) -> float:
+        return float(np.linalg.norm(self.paints - die.paint, axis=1).min())
+
+    def chances(self, die: Description, kind: TaughtKind) -> dict[int, float]:
         """Each value's probability, given that the die is of this kind. The general reader has a say."""
-        odds: dict[int, float] = {}
-        for (answer_shape, value), chance in zip(ANSWERS, die.answers, strict=True):
-            odds[value] = odds.get(value, 0) + chance * (1 if answer_shape == shape else 0.2)
-        unread = 1 - sum(odds.values())
+        taught = self.values.tolist()
+        usual = [value for shape, value in ANSWERS if shape == kind.shape]
+        general = dict.fromkeys([*(kind.values or usual), *taught], 0.0)
+        for (shape, value), chance in zip(ANSWERS, die.answers, strict=True):
+            if value in general:
+                general[value] += chance * (1 if shape == kind.shape else 0.2)
+        unread = (1 - sum(general.values())) / len(general)
+        odds = {value: chance + unread for value, chance in general.items()}
         scores = (_kernel(_unit(die.face - self.face_mean), self.faces)[0] @ self.coefficients).mean(axis=0)
-        for value, score in zip(self.values.tolist(), scores, strict=True):
-            general = odds.get(value, 0) + _GENERAL_READER_WRONG + unread / max(len(self.values), 4)
-            odds[value] = general * np.exp(_SCORE_TO_LOG_ODDS * (score - _SCORE_OF_AN_UNTAUGHT_FACE))
-        total = sum(odds.values()) + 0.1 * unread
+        # With few faces taught, the ridge has seen little to score low, so only a close match counts.
+        par = np.interp(len(taught) / len(general), (0, 1), _PAR_WITH_NONE_AND_ALL_TAUGHT)
+        for value, score in zip(taught, scores, strict=True):
+            odds[value] = (odds[value] + _GENERAL_READER_WRONG) * np.exp(
+                _SCORE_TO_LOG_ODDS * max(score - par, -0.2)
+            )
+        total = sum(odds.values()) + 0.3 * unread
         return {value: float(each / total) for value, each in odds.items()}
 
 

@@ -14,6 +14,8 @@ class TaughtKind:
     shape: str
     colour: str | None = None
     role: str | None = None
+    values: tuple[int, ...] = ()
+    """Every value on the die, taught or not. Empty means any that its shape may have."""
 
 
 @dataclass(frozen=True)

@@ -20,8 +20,6 @@ _MIDDLE = np.hypot(*np.mgrid[-16:16, -16:16] + 0.5) < 8.5
 
 @dataclass(frozen=True)
 class Description:
-    body: Array
-    """The poser's features: material, style and solid."""
     paint: Array
     """Measured colour, to tell two dice of one colour name apart."""
     colours: Array
@@ -35,7 +33,7 @@ class Description:
 def describe(networks: Networks, die: Sighting, tops: Array, answers: Array, cuts: int = 2) -> Description:
     face = die.faces[tops.argmax()] if die.faces else _WHOLE_CROP
     sectors = networks.reader(np.stack([face.patch(die.crops[-1], face.band, cut) for cut in range(cuts)]))[1]
-    return Description(die.features, _paint(die), die.colours, die.solids, sectors, answers)
+    return Description(_paint(die), die.colours, die.solids, sectors, answers)
 
 
 def describe_examples(

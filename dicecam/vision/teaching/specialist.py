@@ -79,12 +79,13 @@ class Specialist:
         kind, membership, choice = self._likeliest_kind(die)
         if membership < 0.5:
             return general, None
-        chances = self._classifiers[kind].chances(die, kind.shape)
+        chances = self._classifiers[kind].chances(die, kind)
         value = max(chances, key=chances.__getitem__)
         confidence = chances[value] * membership
         if (general.shape, general.value) == (kind.shape, value):
             confidence += general.confidence * (1 - membership)
-        elif general.sure and confidence < SURE:
+            confidence = max(confidence, general.confidence, SURE * general.sure)
+        elif confidence < (SURE if general.sure else general.confidence * (1 - membership)):
             # It only resembles a taught die, and teaching must not spoil what was read well before.
             return general, None
         doubt: Doubt | None = general.doubt if general.doubt in (Doubt.COCKED, Doubt.CUT_OFF) else None
@@ -102,9 +103,7 @@ class Specialist:
         """The kind, the chance that the die is one of the set, and the chance that it is not a sibling."""
         kinds = list(self._classifiers)
         log_odds = np.array([each.membership(die, kind.shape) for kind, each in self._classifiers.items()])
-        distances = np.array(
-            [np.linalg.norm(each.paints - die.paint, axis=1).min() for each in self._classifiers.values()]
-        )
+        distances = np.array([each.paint_distance(die) for each in self._classifiers.values()])
         among = softmax(log_odds - distances / _PAINT_SPREAD)
         best = kinds[among.argmax()]
         rivals = [(kind.colour, kind.role) != (best.colour, best.role) for kind in kinds]

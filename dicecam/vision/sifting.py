@@ -1,0 +1,45 @@
+"""Sifts the finder's boxes down to the dice. Each of the three networks has a say."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dicecam.picture import Picture
+from dicecam.vision.finding import find_boxes, shared_areas
+from dicecam.vision.marks import OTHER
+from dicecam.vision.networks import Networks
+from dicecam.vision.patches import cut_crop
+from dicecam.vision.sighting import Sighting, read_faces, sight_crops
+
+_LEGIBILITY_WEIGHT, _ILLEGIBLE_PENALTY = 2.0, 1.2
+_LEAST_LOGIT = 0.0
+_NESTED = 0.7
+
+
+def sight_dice(networks: Networks, frames: Sequence[Picture]) -> list[Sighting]:
+    """What is, or may be, a die in the last of `frames`."""
+    found = find_boxes(networks.finder, frames[-1])
+    sightings = sight_crops(
+        networks.poser, [[cut_crop(frame, row[:4]) for frame in frames] for row in found], found
+    )
+    hopeless = _LEAST_LOGIT + _ILLEGIBLE_PENALTY - _LEGIBILITY_WEIGHT
+    hopeful = [die for die in sightings if die.faces and die.die_logit > hopeless]
+    likeliest_tops = [(die, max(die.faces, key=lambda face: face.top_logit)) for die in hopeful]
+    read_faces(networks.reader, likeliest_tops)
+    for die, face in likeliest_tops:
+        assert face.marks is not None
+        die.die_logit += _LEGIBILITY_WEIGHT * float(face.marks[:OTHER].max()) - _ILLEGIBLE_PENALTY
+    return _without_parts([die for die in hopeful if die.die_logit > _LEAST_LOGIT])
+
+
+def _without_parts(sightings: list[Sighting]) -> list[Sighting]:
+    """Drops a face taken for a small die, and a huddle of dice taken for a large one."""
+    if len(sightings) < 2:
+        return sightings
+    shared = shared_areas(np.array([die.box for die in sightings]))
+    areas = shared.diagonal()
+    kept: list[int] = []
+    for index in np.argsort([-die.die_logit for die in sightings]).tolist():
+        if (shared[index, kept] / np.minimum(areas[index], areas[kept])).sum() < _NESTED:
+            kept.append(index)
+    return [sightings[index] for index in kept]

@@ -1,0 +1,36 @@
+"""Collects what the finder mistakes for dice on rendered tables, for the poser to learn to refuse."""
+
+from pathlib import Path
+
+import numpy as np
+
+from dicecam.capture.pictures import encode_jpeg
+from dicecam.vision.finding import find_boxes, shared_areas
+from dicecam.vision.networks import Network
+from dicecam.vision.patches import cut_crop
+from models.render.scene import Camera
+from models.render.studio import Sample, Studio
+from models.training.datasets import decoded, save
+
+MISTAKES_FILE = "close-ups-mistakes.pickle"
+_SEED, _TABLES, _SIZE = 2_000_000, 1500, 448
+_MOST_FROM_A_TABLE = 5
+_MOST_OVERLAP = 0.2
+_REPEATS = 2
+
+
+def mine_mistakes(work: Path) -> None:
+    finder, studio = Network(work / "weights" / "finder.onnx"), Studio(_SEED, stock=1500)
+    mistakes = []
+    for _ in range(_TABLES):
+        rng = studio.rng
+        camera = Camera(_SIZE, _SIZE, rng.uniform(18, 55), 30, rng.uniform(0, 0.7), rng.uniform(0, 7))
+        table = studio.table(camera, (_SIZE, _SIZE), int(rng.choice([0, 0, 1, 5])))
+        picture = decoded(table)
+        found = find_boxes(finder, picture)[:, :4]
+        shared = shared_areas(np.vstack([found, *(die.box for die in table.dice)]))
+        overlaps = shared / (shared.diagonal() + shared.diagonal()[:, None] - shared)
+        wrong = found[overlaps[: len(found), len(found) :].max(axis=1, initial=0) < _MOST_OVERLAP]
+        wrong = wrong[(wrong[:, 2:] - wrong[:, :2]).max(axis=1) >= 24][:_MOST_FROM_A_TABLE]
+        mistakes += [Sample(encode_jpeg(cut_crop(picture, box)), []) for box in wrong]
+    save(work / MISTAKES_FILE, mistakes * _REPEATS)

@@ -1,0 +1,44 @@
+"""A few real steps of training, to keep the way to new weights open."""
+
+import numpy as np
+import pytest
+
+torch = pytest.importorskip("torch", reason='needs PyTorch: pip install ".[train]"')
+
+from dicecam.vision.networks import Network  # noqa: E402
+from models.render.studio import Studio  # noqa: E402
+from models.training.datasets import save  # noqa: E402
+from models.training.train import TASKS, train  # noqa: E402
+
+
+@pytest.fixture(scope="module")
+def pictures():
+    studio = Studio(seed=1, stock=24)
+    return {"close-ups": [studio.close_up() for _ in range(30)], "tables": [studio.small_table() for _ in range(8)]}
+
+
+def work_folder(path, pictures):
+    for name, samples in pictures.items():
+        save(path / f"{name}-1.pickle", samples)
+    return path
+
+
+def test_a_seed_gives_the_same_pictures(pictures):
+    assert Studio(seed=1, stock=24).close_up().jpeg == pictures["close-ups"][0].jpeg
+    assert Studio(seed=2, stock=24).close_up().jpeg != pictures["close-ups"][0].jpeg
+
+
+@pytest.mark.parametrize("name", TASKS)
+def test_a_resumed_run_exports_what_an_unbroken_one_does(name, pictures, tmp_path):
+    unbroken, resumed = work_folder(tmp_path / "a", pictures), work_folder(tmp_path / "b", pictures)
+    batch = np.random.default_rng(0).integers(0, 256, (3, *TASKS[name].input_size, 3), np.uint8)
+
+    def answers(work):
+        return Network(work / "weights" / f"{name}.onnx")(batch)[0]
+
+    train(unbroken, name, 5, cool=False)
+    train(resumed, name, 2, cool=False)
+    part_way = answers(resumed)
+    train(resumed, name, 5, cool=False)
+    assert not np.allclose(part_way, answers(unbroken), atol=1e-4)
+    assert np.allclose(answers(resumed), answers(unbroken), atol=1e-4)
