@@ -14,7 +14,10 @@ from models.training.train import TASKS, train  # noqa: E402
 @pytest.fixture(scope="module")
 def pictures():
     studio = Studio(seed=1, stock=24)
-    return {"close-ups": [studio.close_up() for _ in range(30)], "tables": [studio.small_table() for _ in range(8)]}
+    return {
+        "close-ups": [studio.close_up() for _ in range(30)],
+        "tables": [studio.small_table() for _ in range(8)],
+    }
 
 
 def work_folder(path, pictures):

@@ -13,6 +13,8 @@ from dicecam.vision.sighting import Sighting, read_faces, sight_crops
 
 _LEGIBILITY_WEIGHT, _ILLEGIBLE_PENALTY = 2.0, 1.2
 _LEAST_LOGIT = 0.0
+_EVIDENT_LOGIT = 4.0
+_ODD_SIZE_PENALTY = (np.log([1.5, 2.2]), (0, 2.5))
 _NESTED = 0.7
 
 
@@ -29,7 +31,18 @@ def sight_dice(networks: Networks, frames: Sequence[Picture]) -> list[Sighting]:
     for die, face in likeliest_tops:
         assert face.marks is not None
         die.die_logit += _LEGIBILITY_WEIGHT * float(face.marks[:OTHER].max()) - _ILLEGIBLE_PENALTY
+    _doubt_odd_sizes(hopeful)
     return _without_parts([die for die in hopeful if die.die_logit > _LEAST_LOGIT])
+
+
+def _doubt_odd_sizes(sightings: list[Sighting]) -> None:
+    """Dice on one mat are much alike in size."""
+    log_sizes = np.log([max(die.box[2:] - die.box[:2]) for die in sightings])
+    evident = [die.die_logit > _EVIDENT_LOGIT for die in sightings]
+    if sum(evident) >= 2:
+        oddness = np.abs(log_sizes - np.median(log_sizes[evident]))
+        for die, penalty in zip(sightings, np.interp(oddness, *_ODD_SIZE_PENALTY), strict=True):
+            die.die_logit -= penalty
 
 
 def _without_parts(sightings: list[Sighting]) -> list[Sighting]:

@@ -1,0 +1,57 @@
+"""Dependencies run one way, and each step loads only what it needs."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import dicecam
+
+PACKAGE = Path(dicecam.__file__).parent
+# A part may import only from the rows above its own.
+LAYERS = [
+    {"errors", "paths", "picture", "dice"},
+    {"text", "files"},
+    {"rules", "capture", "vision", "fairness"},
+    {"sets", "table", "evaluation"},
+    {"announce", "doctor"},
+    {"web"},
+    {"cli"},
+    {"__init__", "__main__"},
+]
+RANK = {part: rank for rank, layer in enumerate(LAYERS) for part in layer}
+
+
+def imported_modules(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{path} has a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+def test_dependencies_run_one_way():
+    backwards = []
+    for path in PACKAGE.rglob("*.py"):
+        part = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        for module in imported_modules(path):
+            top, other, *_ = [*module.split("."), ""]
+            is_ours = top == "dicecam" and other != part
+            if top in ("torch", "numba", "models") or (is_ours and RANK[other] >= RANK[part]):
+                backwards.append(f"{path.relative_to(PACKAGE)} imports {module}")
+    assert backwards == []
+
+
+@pytest.mark.parametrize(
+    ("program", "unwanted"),
+    [
+        ("import dicecam; dicecam.declare({'kind': 'check', 'black': 2, 'red': 2}).odds()", "cv2"),
+        ("import dicecam; dicecam.load_set('go-first').reader()", "sklearn"),
+    ],
+)
+def test_a_step_does_not_load_what_it_does_not_need(program, unwanted):
+    check = f"{program}; import sys; sys.exit({unwanted!r} in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], cwd=PACKAGE.parent).returncode == 0
