@@ -85,6 +85,8 @@ def _starts_another(roll: Roll, thrown: Sequence[Arrival], added: Sequence[Arriv
     pool = roll.declaration.pool
     if pool and is_whole_roll(roll, _real(thrown)):
         return True
+    if pool and roll.decided and off_the_mat:
+        return True  # It is being cleared away, so these are not extras, whatever their shapes.
     lacks_dice = pool and roll.verdict.state is State.WAITING
     # Undeclared Double Die has a pool too, but no odds, and nobody is counting towards it throw by throw.
     if lacks_dice and (roll.declaration.has_odds or not all(_has_no_place(roll, each) for each in added)):
@@ -95,7 +97,8 @@ def _starts_another(roll: Roll, thrown: Sequence[Arrival], added: Sequence[Arriv
 def _match_rethrows(roll: Roll, thrown: Sequence[Arrival]) -> tuple[list[PoolDie], list[Arrival]]:
     """The dice that answer a request to throw again, in their old places, and the other dice."""
     asked = [die for die in roll.dice if _is_in_question(roll, die) and die.track is None]
-    takes_turns = roll.declaration.one_set or any(die.throw for die in roll.dice)
+    # Only a pool that is counted can outlast a clear mat.
+    takes_turns = roll.declaration.one_set or (roll.declaration.pool and any(die.throw for die in roll.dice))
     if len(asked) < len(roll.dice) and not (roll.is_on_mat or takes_turns):
         asked = []  # The table swept up the whole roll and left the question unanswered.
     asked = [die for die in roll.dice if die.rethrow] + [die for die in asked if not die.rethrow]
