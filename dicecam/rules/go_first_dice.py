@@ -55,7 +55,7 @@ def _candidate(
         return Candidate(index, die, problem=f"{named(die)} is not a Go First die")
     # Glare turns black grey and shadow turns white grey, so a doubtful grey thing may be anyone's.
     colour_unknown = role is None or (role == "grey" and not die.sure)
-    if colour_unknown or (die.doubt is Doubt.COLOUR and not die.role):
+    if colour_unknown or die.doubt is Doubt.COLOUR:
         possible_roles = list(roles)
     elif role and role in roles:
         possible_roles = [role]

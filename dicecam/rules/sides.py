@@ -23,7 +23,7 @@ class Side(NamedTuple):
 def side_of(index: int, scene: Scene, table: Declaration) -> Side:
     die = scene.dice[index]
     if die.role in (PLAYER, GM):
-        return Side(die.role)
+        return _by_looks(die, die.role)
     if table.sides == "half":
         return _by_half(die.box, scene.mat, table.player_half)
     if table.sides == "order":
@@ -36,7 +36,11 @@ def _by_colour(die: Reading, player_colours: tuple[str, ...]) -> Side:
         return Side(None, "may be either side's: give the player's colour")
     if die.colour is None:
         return Side(None, "has a colour that cannot be told")
-    side = PLAYER if name_key(die.colour) in map(name_key, player_colours) else GM
+    return _by_looks(die, PLAYER if name_key(die.colour) in map(name_key, player_colours) else GM)
+
+
+def _by_looks(die: Reading, side: str) -> Side:
+    """A side that was told from the die's colour is no surer than that colour."""
     return Side(side, Doubt.COLOUR.reason if die.doubt is Doubt.COLOUR else None)
 
 

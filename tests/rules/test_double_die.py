@@ -144,3 +144,11 @@ def test_a_doubtful_shape_that_contradicts_the_pool_is_asked_about():
     ]
     assert held(verdict(dice, player="d6,d8")) == [3]
     assert verdict(dice, player="d6,d10").player_total == 11
+
+
+def test_two_look_alikes_that_may_have_swapped_owners_hold_the_verdict():
+    look_alikes = [
+        doubtful(colour, value, doubt=Doubt.COLOUR, shape="d6", role=role)
+        for colour, value, role in [("teal", 6, "player"), ("sea green", 1, "gm")]
+    ]
+    assert held(verdict([*double_die("d6=3", "d6=3"), *look_alikes], rules="double-die")) == [2, 3]

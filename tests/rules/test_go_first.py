@@ -220,3 +220,8 @@ def test_turn_order_holds_only_for_dice_that_could_change_places():
 def test_a_bad_declaration_says_what_to_change(fields, words):
     with pytest.raises(DicecamError, match=words):
         declare(fields)
+
+
+def test_a_role_is_no_surer_than_the_colour_that_it_came_from():
+    look_alike = doubtful("teal", 46, doubt=Doubt.COLOUR, role="black")
+    assert held(verdict([*go_first(black=8, red=3), look_alike])) == [2]
