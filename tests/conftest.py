@@ -27,7 +27,7 @@ def dicecam_home(tmp_path, monkeypatch):
 def shared():
     """The folder of photos, renders and roll lists that is kept beside the repository."""
     folder = Path(__file__).resolve().parents[2] / "shared"
-    if not folder.is_dir():
+    if not (folder / "photos").is_dir():
         pytest.skip("needs the photos and roll lists in ../shared, which are not part of the repository")
     return folder
 

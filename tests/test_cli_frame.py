@@ -85,3 +85,11 @@ sys.exit(" ".join({"cv2", "numpy", "onnxruntime", "scipy", "fastapi"} & set(sys.
 )
 def test_the_options_of_a_camera_command_imply_the_rules(options, default_rules, expected):
     assert RollOptions(**options).declaration(default_rules).to_json() == expected
+
+
+def test_a_typed_player_colour_beats_a_saved_way_of_telling_the_sides():
+    assert RollOptions(player_colour="red").declaration(sides="half").sides == "colour"
+
+
+def test_json_before_a_subcommand_is_not_ignored(cli):
+    assert "--json after list" in cli("sets", "--json", "list").error

@@ -10,18 +10,13 @@ import typer
 from dicecam.cli.output import JsonFlag, report, warn
 from dicecam.cli.roll_options import option
 from dicecam.cli.set_words import set_page
-from dicecam.cli.table_options import SOURCE_HELP
+from dicecam.cli.table_options import OptionalSource, warn_of_source
 from dicecam.errors import DicecamError
 
 if TYPE_CHECKING:
-    from dicecam.capture.frames import SourceStatus
     from dicecam.sets import DiceSet
 
 app = typer.Typer()
-
-OptionalSource = Annotated[
-    str | None, typer.Argument(metavar="SOURCE", help=f"{SOURCE_HELP} Left out: the console's choice.")
-]
 
 
 @app.command()
@@ -89,11 +84,6 @@ def _guided(dice_set: "DiceSet", source: str | None, corrections: bool) -> "Dice
     if not lesson.has_changes:
         raise DicecamError("no die was confirmed, so nothing was saved")
     return lesson.dice_set
-
-
-def warn_of_source(status: "SourceStatus") -> None:
-    if status.problem:
-        warn(status.problem)
 
 
 @contextmanager

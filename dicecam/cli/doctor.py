@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dicecam.cli.calibrate import OptionalSource, warn_of_source
 from dicecam.cli.output import JsonFlag, report
 from dicecam.cli.roll_options import Text, option
+from dicecam.cli.table_options import OptionalSource, warn_of_source
 from dicecam.errors import DicecamError
 from dicecam.text import listed, name_key, quoted
 

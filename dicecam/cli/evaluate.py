@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from dicecam.cli.output import JsonFlag, columns, complain, report
+from dicecam.cli.table_options import SetOption
 
 app = typer.Typer()
 
@@ -24,9 +25,7 @@ _TITLES = {
 @app.command("eval")
 def evaluate_folder(
     folder: Annotated[Path, typer.Argument(help="A folder of pictures with a labels.jsonl.")],
-    set_name: Annotated[
-        str | None, typer.Option("--set", metavar="SET", help="A set's name or file.")
-    ] = None,
+    set_name: SetOption = None,
     sheet: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save a contact sheet of the errors.")
     ] = None,

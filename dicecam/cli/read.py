@@ -1,6 +1,8 @@
 """`dicecam read`: the dice in pictures."""
 
-from collections.abc import Iterator
+import glob
+import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -44,7 +46,7 @@ def read(
     dice_set = load_set(set_name)
     declaration = declaration_for(roll, dice_set)
     reader = dice_set.reader()
-    names = list(_expand_folders(images))
+    names = list(_expand_folders(name for typed in images for name in _expand_wildcards(typed)))
     copies = _name_copies(names, annotate) if annotate else []
     failed = False
     for place, name in enumerate(names):
@@ -67,7 +69,17 @@ def read(
         raise typer.Exit(1)
 
 
-def _expand_folders(images: list[str]) -> Iterator[str]:
+def _expand_wildcards(typed: str) -> list[str]:
+    """Shells on Windows leave * and ~ to the program."""
+    # glob and os.path, because Path takes no absolute pattern and raises on some names.
+    if os.path.exists(typed):  # noqa: PTH110
+        return [typed]
+    # Brackets are common in file names, and no wildcard on Windows.
+    pattern = os.path.expanduser(typed).replace("[", "[[]")  # noqa: PTH111
+    return sorted(glob.glob(pattern)) or [typed]  # noqa: PTH207
+
+
+def _expand_folders(images: Iterable[str]) -> Iterator[str]:
     from dicecam.capture.pictures import pictures_in
 
     for name in images:

@@ -107,13 +107,16 @@ class RollOptions(PoolOptions):
     one_set: Annotated[bool, typer.Option("--one-set", help="The table owns one Go First set.")] = False
 
     def fields(self) -> dict[str, Any]:
-        implied = {"sides": "half"} if self.player_half else {}
-        return {**implied, **super().fields()}
+        sides = "half" if self.player_half else "colour" if self.player_colour else None
+        return ({"sides": sides} if sides else {}) | super().fields()
 
     def declaration(self, default_rules: str = "total", **fallbacks: Any) -> "Declaration":
-        # Only Double Die has a player's side to tell apart.
-        tells_sides = self.sides or self.player_colour or self.player_half
-        return super().declaration("double-die" if tells_sides else default_rules, **fallbacks)
+        # Each of these habits means something under one kind of rules only.
+        if self.sides or self.player_colour or self.player_half:
+            default_rules = "double-die"
+        elif self.one_set:
+            default_rules = "go-first"
+        return super().declaration(default_rules, **fallbacks)
 
 
 def _as_utf8(argument: str) -> str:

@@ -10,7 +10,7 @@ import typer
 from dicecam.cli.option_groups import with_option_groups
 from dicecam.cli.output import say, warn
 from dicecam.cli.roll_options import RollOptions
-from dicecam.cli.table_options import SOURCE_HELP, TableOptions, declaration_for
+from dicecam.cli.table_options import OptionalSource, TableOptions, declaration_for
 from dicecam.errors import DicecamError
 from dicecam.paths import bundled, home
 
@@ -30,9 +30,7 @@ LanFlag = Annotated[bool, typer.Option("--lan", help="Let phones on your network
 @with_option_groups
 def serve(
     *,
-    source: Annotated[
-        str | None, typer.Argument(metavar="SOURCE", help=f"{SOURCE_HELP} Left out: the console's choice.")
-    ] = None,
+    source: OptionalSource = None,
     port: PortOption = DEFAULT_PORT,
     lan: LanFlag = False,
     options: TableOptions,
@@ -54,10 +52,9 @@ def serve(
         warn(f"the set chosen last time is not being used: {error}")
         dice_set, settings = load_set(None), settings.changed({"set": None})
     # What the command line says about the rules beats what the console chose last time.
-    rules: dict[str, str | None] = {"rules": None} if options.set_name and dice_set.is_go_first else {}
-    if standing.keys() - {"one_set"} or roll.game:
-        rules = {"rules": declaration_for(roll, dice_set).rules}
-    settings = settings.changed(rules | {name: standing.pop(name) for name in HABITS if name in standing})
+    if standing or roll.game or (options.set_name and dice_set.is_go_first):
+        settings = settings.changed({"rules": declaration_for(roll, dice_set).rules})
+    settings = settings.changed({name: standing.pop(name) for name in HABITS if name in standing})
 
     with listen(port, lan) as listener:
         session = Session(home(), settings, roll.game, standing, text_file=options.text_file)

@@ -23,6 +23,8 @@ def sets(context: typer.Context, as_json: JsonFlag = False) -> None:
     """List, change and swap sets of dice."""
     if context.invoked_subcommand is None:
         list_sets(as_json)
+    elif as_json:
+        raise DicecamError(f"put --json after {context.invoked_subcommand}")
 
 
 @_sets.command("list")

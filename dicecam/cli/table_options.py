@@ -10,10 +10,14 @@ from dicecam.cli.output import warn
 from dicecam.cli.roll_options import RollOptions, option
 
 if TYPE_CHECKING:
+    from dicecam.capture.frames import SourceStatus
     from dicecam.rules import Declaration
     from dicecam.sets import DiceSet
 
 SOURCE_HELP = "A camera's number or name, a video file or a stream address."
+OptionalSource = Annotated[
+    str | None, typer.Argument(metavar="SOURCE", help=f"{SOURCE_HELP} Left out: the console's choice.")
+]
 SetOption = Annotated[str | None, option("--set", "SET", "Your dice: go-first, or a calibrated set.")]
 DirectShowFlag = Annotated[bool, typer.Option("--direct-show", help="Windows: use the older camera driver.")]
 
@@ -33,6 +37,11 @@ class TableOptions:
         """The settings that these options override for one run."""
         typed = {"set": self.set_name, "mirror": self.mirror, "direct_show": self.direct_show}
         return {name: value for name, value in {**typed, "discord_webhook": self.discord}.items() if value}
+
+
+def warn_of_source(status: "SourceStatus") -> None:
+    if status.problem:
+        warn(status.problem)
 
 
 def declaration_for(roll: RollOptions, dice_set: "DiceSet", **habits: Any) -> "Declaration":

@@ -1,17 +1,14 @@
 """`dicecam watch`: announces rolls in the terminal."""
 
 from contextlib import ExitStack, closing
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from dicecam.cli.option_groups import with_option_groups
 from dicecam.cli.output import JsonFlag, report, warn
 from dicecam.cli.roll_options import RollOptions
-from dicecam.cli.table_options import SOURCE_HELP, TableOptions, declaration_for
-
-if TYPE_CHECKING:
-    from dicecam.capture.frames import SourceStatus
+from dicecam.cli.table_options import SOURCE_HELP, TableOptions, declaration_for, warn_of_source
 
 app = typer.Typer()
 
@@ -48,7 +45,7 @@ def watch(
     with ExitStack() as stack:
         stack.enter_context(closing(table.log))
         table.roll_listeners += [stack.enter_context(closing(Outbox(send, _warn_of))) for send in outputs]
-        frames = stack.enter_context(closing(open_source(source, settings.camera, _warn_of_source))).frames()
+        frames = stack.enter_context(closing(open_source(source, settings.camera, warn_of_source))).frames()
         log_problem = None
         for frame in frames:
             if throw := tracker.feed(frame):
@@ -61,7 +58,3 @@ def watch(
 def _warn_of(problem: str | None) -> None:
     if problem:
         warn(problem)
-
-
-def _warn_of_source(status: "SourceStatus") -> None:
-    _warn_of(status.problem)

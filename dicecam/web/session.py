@@ -63,10 +63,11 @@ class Session:
             self._problems[topic] = problem
 
     def declaration(self, fields: Mapping[str, Any]) -> Declaration:
-        """The fields, with the table's habits and its set's numbering."""
+        """The fields, with the table's habits and numbering."""
         usual = self.settings.rules or (self.game and self.game.rules)
         usual = usual or ("go-first" if self.dice_set.is_go_first else "total")
-        fields = {**self.settings.habits, "numbering": self.dice_set.numberings, **fields}
+        numbering = self._standing.get("numbering", self.dice_set.numberings)
+        fields = {**self.settings.habits, "numbering": numbering, **fields}
         game = self.game if self.game and self.game.rules == usual else None
         return declare(fields, game, default_rules=usual)
 

@@ -7,6 +7,7 @@ import pytest
 
 from dicecam.capture.frames import Frame
 from dicecam.capture.pictures import encode_jpeg, load_picture
+from dicecam.cli import serve
 from dicecam.paths import bundled
 from dicecam.sets import load_set
 from dicecam.table.looks import View
@@ -34,6 +35,27 @@ def test_one_bad_picture_in_a_folder_does_not_lose_the_others(cli, photo):
     run = cli("read", photo.parent, photo, "--set", "go-first", "--json")
     assert "roll 0.jpg is not a picture" in run.error
     assert [json.loads(line)["outcome"] for line in run.out.splitlines()] == [None, "success", "success"]
+
+
+def test_wildcards_that_the_shell_left_alone_are_expanded(cli, photo):
+    assert cli("read", photo.parent / "*.jpg", "--json").record["image"] == str(photo)
+    assert "*.png" in cli("read", photo.parent / "*.png").error
+
+
+def test_one_set_implies_the_go_first_rules(cli, photo):
+    assert cli("read", photo, "--one-set").out.startswith("waiting for a pool size")
+
+
+def test_serve_with_go_first_dice_sets_aside_the_game_that_the_console_saved(
+    cli, film, dicecam_home, monkeypatch
+):
+    dicecam_home.mkdir()
+    (dicecam_home / "game.toml").write_bytes(bundled("samples", "games", "double-die.toml").read_bytes())
+    played = []
+    monkeypatch.setattr(serve, "_run", lambda session, *_, **__: played.append(session.table.standing.rules))
+    cli("serve", film, "--port", 0)
+    cli("serve", film, "--port", 0, "--set", "go-first")
+    assert played == ["double-die", "go-first"]
 
 
 def test_a_greyscale_picture_says_that_colours_are_unknown(cli, photo):
