@@ -1,6 +1,7 @@
-"""The manual's links lead somewhere, and its Python example runs."""
+"""The manual's links lead somewhere, and its examples print what it says."""
 
 import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -34,3 +35,13 @@ def test_the_python_example_prints_what_the_page_says(capsys, monkeypatch):
     code, printed = re.search(r"```python\n(.*?)```.*?```text\n(.*?)```", page, re.DOTALL).groups()
     exec(code, {})
     assert capsys.readouterr().out == printed
+
+
+@pytest.mark.parametrize("name", ["rules.md", "game-files.md"])
+def test_the_commands_print_what_the_page_says(cli, monkeypatch, name):
+    monkeypatch.chdir(ROOT)
+    page = (ROOT / "docs" / name).read_text("utf-8").replace("\\\n", "")
+    examples = re.findall(r"^\$ dicecam (.*)\n((?:[^$`].*\n)+)", page, re.MULTILINE)
+    assert examples
+    for command, printed in examples:
+        assert cli(*shlex.split(command)).out == printed
