@@ -41,9 +41,8 @@ def evaluate_folder(
     evaluation = evaluate(folder, dice_set.reader(), dice_set.is_go_first, dice_set.is_taught)
     report(evaluation.figures, _table(evaluation.figures), as_json)
     if sheet:
-        sheet.write_bytes(
-            cv2.imencode(".png" if sheet.suffix.lower() == ".png" else ".jpg", evaluation.sheet)[1]
-        )
+        suffix = ".png" if sheet.suffix.lower() == ".png" else ".jpg"
+        sheet.write_bytes(cv2.imencode(suffix, evaluation.sheet)[1].tobytes())
     for fault in evaluation.faults:
         complain(fault)
     if evaluation.faults:
@@ -51,7 +50,8 @@ def evaluate_folder(
 
 
 def _table(figures: dict[str, Any]) -> str:
-    groups = {name: figures[name] for name in ("plain", "ornate") if name in figures} or {"": figures}
+    groups: dict[str, Any] = {name: figures[name] for name in ("plain", "ornate") if name in figures}
+    groups = groups or {"": figures}
     if len(groups) > 1 and "rolls" in figures:
         groups["all"] = figures
     rows = [

@@ -40,7 +40,7 @@ def odds(
     """
     from dicecam.rules import odds_table
 
-    fields = roll_fields(" ".join(roll or []))
+    fields: dict[str, Any] = roll_fields(" ".join(roll or []))
     if set_name:
         from dicecam.sets import load_set
 
