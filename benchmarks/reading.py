@@ -52,7 +52,7 @@ def frame(count: int, path: Path) -> Path:
         dice.append(
             StagedDie(letter, int(rng.choice(GO_FIRST_FACES[letter])), colour, x, y, rng.uniform(0, 360))
         )
-    picture = Stage(1280, 720, die_pixels=80).picture(dice) + rng.normal(0, 2, (720, 1280, 3))
+    picture = Stage(1280, 720, die_pixels=80).picture(dice) + rng.normal(0, 3.2, (720, 1280, 3))
     cv2.imwrite(str(path), picture.clip(0, 255).astype(np.uint8), [cv2.IMWRITE_JPEG_QUALITY, 88])
     return path
 

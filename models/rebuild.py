@@ -13,9 +13,9 @@ from models.training.mining import MISTAKES_FILE, mine_mistakes
 from models.training.photos import prepare_photos
 from models.training.train import train
 
-_CHUNKS = 19
-_STEPS_BEFORE_PHOTOS = {"poser": 2500, "reader": 2000, "finder": 3000}
-_STEPS = {"poser": 12000, "reader": 9000, "finder": 9000}
+_CHUNKS = 17
+_STEPS_BEFORE_PHOTOS = {"poser": 2500, "reader": 3000, "finder": 4000}
+_STEPS = {"poser": 10500, "reader": 7500, "finder": 9000}
 _ONE_CORE_EACH = {
     "OMP_NUM_THREADS": "1",
     "MALLOC_TRIM_THRESHOLD_": str(2**31),

@@ -81,7 +81,7 @@ def decide(
 
 
 def _colour(die: Sighting, expected: Expected) -> tuple[str | None, float]:
-    if not np.ptp(die.crops[-1][::8, ::8], axis=2).any():
+    if not np.diff(die.crops[-1][::16, ::16]).any():
         return None, 0.0
     chances = die.colours * np.where(_GO_FIRST_COLOURS, 1, 0.02) if expected.go_first else die.colours
     return COLOURS[chances.argmax()], float(chances.max() / chances.sum())
@@ -114,9 +114,7 @@ def _misplaced(
         elif clearance < 0.03 * max(die.box[2:] - die.box[:2]):
             doubts.append(Doubt.CUT_OFF)
         else:
-            doubts.append(
-                Doubt.COCKED if die.faces and (is_stacked or stance.cocked > _MAYBE_COCKED) else None
-            )
+            doubts.append(Doubt.COCKED if is_stacked or stance.cocked > _MAYBE_COCKED else None)
     return doubts
 
 

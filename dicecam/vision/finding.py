@@ -71,4 +71,4 @@ def _find_at(finder: Network, level: Picture, picture: Picture, smallest: int) -
     boxes = np.hstack([votes[:, 1:3] - half, votes[:, 1:3] + half]) * limits / ((width, height) * 2)
     sizes = 2 * half.max(axis=1)
     merit = votes[:, 0] * np.minimum(_BEST_UP_TO / sizes, 1) ** 3
-    return np.column_stack([boxes.clip(0, limits), votes[:, 0], merit])[sizes >= smallest]
+    return np.column_stack([boxes.clip(0, limits), votes[:, 0], merit]).compress(sizes >= smallest, axis=0)

@@ -1,6 +1,7 @@
 """Runs the shipped networks. models/README.md describes them."""
 
 import hashlib
+import os
 from functools import cache
 from pathlib import Path
 
@@ -20,8 +21,9 @@ class Network:
         if not path.is_file():
             raise DicecamError(f"the model {path} is missing: install dicecam again")
         options = onnxruntime.SessionOptions()
-        # One thread: the networks are small, and a streamer's other cores are taken.
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        # A streamer's other cores are taken, and no thread may spin between rolls.
+        options.intra_op_num_threads = min(os.cpu_count() or 1, 2)
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self._session = onnxruntime.InferenceSession(
             path.read_bytes(), options, providers=["CPUExecutionProvider"]
         )

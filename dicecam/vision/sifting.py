@@ -16,6 +16,7 @@ _LEAST_LOGIT = 0.0
 _EVIDENT_LOGIT = 4.0
 _ODD_SIZE_PENALTY = (np.log([1.5, 2.2]), (0, 2.5))
 _NESTED = 0.7
+_MOST_OF_PICTURE = 0.6
 
 
 def sight_dice(networks: Networks, frames: Sequence[Picture]) -> list[Sighting]:
@@ -32,7 +33,7 @@ def sight_dice(networks: Networks, frames: Sequence[Picture]) -> list[Sighting]:
         assert face.marks is not None
         die.die_logit += _LEGIBILITY_WEIGHT * float(face.marks[:OTHER].max()) - _ILLEGIBLE_PENALTY
     _doubt_odd_sizes(hopeful)
-    return _without_parts([die for die in hopeful if die.die_logit > _LEAST_LOGIT])
+    return _without_parts([die for die in hopeful if die.die_logit > _LEAST_LOGIT], frames[-1])
 
 
 def _doubt_odd_sizes(sightings: list[Sighting]) -> None:
@@ -45,14 +46,16 @@ def _doubt_odd_sizes(sightings: list[Sighting]) -> None:
             die.die_logit -= penalty
 
 
-def _without_parts(sightings: list[Sighting]) -> list[Sighting]:
+def _without_parts(sightings: list[Sighting], picture: Picture) -> list[Sighting]:
     """Drops a face taken for a small die, and a huddle of dice taken for a large one."""
     if len(sightings) < 2:
         return sightings
     shared = shared_areas(np.array([die.box for die in sightings]))
     areas = shared.diagonal()
+    # A square tray with one die in it looks much like a huge d6 showing 1, so the die gets to go first.
+    fills_picture = areas > (_MOST_OF_PICTURE * min(picture.shape[:2])) ** 2
     kept: list[int] = []
-    for index in np.argsort([-die.die_logit for die in sightings]).tolist():
+    for index in np.argsort(3 * fills_picture - [die.die_logit for die in sightings]).tolist():
         if (shared[index, kept] / np.minimum(areas[index], areas[kept])).sum() < _NESTED:
             kept.append(index)
     return [sightings[index] for index in kept]

@@ -1,5 +1,6 @@
 """A close look at each box: is it a die, which solid and colour, and where are its faces."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from dicecam.picture import Array, Picture
 from dicecam.vision.marks import MARKS, OTHER, SOLIDS
-from dicecam.vision.networks import Network, sigmoid, softmax
+from dicecam.vision.networks import Network, softmax
 from dicecam.vision.patches import (
     ANGLES,
     CROP_SIZE,
@@ -72,7 +73,7 @@ class Sighting:
 
     @property
     def presence(self) -> float:
-        return float(sigmoid(np.array(self.die_logit)))
+        return (1 + math.tanh(self.die_logit / 2)) / 2
 
     @property
     def solid(self) -> str:

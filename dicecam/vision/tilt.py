@@ -3,6 +3,7 @@
 A die that has no face pointing that way is cocked.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -56,33 +57,32 @@ class Tilt:
         )
         if degrees is not None:
             ups = ups * (0.02 + _bell(np.arccos(_UPS[:, 2]) - np.radians(degrees), 0.1))
-        self._prior = np.outer(_FOCAL_PRIOR, ups / np.sum(ups))
+        self._prior = np.outer(_FOCAL_PRIOR, ups / np.sum(ups)).ravel()
         self._belief = self._prior
 
     @property
     def degrees(self) -> float:
         """The angle between the camera's line of sight and straight down."""
-        return float(np.degrees(self._belief.sum(axis=0) @ np.arccos(_UPS[:, 2])))
+        return float(np.degrees(self._belief.reshape(-1, len(_UPS)).sum(axis=0) @ np.arccos(_UPS[:, 2])))
 
     def observe(self, dice: Sequence[Sighting], size: tuple[int, int]) -> list[Stance]:
-        """Each die's stance in a picture of `size` (width, height). The belief learns from them."""
-        fits = [_fit(die, size) for die in dice]
-        totals = [fit.sum(axis=1) + _COCKED_LIKELIHOOD for fit in fits]
+        """Each die's stance in a picture of `size` (width, height). Each must have a face."""
+        if not dice:
+            return []
+        starts = np.cumsum([0, *(len(die.faces) for die in dice[:-1])])
+        fits = np.split(_fit(dice, size), starts[1:])
+        totals = np.stack([fit.sum(axis=0) for fit in fits]) + np.float32(_COCKED_LIKELIHOOD)
         # A pattern on the mat repeats, so it could outvote the dice.
-        votes = [die.presence**4 for die in dice]
+        votes = np.log(totals) * np.array([[die.presence**4] for die in dice], np.float32)
         prior = self._belief + _CHANCE_THAT_CAMERA_MOVED * self._prior
-        evidence = np.log(prior + 1e-30) + sum(
-            vote * np.log(total) for vote, total in zip(votes, totals, strict=True)
-        )
-        belief = softmax(evidence.ravel()).reshape(prior.shape)
-        stances = []
-        for fit, total, vote in zip(fits, totals, votes, strict=True):
-            without_this_die = belief / total**vote
-            tops = np.einsum("lfu,lu->f", fit, without_this_die) + 1e-30
-            cocked = without_this_die.sum() * _COCKED_LIKELIHOOD
-            stances.append(Stance(tops / tops.sum(), float(cocked / (cocked + tops.sum()))))
+        evidence = np.log(prior + 1e-30) + votes.sum(axis=0)
         # Softened, because the same dice are often seen again and the errors of their normals repeat.
-        self._belief = softmax(0.7 * evidence.ravel()).reshape(prior.shape) if dice else self._belief
+        self._belief = softmax(0.7 * evidence)
+        beliefs_of_others = np.exp(np.maximum(evidence - evidence.max() - votes, -40).astype(np.float32))
+        stances = []
+        for fit, belief in zip(fits, beliefs_of_others, strict=True):
+            tops, cocked = (fit @ belief).astype(float) + 1e-30, belief.sum() * _COCKED_LIKELIHOOD
+            stances.append(Stance(tops / tops.sum(), float(cocked / (cocked + tops.sum()))))
         return stances
 
 
@@ -90,20 +90,26 @@ def _bell(distances: Array, spread: float) -> Array:
     return np.asarray(np.exp(-0.5 * (distances / spread) ** 2))
 
 
-def _fit(die: Sighting, size: tuple[int, int]) -> Array:
-    """How well each face points up, for each focal length and each possible up."""
-    if not die.faces:
-        return np.zeros((len(_FOCAL_LENGTHS), 0, len(_UPS)), np.float32)
-    normals = _unit_normals(np.array([face.lean for face in die.faces]))
-    off_centre = (die.box[:2] + die.box[2:] - size) / 2 / max(size)
-    to_camera = np.column_stack([np.tile(-off_centre, (len(_FOCAL_LENGTHS), 1)), _FOCAL_LENGTHS])
-    to_camera /= np.linalg.norm(to_camera, axis=1, keepdims=True)
-    # Two reflections make the smallest turn from the camera's axis to the line of sight.
-    halfway = to_camera + np.array([0, 0, 1])
-    flipped = normals * (1, 1, -1)
-    turned = flipped - halfway[:, None] * (halfway @ flipped.T / halfway[:, 2:])[..., None]
-    looks = softmax(
-        np.array([_APPEARANCE_WEIGHT * face.top_logit + 2 * np.log(face.score) for face in die.faces])
+def _fit(dice: Sequence[Sighting], size: tuple[int, int]) -> Array:
+    """How well each face of each die points up: a column for each focal length and possible up."""
+    normals = _unit_normals(np.array([face.lean for die in dice for face in die.faces]))
+    centres = np.array([die.box[:2] + die.box[2:] for die in dice for _ in die.faces]) / 2
+    to_camera = np.empty((len(normals), len(_FOCAL_LENGTHS), 3))
+    to_camera[..., :2], to_camera[..., 2] = (
+        (np.array(size) / 2 - centres[:, None]) / max(size),
+        _FOCAL_LENGTHS,
     )
-    closeness = (turned.astype(np.float32) @ _UPS.T - 1) / np.float32(_NORMAL_ERROR**2)
-    return np.asarray(np.exp(np.maximum(closeness, -40)) * looks.astype(np.float32)[:, None])
+    to_camera /= np.linalg.norm(to_camera, axis=2, keepdims=True)
+    # Two reflections make the smallest turn from the camera's axis to the line of sight.
+    halfway, flipped = to_camera + np.array([0, 0, 1]), normals[:, None] * (1, 1, -1)
+    turned = flipped - halfway * (halfway * flipped).sum(axis=2, keepdims=True) / halfway[..., 2:]
+    closeness = (turned.reshape(-1, 3).astype(np.float32) @ _UPS.T).reshape(len(normals), -1) - 1
+    fits: Array = np.exp(np.maximum(closeness / np.float32(_NORMAL_ERROR**2), -30))
+    fits *= np.concatenate([_looks_like_top(die) for die in dice]).astype(np.float32)[:, None]
+    return fits
+
+
+def _looks_like_top(die: Sighting) -> Array:
+    return softmax(
+        np.array([_APPEARANCE_WEIGHT * face.top_logit + 2 * math.log(face.score) for face in die.faces])
+    )

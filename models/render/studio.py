@@ -1,6 +1,6 @@
 """Draws random labelled pictures: close-ups of one die, and whole tables."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -10,11 +10,13 @@ from dicecam.vision.kinds import KINDS
 from models.render.clutter import draw_hand, draw_oddment
 from models.render.glyphs import font_families, pick_font
 from models.render.markings import Lettering, Markings, plain_markings, random_markings
-from models.render.materials import random_colour_name, random_material
+from models.render.materials import random_colour, random_colour_name, random_material
 from models.render.mats import MAT_SIZE, random_mat
 from models.render.scene import Camera, Lighting, Placed, place, render, visible_faces
 from models.render.sensor import photograph
 from models.render.solids import solid
+
+_CAMOUFLAGE_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -111,12 +113,14 @@ class Studio:
         )
         return Sample(self.table(camera, (96, 96), int(self.rng.integers(8))).jpeg, [])
 
-    def table(self, camera: Camera, size: tuple[int, int], count: int) -> Sample:
+    def table(self, camera: Camera, size: tuple[int, int], count: int, camouflage: bool = False) -> Sample:
         """Up to `count` dice, some touching, among things that are not dice."""
         rng = self.rng
         spots = self._spots(camera, count + rng.poisson(0.7))
         things = [self._die(spot) if index < count else self._token(spot) for index, spot in enumerate(spots)]
         mat, unit = self._mat(camera), camera.pixels_per_unit
+        if camouflage:
+            things = [self._camouflaged(thing, mat) if rng.random() < 0.7 else thing for thing in things]
         for _ in range(rng.poisson(0.5)):
             draw_oddment(rng, mat, rng.uniform(0, mat.shape[1::-1]), unit)
         if rng.random() < 0.12:
@@ -145,7 +149,12 @@ class Studio:
             tilt,
             rng.uniform(0, 7),
         )
-        return self.table(camera, (144, 144), int(rng.integers(0, min(3 + int(150 / unit), 12))))
+        return self.table(
+            camera,
+            (144, 144),
+            int(rng.integers(0, min(3 + int(150 / unit), 12))),
+            rng.random() < _CAMOUFLAGE_SHARE,
+        )
 
     def _spots(self, camera: Camera, count: int) -> list[Array]:
         rng, spots, huddle = self.rng, list[Array](), self.rng.uniform(0, 0.8)
@@ -181,6 +190,17 @@ class Studio:
             self.rng, colour, markings.solid.name, markings.solid.radius, kind == "pips"
         )
         return _Thing(place(markings, material, top, at, self.rng.uniform(0, 7)), kind, colour)
+
+    def _camouflaged(self, thing: _Thing, mat: Array) -> _Thing:
+        """In the mat's own colour, so that little but its marks and its shadow give it away."""
+        body = (
+            np.median(mat[::6, ::6], axis=(0, 1))
+            * self.rng.uniform(0.75, 1.4)
+            * self.rng.uniform(0.92, 1.08, 3)
+        )
+        ink = random_colour(self.rng, "black" if body.mean() > 0.15 else "white")
+        material = thing.placed.material._replace(body=body, second=body, ink=ink, clarity=0.0, metal=0.0)
+        return replace(thing, placed=replace(thing.placed, material=material))
 
     def _label(self, thing: _Thing, box: Array, camera: Camera, shrink: float) -> DieLabel:
         markings = thing.placed.markings

@@ -89,10 +89,12 @@ class Specialist:
             # It only resembles a taught die, and teaching must not spoil what was read well before.
             return general, None
         doubt: Doubt | None = general.doubt if general.doubt in (Doubt.COCKED, Doubt.CUT_OFF) else None
-        if doubt is None and confidence < SURE:
-            doubt = Doubt.MAYBE_NO_DIE if general.doubt == Doubt.MAYBE_NO_DIE else Doubt.VALUE
+        if doubt is None and confidence < SURE and general.doubt == Doubt.MAYBE_NO_DIE:
+            doubt = Doubt.MAYBE_NO_DIE
         elif doubt is None and choice < _CLEARLY_ONE_KIND:
-            doubt = Doubt.COLOUR
+            doubt = Doubt.COLOUR  # before a doubt about the value, which `plausible` carries too
+        elif doubt is None and confidence < SURE:
+            doubt = Doubt.VALUE
         plausible = plausible_values(list(chances), np.array(list(chances.values())), doubt)
         named = replace(
             general, shape=kind.shape, value=value, colour=kind.colour or general.colour, role=kind.role
