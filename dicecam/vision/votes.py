@@ -20,8 +20,8 @@ def count_votes(cells: Array, stride: int, least_score: float, reach: float) -> 
     votes = cells[:, rows, columns].astype(np.float64)
     votes[0], votes[1], votes[2] = sigmoid(votes[0]), votes[1] + columns + 0.5, votes[2] + rows + 0.5
     centres, reaches = votes[1] + 1j * votes[2], np.exp(votes[3]) * reach
-    leaders, parties = [], np.full(len(order), -1)
-    uncounted = np.arange(len(order))
+    leaders: list[int] = []
+    parties, uncounted = np.full(len(order), -1), np.arange(len(order))
     while len(uncounted):
         leader = uncounted[0]
         agreeing = np.abs(centres[uncounted] - centres[leader]) <= reaches[leader]

@@ -37,7 +37,7 @@ class _WrapRows(torch.autograd.Function):
         return torch.cat([x[:, :, -1:], x, x[:, :, :1]], dim=2)
 
     @staticmethod
-    def backward(_: object, wrapped: Tensor) -> Tensor:  # type: ignore[override]
+    def backward(_: object, wrapped: Tensor) -> Tensor:
         gradient = wrapped[:, :, 1:-1].contiguous(memory_format=torch.channels_last)
         gradient[:, :, -1] += wrapped[:, :, 0]
         gradient[:, :, 0] += wrapped[:, :, -1]
@@ -46,7 +46,7 @@ class _WrapRows(torch.autograd.Function):
 
 class _Residual(nn.Sequential):
     def forward(self, x: Tensor) -> Tensor:
-        change: Tensor = super().forward(x)
+        change: Tensor = super().forward(x)  # type: ignore[no-untyped-call]
         return x + change
 
 
