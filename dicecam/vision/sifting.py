@@ -6,13 +6,15 @@ import numpy as np
 
 from dicecam.picture import Picture
 from dicecam.vision.finding import find_boxes, shared_areas
-from dicecam.vision.marks import OTHER
+from dicecam.vision.marks import OTHER, SOLIDS
 from dicecam.vision.networks import Networks
 from dicecam.vision.patches import cut_crop
 from dicecam.vision.sighting import Sighting, read_faces, sight_crops
 
 _LEGIBILITY_WEIGHT, _ILLEGIBLE_PENALTY = 2.0, 1.2
 _LEAST_LOGIT = 0.0
+_CUBE_BONUS = 1.2
+"""From above a d6 looks like a square tile, and tiles are far commoner in training than on a mat."""
 _EVIDENT_LOGIT = 4.0
 _ODD_SIZE_PENALTY = (np.log([1.5, 2.2]), (0, 2.5))
 _NESTED = 0.7
@@ -32,6 +34,8 @@ def sight_dice(networks: Networks, frames: Sequence[Picture]) -> list[Sighting]:
     for die, face in likeliest_tops:
         assert face.marks is not None
         die.die_logit += _LEGIBILITY_WEIGHT * float(face.marks[:OTHER].max()) - _ILLEGIBLE_PENALTY
+        if die.die_logit > _LEAST_LOGIT and die.solids[SOLIDS.index("d6")] > 0.95:
+            die.die_logit += _CUBE_BONUS
     _doubt_odd_sizes(hopeful)
     return _without_parts([die for die in hopeful if die.die_logit > _LEAST_LOGIT], frames[-1])
 

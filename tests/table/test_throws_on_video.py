@@ -167,7 +167,9 @@ def test_a_command_line_declaration_stands_for_every_roll(play):
 
 def test_a_cocked_die_that_matters_holds_the_verdict_and_its_rethrow_replaces_it(play):
     cocked = replace(BLACK, lean=31)
-    asked, settled = play(Film().throw(cocked, RED).lift(cocked).throw(go_first("black", 22, 1)))
+    # Two dice alone cannot tell which of them is the cocked one.
+    bystanders = [go_first("blue", 4, place) for place in (2, 4, 5)]
+    asked, settled = play(Film(*bystanders).throw(cocked, RED).lift(cocked).throw(go_first("black", 22, 1)))
     assert (asked["state"], asked["outcome"]) == ("unsure", None)
     assert (settled["id"], settled["summary"]) == (asked["id"], "black 22, red 36")
 

@@ -63,7 +63,7 @@ def test_on_a_phone_an_unsure_die_is_enlarged_and_settled(live, open_page):
     overlay, console = open_page(f"{live.overlay}&dice=close-up"), open_page()
     console.set_viewport_size({"width": 360, "height": 740})
     console.goto(live.address)
-    live.throw(go_first("black", 41, 0, lean=31), RED)
+    live.throw(go_first("black", 41, 0, lean=31), RED, go_first("red", 3, 2), go_first("red", 12, 4))
     expect(overlay.locator(".title")).to_have_text("Checking the dice")
     is_loaded(overlay, ".close-up img")
     is_loaded(console, ".question .close-up img")
