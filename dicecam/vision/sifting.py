@@ -6,7 +6,7 @@ import numpy as np
 
 from dicecam.picture import Picture
 from dicecam.vision.finding import find_boxes, shared_areas
-from dicecam.vision.marks import OTHER, SOLIDS
+from dicecam.vision.marks import MARKS, OTHER, PIPS, SOLIDS
 from dicecam.vision.networks import Networks
 from dicecam.vision.patches import cut_crop
 from dicecam.vision.sighting import Sighting, read_faces, sight_crops
@@ -34,7 +34,8 @@ def sight_dice(networks: Networks, frames: Sequence[Picture]) -> list[Sighting]:
     for die, face in likeliest_tops:
         assert face.marks is not None
         die.die_logit += _LEGIBILITY_WEIGHT * float(face.marks[:OTHER].max()) - _ILLEGIBLE_PENALTY
-        if die.die_logit > _LEAST_LOGIT and die.solids[SOLIDS.index("d6")] > 0.95:
+        looks_like_tile = die.solids[SOLIDS.index("d6")] > 0.95 and MARKS[face.marks.argmax()] not in PIPS
+        if looks_like_tile and die.die_logit > _LEAST_LOGIT:
             die.die_logit += _CUBE_BONUS
     _doubt_odd_sizes(hopeful)
     return _without_parts([die for die in hopeful if die.die_logit > _LEAST_LOGIT], frames[-1])

@@ -94,6 +94,9 @@ def test_one_throw_learns_the_numberings_which_cross_checks_then_use(calibrate, 
     summary = calibrate(Film().throw(*GO_FIRST).clear().throw(*GO_FIRST), [""], "--go-first").record
 
     assert summary["numberings"] == {"black": "D", "white": "C", "red": "A", "blue": "B"}
+    odds = ("odds", "attack", "--black", 5, "--red", 5, "--json")
+    typed = cli(*odds, "--numbering", "black=D,white=C,red=A,blue=B").record["odds"]
+    assert cli(*odds, "--set", summary["name"]).record["odds"] == typed != cli(*odds).record["odds"]
     stray = save(tmp_path / "stray.jpg", picture((go_first("black", 47, 0), go_first("red", 30, 3))))
     verdict = cli("read", stray, "--set", "mine", "--json").record
     assert verdict["outcome"] == "success"
