@@ -49,9 +49,14 @@ class LiveTable:
 
     def throw(self, *dice):
         """Clears the mat, and throws."""
-        for shown in ((), dice):
-            self.camera.show(*shown)
-            self.wait_until(lambda shown=shown: len(self.session.table.lying) == len(shown))
+        self.camera.show()
+        self.wait_until(lambda: not self.session.table.lying)
+        # A change of settings restarts tracking, and dice in its first frame were not seen being thrown.
+        for _ in range(3):
+            seen = self.session.feed.newest
+            self.wait_until(lambda seen=seen: self.session.feed.newest is not seen)
+        self.camera.show(*dice)
+        self.wait_until(lambda: len(self.session.table.lying) == len(dice))
 
     def events(self, token, **options):
         return connect(f"ws://127.0.0.1:{self.port}/api/events?token={token}", proxy=None, **options)
