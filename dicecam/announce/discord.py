@@ -31,7 +31,7 @@ class Discord:
             raise DicecamError("A Discord webhook looks like https://discord.com/api/webhooks/ID/TOKEN")
         self._address = webhook["address"]
         self._query = {"wait": "true", **({"thread_id": webhook["thread"]} if webhook["thread"] else {})}
-        self._headers = {"User-Agent": f"DiscordBot (https://pypi.org/project/dicecam, {version('dicecam')})"}
+        self._headers = {"User-Agent": f"DiscordBot (dicecam, {version('dicecam')})"}
         self._messages: dict[str, str] = {}
         self._deleted = False
 
