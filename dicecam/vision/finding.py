@@ -31,8 +31,7 @@ def find_boxes(finder: Network, picture: Picture) -> Array:
     ]
     found = np.vstack(levels)
     found = found[np.argsort(-found[:, 5])][: 4 * MOST_DICE]
-    shared = shared_areas(found)
-    same = shared > _SAME_DIE_OVERLAP * (shared.diagonal() + shared.diagonal()[:, None] - shared)
+    same = overlaps(found) > _SAME_DIE_OVERLAP
     kept: list[int] = []
     for index in np.flatnonzero((found[:, 2:4] - found[:, :2]).min(axis=1) >= 4):
         if not same[index, kept].any():
@@ -47,6 +46,13 @@ def shared_areas(boxes: Array) -> Array:
     """The area that each box has in common with each."""
     sides = np.minimum(boxes[:, None, 2:4], boxes[:, 2:4]) - np.maximum(boxes[:, None, :2], boxes[:, :2])
     return np.asarray(sides.clip(0).prod(axis=2))
+
+
+def overlaps(boxes: Array) -> Array:
+    """Intersection over union, of each box with each."""
+    shared = shared_areas(boxes)
+    unions = shared.diagonal() + shared.diagonal()[:, None] - shared
+    return np.asarray(shared / np.maximum(unions, 1e-9))
 
 
 def _pyramid(picture: Picture) -> Iterator[Picture]:

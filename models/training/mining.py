@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from dicecam.capture.pictures import encode_jpeg
-from dicecam.vision.finding import find_boxes, shared_areas
+from dicecam.vision.finding import find_boxes, overlaps
 from dicecam.vision.networks import Network
 from dicecam.vision.patches import cut_crop
 from models.render.scene import Camera
@@ -28,9 +28,8 @@ def mine_mistakes(work: Path) -> None:
         table = studio.table(camera, (_SIZE, _SIZE), int(rng.choice([0, 0, 1, 5])))
         picture = decoded(table)
         found = find_boxes(finder, picture)[:, :4]
-        shared = shared_areas(np.vstack([found, *(die.box for die in table.dice)]))
-        overlaps = shared / (shared.diagonal() + shared.diagonal()[:, None] - shared)
-        wrong = found[overlaps[: len(found), len(found) :].max(axis=1, initial=0) < _MOST_OVERLAP]
+        with_dice = overlaps(np.vstack([found, *(die.box for die in table.dice)]))[: len(found), len(found) :]
+        wrong = found[with_dice.max(axis=1, initial=0) < _MOST_OVERLAP]
         wrong = wrong[(wrong[:, 2:] - wrong[:, :2]).max(axis=1) >= 24][:_MOST_FROM_A_TABLE]
         mistakes += [Sample(encode_jpeg(cut_crop(picture, box)), []) for box in wrong]
     save(work / MISTAKES_FILE, mistakes * _REPEATS)
