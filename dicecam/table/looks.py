@@ -45,7 +45,7 @@ class View:
 
 
 class Look:
-    """One frame through a view. Only the thumbnail is made up front: most frames need no more."""
+    """One frame through a view. Each size of it is made when first needed: most need only a glance."""
 
     def __init__(self, frame: Frame, view: View) -> None:
         self.frame = frame
@@ -56,10 +56,17 @@ class Look:
             left, right = frame.picture.shape[1] - right, frame.picture.shape[1] - left
         self._as_filmed = frame.picture[top:bottom, left:right]
         self._scale = _THUMBNAIL_SIDE / max(right - left, bottom - top)
-        size = [max(1, round(side * self._scale)) for side in (right - left, bottom - top)]
+        self._size = [max(1, round(side * self._scale)) for side in (right - left, bottom - top)]
+
+    @cached_property
+    def _glance(self) -> Picture:
+        return cv2.resize(self._as_filmed, [(side + 1) // 2 for side in self._size])
+
+    @cached_property
+    def thumbnail(self) -> Picture:
         # Averaging every pixel would cost as much as decoding the frame. This averages 16 for each.
-        sampled = cv2.resize(self._as_filmed, [2 * side for side in size])
-        self.thumbnail = view.unmirror(cv2.resize(sampled, size, interpolation=cv2.INTER_AREA))
+        sampled = cv2.resize(self._as_filmed, [2 * side for side in self._size])
+        return self.view.unmirror(cv2.resize(sampled, self._size, interpolation=cv2.INTER_AREA))
 
     @cached_property
     def picture(self) -> Picture:
@@ -82,6 +89,10 @@ class Look:
         for box in boxes:
             covered[self.region(box, grown_by)] = True
         return covered
+
+    def seems_unchanged_since(self, earlier: "Look") -> bool:
+        """Far cheaper than `moved_since`, but it can miss a faint or tiny movement."""
+        return cv2.norm(self._glance, earlier._glance, cv2.NORM_INF) <= 2 * _NOISE_LEVELS
 
     def moved_since(self, earlier: "Look") -> Mask | None:
         """Where something moved, if anywhere. Shadows and exposure change smoothly, and do not count."""

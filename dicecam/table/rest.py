@@ -21,6 +21,7 @@ _FURNITURE_AFTER_S = 5.0
 """A hand that stays motionless for this long was a tray or a book."""
 _IDLE_STEP_S = 0.095
 _AWAKE_STEP_S = 0.06
+_LONGEST_ON_GLANCES_S = 0.5
 _TOUCHING = 0.12
 _HOLDING = 0.4
 
@@ -75,7 +76,7 @@ class RestWatcher:
         self._view = view
         self._backdrop = Backdrop(look)
         self._recent = [look]
-        self._last_motion = self._last_clear = look
+        self._last_motion = self._last_clear = self._last_examined = look
         self._awake = True  # to find the dice that are lying there already
         self._reach = look.mask([])
         self._hand_was_last = look.mask([])
@@ -91,6 +92,10 @@ class RestWatcher:
         self._recent.append(look)
         while look.time_s - self._recent[1].time_s >= REST_S:
             del self._recent[0]
+        examined_lately = look.time_s - self._last_examined.time_s < _LONGEST_ON_GLANCES_S
+        if not self._awake and examined_lately and look.seems_unchanged_since(self._last_examined):
+            return None
+        self._last_examined = look
         # Against the last look that moved, so that a slow creep adds up.
         moved = look.moved_since(self._last_motion)
         if moved is not None:
