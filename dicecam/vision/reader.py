@@ -78,13 +78,17 @@ class Reader:
             _faces(dice, lambda face, top: top > _MAY_BE_TOP and (cuts > 1 or face.marks is None)),
             cuts,
         )
-        doubtful = [die for die in dice if weigh(*die).answers().max() < _BEYOND_DOUBT]
+        evidence = [weigh(*die) for die in dice]
+        in_doubt = [index for index, each in enumerate(evidence) if each.answers().max() < _BEYOND_DOUBT]
+        doubtful = [dice[index] for index in in_doubt]
         if cuts < _CAREFUL_CUTS:
             read_faces(reader, _faces(doubtful, lambda _, top: top > 0.1), _CAREFUL_CUTS)
         read_faces(
             reader, _faces(doubtful, lambda face, _: face.marks is None and face.facing > _LEGIBLE_FACING)
         )
-        return [weigh(*die) for die in dice]
+        for index in in_doubt:
+            evidence[index] = weigh(*dice[index])
+        return evidence
 
     def _readings(self, seen: list[SeenDie]) -> list[Reading]:
         return self._specialist(seen) if self._specialist else [die.reading for die in seen]

@@ -6,6 +6,7 @@ A die that has no face pointing that way is cocked.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -48,17 +49,7 @@ class Tilt:
     """A belief about how the camera sees the mat."""
 
     def __init__(self, degrees: float | None = None) -> None:
-        x, y = _UPS[:, 0], _UPS[:, 1]
-        overhead, any_way = _bell(np.hypot(x, y), 0.14), _bell(np.hypot(x, y), 0.38)
-        # Most cameras stand upright and look down and forwards, which moves top faces up the picture.
-        upright = _bell(x, 0.13) * (y <= 0)
-        ups = sum(
-            share * part / part.sum() for share, part in ((0.3, overhead), (0.58, upright), (0.12, any_way))
-        )
-        if degrees is not None:
-            ups = ups * (0.02 + _bell(np.arccos(_UPS[:, 2]) - np.radians(degrees), 0.1))
-        self._prior = np.outer(_FOCAL_PRIOR, ups / np.sum(ups)).ravel()
-        self._belief = self._prior
+        self._prior = self._belief = _prior(degrees)
 
     @property
     def degrees(self) -> float:
@@ -84,6 +75,19 @@ class Tilt:
             tops, cocked = (fit @ belief).astype(float) + 1e-30, belief.sum() * _COCKED_LIKELIHOOD
             stances.append(Stance(tops / tops.sum(), float(cocked / (cocked + tops.sum()))))
         return stances
+
+
+@lru_cache(maxsize=4)
+def _prior(degrees: float | None) -> Array:
+    x, y = _UPS[:, 0], _UPS[:, 1]
+    overhead, any_way = _bell(np.hypot(x, y), 0.14), _bell(np.hypot(x, y), 0.38)
+    # Most cameras stand upright and look down and forwards, which moves top faces up the picture.
+    upright = _bell(x, 0.13) * (y <= 0)
+    shares = ((0.3, overhead), (0.58, upright), (0.12, any_way))
+    ups = sum(share * part / part.sum() for share, part in shares)
+    if degrees is not None:
+        ups = ups * (0.02 + _bell(np.arccos(_UPS[:, 2]) - np.radians(degrees), 0.1))
+    return np.outer(_FOCAL_PRIOR, ups / np.sum(ups)).ravel()
 
 
 def _bell(distances: Array, spread: float) -> Array:
