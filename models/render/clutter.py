@@ -1,4 +1,4 @@
-"""Things on a table that are not dice and have no simple solid: hands, miniatures, pens, cables."""
+"""Things on a table that are not dice and have no simple solid: hands, miniatures, pens, trays, glints."""
 
 import cv2
 import numpy as np
@@ -41,6 +41,30 @@ def draw_oddment(rng: _Rng, canvas: Array, centre: Array, unit: float) -> None:
     first, second = random_colour(rng), random_colour(rng)
     mix = np.clip(_mottle(rng, canvas, unit * rng.uniform(0.12, 0.6)) * 2, 0, 1) * (rng.random() < 0.7)
     _draw_rounded(rng, canvas, mask, first + (second - first) * mix, unit * rng.uniform(0.1, 0.5))
+
+
+def draw_tray(rng: _Rng, canvas: Array, centre: Array, radius: float) -> None:
+    """From far away a tray looks like a die, and its corners like parts of one."""
+    sides = rng.choice([4, 4, 4, 6, 8, 30])
+    angles = np.arange(sides) * 2 * np.pi / sides + rng.uniform(0, 7)
+    corners = np.column_stack([np.cos(angles), np.sin(angles)]) * radius * rng.uniform(0.8, 1.1, 2)
+    outline, floor, rim = [(centre + corners).astype(np.int32)], *np.zeros((2, *canvas.shape[:2]), np.uint8)
+    thickness = max(2, round(radius * rng.uniform(0.04, 0.2)))
+    cv2.fillPoly(floor, outline, 255)
+    cv2.polylines(rim, outline, True, 255, thickness)
+    lining = random_colour(rng) * rng.uniform(0.2, 1)
+    np.copyto(
+        canvas, lining * (1 + 0.1 * _mottle(rng, canvas, 6)), where=floor[..., None] > 0, casting="unsafe"
+    )
+    _draw_rounded(rng, canvas, rim, lining if rng.random() < 0.4 else random_colour(rng), thickness * 0.5)
+
+
+def draw_glint(rng: _Rng, canvas: Array, centre: Array, radius: float) -> None:
+    """A lamp's reflection in a glossy mat."""
+    height, width = canvas.shape[:2]
+    away = np.add.outer((np.arange(height) - centre[1]) ** 2, (np.arange(width) - centre[0]) ** 2) / radius**2
+    ripples = np.exp(_mottle(rng, canvas, max(radius * rng.uniform(0.08, 0.4), 1.5)) * rng.uniform(0, 0.9))
+    canvas += rng.uniform(0.3, 1.5) * ripples / (1 + away[..., None] ** 2)
 
 
 def _stroke(mask: Array, start: Array, end: Array, width: float) -> None:

@@ -20,6 +20,7 @@ _NOT_FOR_DIGITS = (
     "math",
     "initials",
     "keyboard",
+    "biolinum_k",
     "hairline",
     "thin",
     "emoji",
@@ -37,7 +38,7 @@ def font_families(held_out: bool) -> tuple[tuple[str, ...], ...]:
         name = path.name.lower()
         if any(word in name for word in _NOT_FOR_DIGITS):
             continue
-        if any(word in name for word in HELD_OUT_FAMILIES) == held_out and _has_lining_digits(str(path)):
+        if any(word in name for word in HELD_OUT_FAMILIES) == held_out and _has_digits(str(path)):
             family, style = _loaded(str(path)).getname()
             slanted = any(word in str(style) for word in ("Italic", "Oblique"))
             if not slanted or style == "Bold Italic":
@@ -88,7 +89,5 @@ def _loaded(font: Font) -> ImageFont.FreeTypeFont:
     return typeface
 
 
-def _has_lining_digits(font: str) -> bool:
-    boxes = np.array([_loaded(font).getbbox(digit) for digit in "0134679"])
-    distinct = glyph(font, "3").tobytes() != glyph(font, "8").tobytes()
-    return bool(distinct and np.ptp(boxes[:, 1]) < 5 and np.ptp(boxes[:, 3]) < 5)
+def _has_digits(font: str) -> bool:
+    return glyph(font, "3").tobytes() != glyph(font, "8").tobytes()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -43,6 +44,16 @@ class Markings:
     ornate: bool = False
     band: str = "face"
     """Where the top value is written, as in patches.bands_of."""
+
+    @cached_property
+    def depths(self) -> Array:
+        """How deep the ink lies, in sixteenths of a texel: strokes are rounded grooves, and pips are pits."""
+        depths = np.zeros_like(self.textures)
+        for depth, texture in zip(depths, self.textures, strict=True):
+            inside = cv2.distanceTransform((texture > 127).astype(np.uint8), cv2.DIST_L2, 3)
+            rounded = inside - inside**2 / (2 * max(inside.max(), 1))
+            depth[:] = (cv2.blur(rounded, (3, 3)) * 16).clip(0, 255)
+        return depths
 
 
 @dataclass(frozen=True)
@@ -88,9 +99,9 @@ def plain_markings(
     if solid.name == "d4":
         return _d4_markings(solid, marks, lettering, rng)
     textures = np.zeros((len(solid.normals), TEXTURE_SIZE, TEXTURE_SIZE), np.uint8)
-    pip_spread = rng.uniform(0.37, 0.6)
-    pip_radius = rng.uniform(0.27, 0.47) * pip_spread
-    ace = rng.choice([1.0, rng.uniform(1, 2.2)], p=[0.7, 0.3])
+    pip_spread = rng.uniform(0.33, 0.6)
+    pip_radius = rng.uniform(0.27, 0.49) * pip_spread
+    ace = rng.choice([1.0, rng.uniform(1, 0.48 / pip_radius)], p=[0.6, 0.4])
     for texture, mark in zip(textures, marks, strict=False):
         if mark.startswith("pips"):
             count = int(mark[-1])
@@ -121,6 +132,8 @@ def random_markings(rng: np.random.Generator, solid: Solid, kind: str, font: Fon
         logo_share = {"logos": 0.9, "ornate": 0.15}.get(style, 0.008 * (kind not in GO_FIRST_FACES))
         for face in np.flatnonzero(rng.random(len(marks)) < logo_share):
             marks[face] = _replace_with_logo(rng, textures[face], solid, lettering)
+    if kind != "pips" and rng.random() < 0.6:
+        _distort(rng, textures)
     textures = _restroked(textures, rng.uniform(0.27, 0.58))
     if style == "ornate" or (style == "logos" and rng.random() < 0.3):
         _ornament(rng, textures)
@@ -201,6 +214,16 @@ def _replace_with_logo(rng: np.random.Generator, texture: Array, solid: Solid, l
         return "other"
     _stamp(texture, solid, logos()[index], np.zeros(2), (size, size), lettering.turn)
     return f"symbol {index}" if index < SYMBOL_COUNT else "other"
+
+
+def _distort(rng: np.random.Generator, textures: Array) -> None:
+    """Bends the numerals a little, which makes typefaces that no font has."""
+    size, strength = (TEXTURE_SIZE, TEXTURE_SIZE), rng.uniform(0.3, 1.2)
+    grid = np.dstack(np.meshgrid(*map(np.arange, size)))
+    for texture in textures:
+        bend = cv2.resize(rng.normal(0, strength, (6, 6, 2)), size, interpolation=cv2.INTER_CUBIC)
+        xs, ys = (grid + bend).astype(np.float32).transpose(2, 0, 1)
+        texture[:] = cv2.remap(texture, xs, ys, cv2.INTER_LINEAR)
 
 
 def _restroked(textures: Array, threshold: float) -> Array:

@@ -11,15 +11,15 @@ from dicecam.picture import Array
 # Ranges of hue in degrees, saturation and value.
 _HSV = {
     "black": ((0, 360), (0, 0.22), (0.04, 0.21)),
-    "white": ((20, 70), (0, 0.2), (0.84, 1)),
+    "white": ((20, 70), (0, 0.24), (0.78, 1)),
     "grey": ((0, 360), (0, 0.09), (0.38, 0.62)),
     "red": ((-12, 9), (0.72, 1), (0.38, 0.95)),
     "orange": ((17, 34), (0.75, 1), (0.78, 1)),
     "yellow": ((45, 62), (0.6, 1), (0.72, 1)),
-    "green": ((85, 172), (0.45, 1), (0.28, 0.85)),
-    "blue": ((188, 235), (0.4, 1), (0.3, 0.97)),
-    "purple": ((258, 295), (0.35, 0.9), (0.32, 0.85)),
-    "pink": ((310, 345), (0.3, 0.75), (0.85, 1)),
+    "green": ((85, 176), (0.45, 1), (0.28, 0.85)),
+    "blue": ((188, 235), (0.33, 1), (0.26, 0.97)),
+    "purple": ((252, 298), (0.28, 0.9), (0.32, 0.85)),
+    "pink": ((310, 345), (0.24, 0.75), (0.72, 1)),
     "brown": ((16, 34), (0.45, 0.8), (0.27, 0.5)),
 }
 _COLOUR_SHARES = np.array([3, 3, 0.8, 3, 1.2, 1.3, 2, 3, 1.5, 0.8, 0.6])
@@ -35,6 +35,8 @@ class Material(NamedTuple):
     grain: float = 1.0
     """The spatial frequency of the pattern that mixes `second` into `body`."""
     swirl: float = 0.0
+    veins: float = 0.0
+    """Folds the pattern into streaks."""
     coverage: float = -9.0
     sharpness: float = 1.0
     noise_origin: float = 0.0
@@ -43,6 +45,12 @@ class Material(NamedTuple):
     gloss: float = 0.3
     roughness: float = 0.0
     engraving: float = 0.5
+    groove: float = 0.0
+    """The slope at the sides of a stroke or a pip."""
+    ink_gloss: float = 0.2
+    ink_metal: float = 0.0
+    outline: float = 0.0
+    """How much the engraving's walls are in shadow."""
     wear: float = 0.0
     edge_radius: float = 0.04
     corner_radius: float = 9.0
@@ -77,6 +85,10 @@ def random_material(rng: np.random.Generator, colour: str, solid: str, radius: f
         gloss=rng.uniform(0.05, 1) ** 1.5,
         roughness=rng.random() ** 3,
         engraving=rng.uniform(0, 1.3),
+        groove=rng.uniform(0, 1.2) * (rng.random() < 0.7),
+        ink_gloss=rng.uniform(0.1, 1) ** 2,
+        ink_metal=rng.uniform(0.2, 0.9) * (rng.random() < 0.25),
+        outline=rng.uniform(0.2, 1.3) * (rng.random() < 0.35),
         wear=rng.uniform(0, 0.7) * (rng.random() < 0.25),
         edge_radius=rng.uniform(0.008, {"d6": 0.15, "d4": 0.06, "d20": 0.022, "d12": 0.04}.get(solid, 0.055)),
         corner_radius=radius * _corner_share(rng, solid, pips),
@@ -85,12 +97,13 @@ def random_material(rng: np.random.Generator, colour: str, solid: str, radius: f
         sheen = (
             body * rng.uniform(0.2, 0.6)
             if rng.random() < 0.45
-            else np.minimum(body * 1.7 + rng.uniform(0, 0.2), 1)
+            else np.minimum(body * 1.7 + rng.uniform(0, 0.6) ** 2, 1)
         )
         return material._replace(
             second=sheen if pattern == "pearl" else random_colour(rng),
             grain=rng.uniform(1, 6),
             swirl=rng.uniform(0, 2) ** 2,
+            veins=rng.uniform(6, 26) * (rng.random() < 0.4),
             coverage=rng.uniform(-0.22, 0 if pattern == "pearl" else -0.03),
             sharpness=rng.uniform(1.3, 3.5) ** 2,
         )

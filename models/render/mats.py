@@ -30,14 +30,26 @@ _Rng = np.random.Generator
 
 
 def random_mat(rng: _Rng, fonts: Sequence[Sequence[Font]]) -> Picture:
-    makers: list[Callable[[_Rng], Array]] = [_felt, _wood, _weave, _patchwork, _photograph, _paper, _flecked]
-    surface = makers[rng.choice(len(makers), p=[0.18, 0.14, 0.16, 0.14, 0.12, 0.14, 0.12])](rng)
+    shares: dict[Callable[[_Rng], Array], float] = {
+        _felt: 0.15,
+        _wood: 0.12,
+        _weave: 0.1,
+        _patchwork: 0.12,
+        _photograph: 0.12,
+        _paper: 0.12,
+        _flecked: 0.1,
+        _plaid: 0.07,
+        _chequered: 0.07,
+        _spotted: 0.03,
+    }
+    maker = list(shares)[rng.choice(len(shares), p=list(shares.values()))]
+    surface = maker(rng)
     if rng.random() < 0.2:
         surface = _with_pattern(rng, surface)
     mat = surface.clip(0, 255).astype(np.uint8, order="C")
     if rng.random() < 0.22:
         _rule_lines(rng, mat)
-    if rng.random() < 0.33:
+    if rng.random() < (0.8 if maker is _chequered else 0.3):
         _print_on(rng, mat, fonts)
     if rng.random() < 0.15:
         for x, y in rng.integers(0, MAT_SIZE, (rng.integers(20, 400), 2)).tolist():
@@ -97,6 +109,40 @@ def _patchwork(rng: _Rng) -> Array:
         cv2.fillPoly(mat, outline, palette[rng.integers(len(palette))], cv2.LINE_AA)
         if rng.random() < 0.3:
             cv2.polylines(mat, outline, True, palette[0], int(rng.integers(1, 4)), cv2.LINE_AA)
+    return mat
+
+
+def _plaid(rng: _Rng) -> Array:
+    """Woven bands, darker where they cross."""
+    surface = _paper(rng) if rng.random() < 0.65 else _felt(rng)
+    steps = np.arange(MAT_SIZE)
+    twill = np.sin(np.add.outer(steps, steps) * rng.uniform(0.5, 2)) * rng.uniform(0, 0.5)
+    for _ in range(rng.integers(1, 4)):
+        period, colour = rng.integers(40, 220), any_colour(rng)
+        band = (steps + rng.integers(period)) % period < rng.integers(8, 45)
+        for covered in (band[:, None], band[None]):
+            surface = surface + (colour - surface) * (covered * (rng.uniform(0.3, 0.55) + twill))[..., None]
+    return surface
+
+
+def _chequered(rng: _Rng) -> Array:
+    """Coloured cells, as on a chart, a game board or a keyboard."""
+    palette = np.array([_paper(rng)[0, 0] if rng.random() < 0.4 else any_colour(rng) for _ in range(4)])
+    cell = int(rng.integers(22, 90))
+    rows, columns = np.arange(MAT_SIZE), (np.arange(MAT_SIZE) * rng.uniform(0.6, 1)).astype(int)
+    surface = palette[rng.integers(4, size=(24, 24))][rows // cell][:, columns // cell]
+    gap = rng.integers(1, 2 + cell // 5)
+    surface[np.logical_or.outer(rows % cell < gap, columns % cell < gap)] = any_colour(rng) * rng.random()
+    return np.asarray(surface)
+
+
+def _spotted(rng: _Rng) -> Array:
+    """Dots the size of pips."""
+    mat, colour = _felt(rng).clip(0, 255).astype(np.uint8), any_colour(rng).tolist()
+    spacing, share = int(rng.integers(8, 40)), rng.uniform(0.2, 1.3)
+    radius = max(2, round(spacing * rng.uniform(0.15, 0.35)))
+    for place in np.argwhere(rng.random((MAT_SIZE // spacing + 1,) * 2) < share) * spacing:
+        cv2.circle(mat, place.tolist(), radius, colour, -1, cv2.LINE_AA)
     return mat
 
 

@@ -95,6 +95,11 @@ def place(
     return Placed(markings, material, rotation, np.array([*at, height]), top)
 
 
+def stack(upper: Placed, lower: Placed) -> None:
+    """Lifts `upper` onto the top of `lower`."""
+    upper.position[2] += 2 * lower.position[2]
+
+
 def render(
     mat: Array, camera: Camera, lighting: Lighting, things: Sequence[Placed]
 ) -> tuple[Array, list[Array]]:
@@ -170,7 +175,14 @@ def _paint(canvas: Array, camera: Camera, lighting: Lighting, thing: Placed) -> 
     )
     reach = solid.reach * solid.inradius
     body = Body(
-        solid.normals, solid.offsets, solid.centres, solid.rights, solid.ups, thing.markings.textures, reach
+        solid.normals,
+        solid.offsets,
+        solid.centres,
+        solid.rights,
+        solid.ups,
+        thing.markings.textures,
+        thing.markings.depths,
+        reach,
     )
     view = View(
         (camera.eye - thing.position) @ rotation,

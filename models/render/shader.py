@@ -25,6 +25,7 @@ class Body(NamedTuple):
     rights: Array
     ups: Array
     textures: Array
+    depths: Array
     texture_reach: float
 
 
@@ -91,16 +92,16 @@ def _noise(table: Array, point: Vector, grain: float, origin: float) -> float:
 
 
 @_inlined
-def _ink(body: Body, face: int, point: Vector) -> Vector:
-    """The ink's coverage at a point of a face, and its slopes to the right and up."""
-    size = body.textures.shape[1]
+def _sample(body: Body, textures: Array, face: int, point: Vector) -> Vector:
+    """A texture's value at a point of a face, from 0 to 1, and its slopes to the right and up."""
+    size = textures.shape[1]
     offset = _along(point, _row(body.centres, face), -1.0)
     x = (_dot(offset, _row(body.rights, face)) / body.texture_reach + 1) * size / 2 - 0.5
     y = (1 - _dot(offset, _row(body.ups, face)) / body.texture_reach) * size / 2 - 0.5
     x, y = min(max(x, 0.0), size - 1.01), min(max(y, 0.0), size - 1.01)
     i, j = int(x), int(y)
-    a, b = body.textures[face, j, i] / 255, body.textures[face, j, i + 1] / 255
-    c, d = body.textures[face, j + 1, i] / 255, body.textures[face, j + 1, i + 1] / 255
+    a, b = textures[face, j, i] / 255, textures[face, j, i + 1] / 255
+    c, d = textures[face, j + 1, i] / 255, textures[face, j + 1, i + 1] / 255
     upper, lower = a + (b - a) * (x - i), c + (d - c) * (x - i)
     return upper + (lower - upper) * (y - j), (b - a + d - c) / 2, upper - lower
 
@@ -155,7 +156,7 @@ def _seen_through(body: Body, point: Vector, ray: Vector, normal: Vector) -> tup
             if distance < nearest:
                 nearest, face = distance, plane
     facing = _dot(_row(body.normals, face), bent)
-    return 0.25 + 1.1 * facing * facing, _ink(body, face, _along(point, bent, nearest))[0]
+    return 0.25 + 1.1 * facing * facing, _sample(body, body.textures, face, _along(point, bent, nearest))[0]
 
 
 @_inlined
@@ -187,19 +188,28 @@ def shade(canvas: Array, window: Window, body: Body, material: Material, view: V
             if face < 0:
                 continue
             box = min(box[0], x), min(box[1], y), max(box[2], x + 1), max(box[3], y + 1)
-            ink, slope_right, slope_up = _ink(body, face, point)
+            ink, slope_right, slope_up = _sample(body, body.textures, face, point)
+            shadow = 1 - _clamp(material.outline * np.hypot(slope_right, slope_up))
+            _, deeper_right, deeper_up = _sample(body, body.depths, face, point)
+            slope_right = slope_right * material.engraving + 16 * deeper_right * material.groove
+            slope_up = slope_up * material.engraving + 16 * deeper_up * material.groove
             mottle = _noise(table, point, 3.0, origin + 7)
-            normal = _along(normal, _row(body.rights, face), slope_right * material.engraving + 0.07 * mottle)
-            normal = _unit(_along(normal, _row(body.ups, face), slope_up * material.engraving))
+            normal = _along(normal, _row(body.rights, face), slope_right + 0.07 * mottle)
+            normal = _unit(_along(normal, _row(body.ups, face), slope_up))
             diffuse, glare = _light(view, normal, ray)
+            diffuse *= shadow
+            on_ink = diffuse + material.ink_metal * (min(glare * 4, 1.5) - 0.6 * diffuse)
             glare *= (
                 material.gloss
-                * (1 - 0.8 * ink)
+                * shadow
+                * (1 - ink + ink * material.ink_gloss)
                 * (1 + 2 * material.roughness * table[x & 31, y & 31, (x >> 5) & 31])
             )
             mix = 0.0
             if material.coverage > -1:
                 pattern = _noise(table, point, material.grain, origin + material.swirl * mottle)
+                if material.veins > 0:
+                    pattern = 0.6 * pattern + 0.13 * np.sin(pattern * material.veins)
                 mix = _clamp((pattern + material.coverage) * material.sharpness + 0.5)
             facet, far_ink = _seen_through(body, point, ray, normal) if material.clarity > 0 else (0.0, 0.0)
             ink *= 1 - material.wear * _clamp(0.5 + 3 * mottle)
@@ -209,5 +219,5 @@ def shade(canvas: Array, window: Window, body: Body, material: Material, view: V
                 behind = paint * facet * (0.35 + 0.9 * canvas[y, x, channel])
                 behind += far_ink * 0.35 * (material.ink[channel] * np.sqrt(paint) - behind)
                 lit += material.clarity * (behind - lit)
-                canvas[y, x, channel] = lit + ink * (material.ink[channel] * diffuse - lit) + glare
+                canvas[y, x, channel] = lit + ink * (material.ink[channel] * on_ink - lit) + glare
     return box

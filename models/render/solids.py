@@ -44,6 +44,11 @@ def solid(name: str, stretch: float = 1.0) -> Solid:
     """`stretch` lengthens it along one axis: makers' d8s and d10s differ in this."""
     vertices = _vertices(name) * (1, 1, stretch)
     vertices *= _CIRCUMRADIUS.get(name, 0.8) / np.linalg.norm(vertices, axis=1).max()
+    return hull(name, vertices)
+
+
+def hull(name: str, vertices: Array) -> Solid:
+    """The convex solid with these corners."""
     planes = np.unique(ConvexHull(vertices).equations.round(5) + 0.0, axis=0)
     planes = planes[np.argsort(-planes[:, 2], kind="stable")]
     normals, offsets = np.ascontiguousarray(planes[:, :3]), -planes[:, 3]
@@ -85,19 +90,19 @@ def _vertices(name: str) -> Array:
         case "d10":
             # At this height of the zigzag equator the four corners of each kite lie in one plane.
             height = (1 - np.cos(np.pi / 5)) / (1 + np.cos(np.pi / 5))
-            return np.vstack([_ring(5, 1, height), -_ring(5, 1, height), [[0, 0, 1], [0, 0, -1]]])
+            return np.vstack([ring(5, 1, height), -ring(5, 1, height), [[0, 0, 1], [0, 0, -1]]])
         case "d12":
             return np.vstack([cube, _rectangles(1 / _GOLDEN, _GOLDEN)])
         case "d20":
             return _rectangles(1, _GOLDEN)
         case "token":
-            return np.vstack([_ring(20, 1, 0.12), _ring(20, 1, -0.12)])
+            return np.vstack([ring(20, 1, 0.12), ring(20, 1, -0.12)])
         case "key":
-            return np.vstack([_ring(4, 0.93, 0.08), _ring(4, 1, -0.08)])
+            return np.vstack([ring(4, 0.93, 0.08), ring(4, 1, -0.08)])
     raise ValueError(f"no solid is called {name}")
 
 
-def _ring(count: int, radius: float, height: float) -> Array:
+def ring(count: int, radius: float, height: float) -> Array:
     angles = np.arange(count) * 2 * np.pi / count
     return np.column_stack([radius * np.cos(angles), radius * np.sin(angles), np.full(count, height)])
 

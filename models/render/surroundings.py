@@ -1,0 +1,83 @@
+"""What is around the dice in a random picture: the mat, what lies on it, and the light."""
+
+import cv2
+import numpy as np
+
+from dicecam.picture import Array
+from models.render.clutter import draw_glint, draw_hand, draw_oddment, draw_tray
+from models.render.mats import MAT_SIZE
+from models.render.scene import Camera, Lighting
+
+
+class Surroundings:
+    def __init__(self, rng: np.random.Generator, mats: list[Array]) -> None:
+        self.rng = rng
+        self._mats = mats
+
+    def hand_reaching(self, canvas: Array, target: Array, unit: float, reach: float) -> None:
+        heading = self.rng.uniform(0, 7)
+        draw_hand(
+            self.rng,
+            canvas,
+            target - np.array([np.cos(heading), np.sin(heading)]) * reach * unit,
+            heading,
+            unit,
+        )
+
+    def mat(self, camera: Camera) -> Array:
+        rng = self.rng
+        texels_per_unit = np.exp(rng.uniform(-1.1, 0.6)) * min(camera.pixels_per_unit, 70)
+        to_mat = cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), texels_per_unit)
+        to_mat[:, 1] *= -1  # A texture's rows run down, and the mat's y runs up.
+        to_mat[:, 2] = rng.uniform(0.2, 0.8, 2) * MAT_SIZE
+        matrix = np.vstack([to_mat, (0, 0, 1)]) @ np.linalg.inv(camera.mat_to_picture)
+
+        def any_mat() -> Array:
+            mat, flags = self._mats[rng.integers(len(self._mats))], cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+            return cv2.warpPerspective(
+                mat, matrix, (camera.width, camera.height), None, flags, cv2.BORDER_WRAP
+            )
+
+        seen = any_mat()
+        if rng.random() < 0.2:  # The edge of a mat, a tray or a sheet of paper.
+            (x, y), (width, height) = (rng.uniform((0, 0.5), (1, 2), (2, 2)).T * camera.width).tolist()
+            corners = cv2.boxPoints(((x, y), (width, height), rng.uniform(0, 90)))
+            inside = cv2.fillConvexPoly(np.zeros(seen.shape[:2], np.uint8), corners.astype(np.int32), 1)
+            seen = cv2.copyTo(any_mat(), inside, seen)
+        mat = np.square(cv2.transform(seen.astype(np.float32), np.diag(rng.uniform(0.85, 1.05, 3) / 255)))
+        if rng.random() < 0.05:
+            radius = camera.pixels_per_unit * rng.uniform(0.3, 1.5)
+            draw_glint(rng, mat, rng.uniform(0, mat.shape[1::-1]), radius)
+        return mat
+
+    def lighting(self, camera: Camera) -> Lighting:
+        rng = self.rng
+        directions = np.column_stack([rng.normal(0, 0.7, (2, 2)), np.ones(2)])
+        if rng.random() < 0.22:  # Where the top faces mirror it: glare is the commonest cause of misreading.
+            directions[0] = camera.eye * (-1, -1, 1) / camera.distance + rng.normal(0, 0.1, 3)
+        elif rng.random() < 0.15:  # A flash, or a ring light.
+            directions[0] = camera.eye / camera.distance + rng.normal(0, 0.08, 3)
+        directions[:, 2] = directions[:, 2].clip(0.3)
+        directions /= np.linalg.norm(directions, axis=1, keepdims=True)
+        ambient, key_share = rng.uniform(0.15, 0.85), rng.uniform(0.5, 1)
+        strengths = (1.1 - ambient) * np.array([key_share, 1 - key_share]) / np.sqrt(directions[:, 2])
+        sizes = rng.uniform(0.07, 0.45, 2)
+        glares = rng.uniform(0.1, 1, 2) * strengths * 0.25 / sizes
+        return Lighting(
+            np.column_stack([directions, strengths, sizes, glares]), ambient, rng.uniform(0.02, 0.3)
+        )
+
+    def exposure(self) -> float:
+        spread = 0.9 if self.rng.random() < 0.25 else 0.3
+        return float(np.exp(np.clip(self.rng.normal(-0.2, spread), -2.3, 1.3)))
+
+    def cluttered_mat(self, camera: Camera) -> Array:
+        rng, mat, unit = self.rng, self.mat(camera), camera.pixels_per_unit
+        size = np.array(mat.shape[1::-1])
+        if rng.random() < (0.4 if unit < 12 else 0.06):
+            draw_tray(rng, mat, size * rng.uniform(0.3, 0.7, 2), unit * rng.uniform(3, 8))
+        for _ in range(rng.poisson(0.4)):
+            draw_oddment(rng, mat, rng.uniform(0, size), unit)
+        if rng.random() < 0.12:
+            self.hand_reaching(mat, rng.uniform(0, size), unit, 4)
+        return mat
