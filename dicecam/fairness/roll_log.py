@@ -19,14 +19,18 @@ def rolls_in_log(
     since: datetime | None = None,
 ) -> RollList:
     """The log knows a die only by its shape and colour. `colour` may be left out if there is just one."""
+    if len(faces) == 100:
+        raise DicecamError(
+            "a d% is two dice in the roll log: test the tens die as d100, and the d10 on its own"
+        )
     go_first = tuple(faces) in GO_FIRST_FACES.values()
     shape = "d100" if tuple(faces) == FACES["d100"] else f"d{len(faces)}"
     throws = [
         [die for die in record["dice"] if die["shape"] == shape and die["doubt"] != Doubt.MAYBE_NO_DIE]
         for record in records
         if not (record["undone"] or record["held"])
-        and (since is None or datetime.fromisoformat(record["at"]) >= since.astimezone())
-        and (go_first or record["declaration"]["rules"] not in ("go-first", "turn-order"))
+        and (since is None or _is_since(record["at"], since))
+        and (shape != "d12" or _may_use(record["declaration"], go_first))
     ]
     colours = sorted({die["colour"] or _NO_COLOUR for dice in throws for die in dice})
     if not colours:
@@ -44,3 +48,16 @@ def rolls_in_log(
     if len(values) < len(read):
         warnings.append(f"{len(read) - len(values)} values that are not on this die are left out")
     return RollList(values, sum(map(len, throws)) - len(read), tuple(warnings))
+
+
+def _may_use(declaration: Mapping[str, Any], go_first_die: bool) -> bool:
+    """Whether a d12 in such a roll may be a Go First die, or else an ordinary one. A plain total takes both."""
+    if declaration["rules"] == "total" and not declaration.get("notation"):
+        return True
+    return go_first_die == (declaration["rules"] in ("go-first", "turn-order"))
+
+
+def _is_since(at: str, since: datetime) -> bool:
+    # It is the roll's time that is made local, because Windows knows no local time before 1970.
+    rolled = datetime.fromisoformat(at)
+    return (rolled if since.tzinfo else rolled.astimezone().replace(tzinfo=None)) >= since

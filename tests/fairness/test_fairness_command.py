@@ -8,8 +8,9 @@ from dicecam.table.log import RollLog
 from dicecam.table.roll import PoolDie, Roll
 
 
-def log_roll(*dice, rules="total", **more):
-    roll = Roll(declare({"rules": rules}), 1, tuple(PoolDie(n, die) for n, die in enumerate(dice)), **more)
+def log_roll(*dice, rules="total", notation=None, **more):
+    declaration = declare({"rules": rules, "notation": notation})
+    roll = Roll(declaration, 1, tuple(PoolDie(n, die) for n, die in enumerate(dice)), **more)
     with closing(RollLog()) as log:
         log.save(roll.to_json())
 
@@ -57,3 +58,21 @@ def test_go_first_dice_in_the_log_are_kept_apart_from_an_ordinary_d12(cli):
     log_roll(Reading("d12", 2, "black"))
     assert counts(cli("fairness", "--die", "A", "--colour", "black", "--json").record) == {8: 1, 41: 1}
     assert counts(cli("fairness", "--die", "d12", "--json").record) == {2: 1}
+
+
+def test_an_ordinary_d12_is_not_counted_as_a_go_first_die(cli):
+    log_roll(Reading("d12", 8, "black"), rules="double-die")
+    log_roll(Reading("d12", 11, "black"), notation="d12")
+    log_roll(Reading("d12", 1, "black"), rules="turn-order")
+    assert counts(cli("fairness", "--die", "A", "--json").record) == {1: 1}
+    assert counts(cli("fairness", "--die", "d12", "--json").record) == {8: 1, 11: 1}
+
+
+def test_other_shapes_count_under_any_rules_and_since_any_date(cli):
+    log_roll(Reading("d20", 17, "red"), rules="go-first")
+    assert counts(cli("fairness", "--die", "d20", "--since", "0001-01-01", "--json").record) == {17: 1}
+
+
+def test_the_tens_die_is_not_taken_for_a_biased_percentile_die(cli):
+    log_roll(Reading("d100", 30, "red"), Reading("d10", 7, "red"))
+    assert "tens die as d100" in cli("fairness", "--die", "d%").error
