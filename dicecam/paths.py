@@ -14,7 +14,13 @@ def bundled(*parts: str) -> Path:
     return (in_wheel if in_wheel.is_dir() else _PACKAGE.parent).joinpath(*parts)
 
 
+def user_path(typed: str | os.PathLike[str]) -> Path:
+    """Expands a leading ~, which Windows shells leave to the program. "~rolls.csv" is just a name."""
+    path = Path(typed)
+    return path.expanduser() if path.parts[:1] == ("~",) else path
+
+
 def home() -> Path:
     """The folder for sets, settings and the roll log. It may not exist yet."""
     chosen = os.environ.get("DICECAM_HOME")
-    return Path(chosen).expanduser() if chosen else user_data_path("dicecam", appauthor=False)
+    return user_path(chosen) if chosen else user_data_path("dicecam", appauthor=False)

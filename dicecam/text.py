@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from dicecam.errors import DicecamError
+from dicecam.paths import user_path
 
 # UTF-32 comes first because its little-endian mark starts with UTF-16's.
 _BYTE_ORDER_MARKS = {
@@ -44,10 +45,10 @@ def _likely_encodings(data: bytes) -> list[str]:
     return ["utf-8", "cp1252"]
 
 
-def read_text(path: Path, max_bytes: int) -> str:
+def read_text(path: str | Path, max_bytes: int) -> str:
     """The text of a user's file, refused if it is larger than `max_bytes`."""
     try:
-        with path.expanduser().open("rb") as file:
+        with user_path(path).open("rb") as file:
             data = file.read(max_bytes + 1)
     except OSError as error:
         raise DicecamError(f"cannot read {path}: {error.strerror}") from error

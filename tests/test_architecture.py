@@ -1,13 +1,15 @@
-"""Dependencies run one way, and each step loads only what it needs."""
+"""Dependencies run one way, each step loads only what it needs, and the public names stay."""
 
 import ast
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 import dicecam
+from dicecam.fairness import read_roll_list
 
 PACKAGE = Path(dicecam.__file__).parent
 # A part may import only from the rows above its own.
@@ -55,3 +57,19 @@ def test_dependencies_run_one_way():
 def test_a_step_does_not_load_what_it_does_not_need(program, unwanted):
     check = f"{program}; import sys; sys.exit({unwanted!r} in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], cwd=PACKAGE.parent).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "load",
+    [dicecam.load_game, dicecam.load_picture, dicecam.load_set, partial(read_roll_list, faces=(1, 2))],
+    ids=["game", "picture", "set", "rolls"],
+)
+@pytest.mark.parametrize("as_path", [str, Path])
+@pytest.mark.parametrize("name", ["~/mine.toml", "~mine.toml"])
+def test_every_loader_takes_the_same_paths(tmp_path, monkeypatch, load, as_path, name):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / name.removeprefix("~/")).touch()
+    with pytest.raises(dicecam.DicecamError, match=r"is empty|has no rolls|start the file with"):
+        load(as_path(name))

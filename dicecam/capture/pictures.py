@@ -12,6 +12,7 @@ import numpy as np
 from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from dicecam.errors import DicecamError
+from dicecam.paths import user_path
 from dicecam.picture import Picture
 
 MAX_PIXELS = 250_000_000
@@ -34,8 +35,8 @@ warnings.filterwarnings("ignore", module=r"PIL\.")
 
 def load_picture(path: str | os.PathLike[str]) -> Picture:
     """The picture in a file, whatever its extension. Greyscale comes back as three equal channels."""
-    path = Path(path)
-    return decode_picture(_read_file(path), str(path))
+    file = user_path(path)
+    return decode_picture(_read_file(file), str(file))
 
 
 def decode_picture(data: bytes, name: str) -> Picture:

@@ -21,7 +21,7 @@ class RollList:
     warnings: tuple[str, ...] = ()
 
 
-def read_roll_list(path: Path, faces: Sequence[int], column: str | None = None) -> RollList:
+def read_roll_list(path: str | Path, faces: Sequence[int], column: str | None = None) -> RollList:
     return parse_roll_list(read_text(path, MAX_FILE_BYTES), faces, column, str(path))
 
 

@@ -32,7 +32,7 @@ _TOKEN = re.compile(
 
 
 def load_game(path: str | Path) -> Game:
-    return parse_game(read_text(Path(path), MAX_GAME_FILE_BYTES), str(path))
+    return parse_game(read_text(path, MAX_GAME_FILE_BYTES), str(path))
 
 
 def parse_game(text: str, source: str = "the game file") -> Game:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dicecam.errors import DicecamError
 from dicecam.files import write_atomically
-from dicecam.paths import bundled, home
+from dicecam.paths import bundled, home, user_path
 from dicecam.sets.dice_set import DiceSet
 from dicecam.sets.set_file import SUFFIX, pack, read_set
 from dicecam.text import choose_name, name_key, one_line, quoted
@@ -23,12 +23,12 @@ def set_names() -> list[str]:
     return [*BUILT_IN, *sorted((name for name in own if name not in BUILT_IN), key=name_key)]
 
 
-def load_set(name_or_path: str | None) -> DiceSet:
+def load_set(name_or_path: str | Path | None) -> DiceSet:
     """With None, the empty set: any ordinary die and any Go First die."""
     if name_or_path is None:
         return DiceSet()
-    if _existing(name_or_path) is None and _is_path(name_or_path):
-        path = Path(name_or_path).expanduser()
+    if isinstance(name_or_path, Path) or (_existing(name_or_path) is None and _is_path(name_or_path)):
+        path = user_path(name_or_path)
         return read_set(path, path.stem)
     return named_set(name_or_path)
 
