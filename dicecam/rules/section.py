@@ -1,4 +1,4 @@
-"""Walking a game file: keys in any spelling, and errors that say which key to change."""
+"""Walking a game file or a set: keys in any spelling, and errors that say which key to change."""
 
 import json
 import re
@@ -15,13 +15,13 @@ from dicecam.text import choose_name, name_key, quoted
 T = TypeVar("T")
 
 
-class GameFileError(DicecamError):
+class SectionError(DicecamError):
     """Already says which file and key are at fault."""
 
 
 @dataclass(frozen=True)
 class Section:
-    """A value in a game file, with the keys that lead to it."""
+    """A value in a file, with the keys that lead to it."""
 
     value: object
     source: str
@@ -36,15 +36,15 @@ class Section:
     def is_table(self) -> bool:
         return isinstance(self.value, dict)
 
-    def error(self, problem: str) -> GameFileError:
+    def error(self, problem: str) -> SectionError:
         path = ".".join(key if re.fullmatch(r"[\w-]{1,60}", key) else quoted(key) for key in self.keys)
-        return GameFileError(f"{self.source}{', at ' + path if path else ''}: {problem}")
+        return SectionError(f"{self.source}{', at ' + path if path else ''}: {problem}")
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
         try:
             yield
-        except GameFileError:
+        except SectionError:
             raise
         except DicecamError as error:
             raise self.error(str(error)) from None

@@ -5,8 +5,6 @@ docs/calibration.md describes the format.
 
 import io
 import json
-import tomllib
-import unicodedata
 import zipfile
 import zlib
 from dataclasses import replace
@@ -16,6 +14,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from dicecam.errors import DicecamError
+from dicecam.rules.typed_toml import parse_toml
 from dicecam.sets.description import describe, read_description
 from dicecam.sets.dice_set import MAX_EXAMPLES, DiceSet
 from dicecam.sets.examples import PICTURE_SIDE, KeptExample
@@ -28,8 +27,6 @@ _MAX_TEXT_BYTES = 2_000_000
 _MAX_PICTURE_BYTES = 200_000
 _INDEX = "set.json"
 _ZIP_START, _ZIP_ENTRY = b"PK", b"PK\x01\x02"
-# What word processors and web pages put in place of spaces and quotes.
-_AS_TYPED = str.maketrans("\u00a0\u201c\u201d", ' ""')
 
 _Pixel = Annotated[float, Field(ge=-PICTURE_SIDE, le=2 * PICTURE_SIDE)]
 
@@ -93,11 +90,7 @@ def _from_toml(data: bytes, name: str, source: str) -> DiceSet:
         text = decode_text(data, source)
     except DicecamError:
         raise DicecamError(f"{source} is damaged, or is not a set of dice") from None
-    try:
-        description = tomllib.loads(unicodedata.normalize("NFC", text).translate(_AS_TYPED))
-    except (ValueError, RecursionError) as error:
-        raise DicecamError(f"{source} is neither a taught set nor valid TOML: {error}") from None
-    return read_description(description, name, source)
+    return read_description(parse_toml(text, source), name, source)
 
 
 def _from_archive(archive: zipfile.ZipFile, name: str, source: str) -> DiceSet:

@@ -186,6 +186,12 @@ def test_a_description_is_taken_as_people_type_it():
     assert kind == describe_die("Fate", "d6", "grey", "-1; 0; plus=1")
 
 
+@pytest.mark.parametrize("name", ["red d8", "doré", '"the \u201clucky\u201d one"'])
+def test_a_description_is_as_forgiving_as_a_game_file(name):
+    pasted = f'```toml\nversion = 1\n[dice.{name}]\nshape = "d8"\n```\n'
+    assert unpack(pasted.encode(), "mine", "mine.toml").kinds[0].name == name.strip('"')
+
+
 @pytest.mark.parametrize(
     ("lines", "cause"),
     [
