@@ -164,7 +164,7 @@ def webcam(monkeypatch):
 def test_cameras_are_listed_and_found_by_part_of_their_name(cli, webcam):
     assert cli("cameras", "--json").records[1] == {"index": 2, "name": "Dice Camera HD"}
     assert "fits several cameras" in cli("watch", "camera").error
-    with opened("DICE") as source:
+    with opened("DICE\xa0camera") as source:
         assert source.name == "Dice Camera HD (2)"
     with pytest.raises(DicecamError, match="does not exist"):
         opened("Logitech")

@@ -10,6 +10,7 @@ from cv2_enumerate_cameras import enumerate_cameras
 
 from dicecam.capture import live
 from dicecam.errors import DicecamError
+from dicecam.text import name_key
 
 _PERMISSION_WAIT_S = 20
 
@@ -40,9 +41,9 @@ def find_camera(wanted: str, options: CameraOptions) -> Camera | None:
     if wanted.isdecimal() and len(wanted) < 3:
         # Virtual cameras are not always listed, so an index is tried whether or not it is.
         return next((each for each in cameras if each.index == int(wanted)), Camera(int(wanted), "Camera"))
-    text = wanted.casefold()
-    matches = [each for each in cameras if text == each.name.casefold()]
-    matches = matches or [each for each in cameras if text in each.name.casefold()]
+    key = name_key(wanted)
+    matches = [each for each in cameras if key == name_key(each.name)]
+    matches = matches or [each for each in cameras if key and key in name_key(each.name)]
     if len(matches) > 1:
         choices = ", ".join(f"{each.index} ({each.name})" for each in matches)
         raise DicecamError(f'"{wanted}" fits several cameras, so give its number: {choices}')

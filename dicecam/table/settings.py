@@ -13,11 +13,13 @@ from dicecam.files import write_atomically
 from dicecam.paths import home
 from dicecam.rules import declare
 from dicecam.table.looks import View
-from dicecam.text import choose_name, quoted, read_text
+from dicecam.text import choose_name, find_name, quoted, read_text
 
 VERSION = 1
 HABITS = ("one_set", "sides", "player_colour", "player_half")
 """The settings that are also fields of every declaration."""
+_KEYWORDS = ("rules", "sides", "player_half")
+"""Typed in any spelling, and kept in the one that others compare them with."""
 _MAX_FILE_BYTES = 100_000
 _SMALLEST_AREA = 0.05
 
@@ -71,15 +73,21 @@ class Settings(BaseModel):
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """A checked copy. A value of None puts a setting back to its default."""
         named = {choose_name(name, type(self).model_fields, "setting"): it for name, it in changes.items()}
-        values = {name: it for name, it in {**self.model_dump(), **named}.items() if it not in (None, "")}
+        values = {name: it for name, it in {**self.model_dump(), **named}.items() if not _is_blank(it)}
         try:
             settings = self.model_validate(values)
         except ValidationError as error:
             first = error.errors()[0]
             name = str(first["loc"][0])
             raise DicecamError(f"{name} cannot be {quoted(values[name])}: {first['msg']}") from None
-        declare({"rules": settings.rules, **settings.habits})
-        return settings
+        declared = declare({"rules": settings.rules, **settings.habits})
+        return settings.model_copy(
+            update={name: getattr(declared, name) for name in _KEYWORDS if name in values}
+        )
+
+
+def _is_blank(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
 
 
 def load_settings(folder: Path | None = None) -> Settings:
@@ -89,11 +97,13 @@ def load_settings(folder: Path | None = None) -> Settings:
         stored = json.loads(text.strip() or "{}")
         if not isinstance(stored, dict):
             raise DicecamError('settings go between braces, as in {"version": 1, "mirror": true}')
-        if stored.pop("version", VERSION) not in (VERSION, str(VERSION)):
+        if stored.pop(find_name("version", stored), VERSION) not in (VERSION, str(VERSION)):
             raise DicecamError(f"this dicecam reads version {VERSION} only: upgrade it")
         return Settings().changed(stored)
     except json.JSONDecodeError as error:
         raise DicecamError(f"{path}, line {error.lineno}: this is not JSON ({error.msg})") from None
+    except (ValueError, RecursionError):
+        raise DicecamError(f"{path}: a value is too long, or is nested too deeply") from None
     except DicecamError as error:
         raise DicecamError(f"{path}: {error}") from None
 

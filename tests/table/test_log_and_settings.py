@@ -8,7 +8,7 @@ from dicecam.errors import DicecamError
 from dicecam.rules import declare, parse_dice
 from dicecam.table import corrections
 from dicecam.table.log import RollLog
-from dicecam.table.settings import load_settings, save_settings
+from dicecam.table.settings import Settings, load_settings, save_settings
 from dicecam.table.table import Table
 
 
@@ -95,6 +95,11 @@ def test_settings_as_notepad_saves_them(dicecam_home):
     assert (load_settings().player_colour, load_settings().source) == ("Red", "1")
 
 
+def test_keywords_are_kept_in_their_standard_spelling():
+    settings = Settings().changed({"rules": "Double Die", "sides": " COLOR ", "player_half": " "})
+    assert (settings.rules, settings.sides, settings.player_half) == ("double-die", "colour", None)
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -103,6 +108,9 @@ def test_settings_as_notepad_saves_them(dicecam_home):
         ('{"area": [0.5, 0, 0.4, 1]}', "left, top, right and bottom"),
         ('{"rules": "poker"}', "unknown rules"),
         ('{"version": 2}', "version 1"),
+        ('{"Version": 2, "novelty": 1}', "upgrade it"),
+        pytest.param("[" * 50_000, "nested too deeply", id="deep"),
+        pytest.param(f'{{"width": {"1" * 5000}}}', "too long", id="long"),
         ("[]", "between braces"),
     ],
 )
