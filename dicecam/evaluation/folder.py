@@ -9,8 +9,10 @@ from dicecam.errors import DicecamError
 from dicecam.evaluation.scoring import Comparison, compare, dice_figures, roll_figures
 from dicecam.evaluation.sheet import contact_sheet, needs_a_look, tile
 from dicecam.picture import Picture
+from dicecam.rules import fields
+from dicecam.text import quoted
 from dicecam.vision import Reader
-from dicecam.vision.labels import load_labels
+from dicecam.vision.labels import LABELS_FILE, Label, LabelledPicture, load_labels
 
 _MOST_TILES = 300
 
@@ -28,7 +30,7 @@ def evaluate(folder: Path, reader: Reader, go_first: bool = False, taught: bool 
     pictures: list[list[Comparison]] = []
     tiles: list[tuple[tuple[bool, ...], Picture]] = []
     faults = []
-    for labelled in load_labels(folder):
+    for labelled in [_as_dicecam_writes(each) for each in load_labels(folder)]:
         try:
             picture = load_picture(folder / labelled.image)
             comparisons = compare(labelled.dice, reader.read(picture), go_first)
@@ -50,3 +52,18 @@ def evaluate(folder: Path, reader: Reader, go_first: bool = False, taught: bool 
     if ornate:
         figures |= {"plain": dice_figures(plain), "ornate": dice_figures(ornate)}
     return Evaluation(figures, contact_sheet([drawn for _, drawn in tiles]), faults)
+
+
+def _as_dicecam_writes(labelled: LabelledPicture) -> LabelledPicture:
+    """A label of "D10", "Gray" and 0 must not count against a reading of d10, grey and 10."""
+
+    def tidied(label: Label) -> Label:
+        shape = fields.shape(label.shape) if label.shape else None
+        value = 10 if (shape, label.value) == ("d10", 0) else label.value
+        colour = fields.colour(label.colour or "") or None
+        return label.model_copy(update={"shape": shape, "value": value, "colour": colour})
+
+    try:
+        return LabelledPicture(image=labelled.image, dice=[tidied(label) for label in labelled.dice])
+    except DicecamError as error:
+        raise DicecamError(f"{LABELS_FILE}, for {quoted(labelled.image)}: {error}") from None
