@@ -11,6 +11,7 @@ import pytest
 from dicecam.capture import cameras, live
 from dicecam.capture.cameras import Camera, CameraOptions
 from dicecam.capture.sources import open_source
+from dicecam.capture.videos import Video
 from dicecam.errors import DicecamError
 from tests.filming import Film, NetworkCamera, go_first, picture
 
@@ -78,6 +79,11 @@ def test_a_bad_file_gives_one_line(cli, tmp_path, name, contents, cause):
     error = cli("watch", tmp_path / name).error
     assert name in error
     assert cause in error
+
+
+def test_a_name_that_is_not_utf_8_never_reaches_opencv():
+    with pytest.raises(DicecamError, match="not valid UTF-8"):
+        Video("caf\udce9.mp4", "the video", print)
 
 
 def test_an_absent_camera_gives_one_line(cli):

@@ -41,7 +41,7 @@ def stream_shots(address: str) -> live.Shots:
                     yield from _split_jpegs(itertools.chain([first], chunks), name)
                     return
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-            raise DicecamError(f"{name} cannot be reached ({error or 'no answer'})") from None
+            raise DicecamError(f"{name} cannot be reached ({str(error) or 'no answer'})") from None
     capture = open_with_ffmpeg(address)
     if not capture.isOpened():
         raise DicecamError(f"{name} cannot be reached, or is not a video stream")

@@ -1,5 +1,6 @@
 """Video files, as fast as they decode or at their own pace."""
 
+import os
 import threading
 import time
 from collections.abc import Iterator
@@ -18,6 +19,13 @@ _TEXT_CODEC = int.from_bytes(b"ansi", "little")
 
 
 def open_with_ffmpeg(address: str) -> cv2.VideoCapture:
+    try:
+        # OpenCV takes UTF-8, and crashes the process on bytes that Python has left undecoded.
+        address = os.fsencode(address).decode()
+    except UnicodeError:
+        raise DicecamError(
+            "The video's name or address is not valid UTF-8: use plain letters in it"
+        ) from None
     timeouts = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, _TIMEOUT_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, _TIMEOUT_MS]
     capture = cv2.VideoCapture(address, cv2.CAP_FFMPEG, timeouts)
     capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
