@@ -54,6 +54,17 @@ def test_phone_photos_come_out_upright(tmp_path, clean, orientation, stored):
     assert difference(load_picture(tmp_path / "phone.jpg"), clean) < 3
 
 
+@pytest.mark.parametrize("name", ["phone.jpg", "phone.png", "phone.webp"])
+@pytest.mark.parametrize(
+    "odd_tag", [(0x010F, 11, 1, b"\x3f\x80"), (0x0128, 2, 2, b"2")], ids=["make", "unit"]
+)
+def test_a_tag_of_the_wrong_type_does_not_stop_a_photo_being_turned(tmp_path, clean, name, odd_tag):
+    tags = b"".join(struct.pack(">HHI4s", *tag) for tag in sorted([(0x0112, 3, 1, b"\0\3"), odd_tag]))
+    exif = b"Exif\0\0MM\0*\0\0\0\x08\0\2" + tags + bytes(4)
+    clean.rotate(180).save(tmp_path / name, exif=exif, quality=95)
+    assert difference(load_picture(tmp_path / name), clean) < 3
+
+
 @pytest.mark.parametrize("scale", [1, 257])
 def test_greyscale_of_any_depth_has_three_equal_channels(tmp_path, clean, scale):
     grey = clean.convert("L")

@@ -4,7 +4,9 @@ import io
 import os
 import re
 import stat
+import struct
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
 import cv2
@@ -23,6 +25,7 @@ PICTURE_SUFFIXES = frozenset(
 
 # Naming the formats keeps Pillow from handing a stray PostScript file to an outside program.
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "AVIF", "HEIF")
+_BAD_DATA = (OSError, ValueError, TypeError, SyntaxError, EOFError, RuntimeError, struct.error)
 _BEHIND_TRANSPARENCY = (128, 128, 128, 255)
 # Converting these would cost seconds on a phone photo, and would not change a colour's name.
 _CLOSE_TO_SRGB = re.compile("sRGB|P3", re.IGNORECASE)
@@ -51,13 +54,16 @@ def decode_picture(data: bytes, name: str) -> Picture:
                 picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
                 if picture is not None:
                     return picture
-            ImageOps.exif_transpose(image, in_place=True)
+            image.load()
+            # Pillow turns the picture and then rewrites its metadata, which fails on a tag of the wrong type.
+            with suppress(AttributeError, *_BAD_DATA):
+                ImageOps.exif_transpose(image, in_place=True)
             return _to_bgr(image)
     except Image.DecompressionBombError:
         raise too_large from None
     except UnidentifiedImageError:
         raise DicecamError(f"{name} is not a picture that dicecam can read, such as JPEG or PNG") from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+    except _BAD_DATA as error:
         raise DicecamError(f"{name} is damaged or cut short ({' '.join(str(error).split())})") from None
 
 
@@ -119,8 +125,8 @@ def _open(data: bytes) -> Image.Image:
 
 
 def _is_plain_jpeg(image: Image.Image) -> bool:
-    upright = image.getexif().get(ExifTags.Base.Orientation, 1) == 1
-    return image.format == "JPEG" and image.mode != "CMYK" and upright and "icc_profile" not in image.info
+    is_plain = image.format == "JPEG" and image.mode != "CMYK" and "icc_profile" not in image.info
+    return is_plain and image.getexif().get(ExifTags.Base.Orientation, 1) == 1
 
 
 def _to_bgr(image: Image.Image) -> Picture:
