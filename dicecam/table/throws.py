@@ -29,7 +29,7 @@ def amend(roll: Roll, throw: Throw) -> Roll | None:
     lifted = [die for die in roll.dice if die.track and die.track not in throw.lying]
     if lifted and roll.verdict.state is State.IMPOSSIBLE:
         # Taking a die away is how a wrong pool is put right.
-        roll = roll.without(*lifted)
+        roll = roll.without(*_withdrawn(roll, lifted))
         if not roll.dice:
             return None
     roll = roll.updated(*(replace(die, track=None) for die in lifted))
@@ -77,6 +77,13 @@ def takes_declaration(roll: Roll, declaration: Declaration) -> bool:
     same_roller = declaration.who == roll.declaration.who
     continues = roll.is_on_mat or (same_pool and same_roller)
     return is_open and declaration.rules == roll.declaration.rules and continues
+
+
+def _withdrawn(roll: Roll, lifted: Sequence[PoolDie]) -> Sequence[PoolDie]:
+    """When the throw that spoiled a verdict is picked up, whatever else goes with it is only being tidied."""
+    last_throw = max(die.throw for die in roll.dice)
+    late = [die for die in roll.dice if die.throw == last_throw]
+    return late if all(die in lifted for die in late) and roll.without(*late).decided else lifted
 
 
 def _starts_another(roll: Roll, thrown: Sequence[Arrival], added: Sequence[Arrival]) -> bool:

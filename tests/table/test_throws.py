@@ -64,3 +64,10 @@ def test_a_player_who_swaps_dice_while_the_gms_still_lie_starts_a_new_roll(mat):
     table = mat(rules="double-die", player_colour="blue").throw(*players).throw(*gms)
     table.lift(*players).throw(Reading("d10", 1, "blue"), Reading("d4", 2, "blue"))
     assert table.lift(*gms).throw(*gms).latest == (2, "FAILURE: 3 against 5")
+
+
+@pytest.mark.parametrize("also_lifted", [1, 3])
+def test_tidying_up_after_a_stray_die_leaves_the_verdict_as_it_was(mat, also_lifted):
+    dice, stray = (Reading("d12", 41, "black"), BLACK, RED), Reading("d20", 3, "red")
+    table = mat(rules="go-first").throw(*dice).throw(stray)
+    assert table.lift(stray, *dice[:also_lifted]).latest == (1, "Player wins: black 41 beats red 36")
