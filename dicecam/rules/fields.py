@@ -54,7 +54,7 @@ def words(value: object) -> str:
 
 def shapes(value: object) -> tuple[str, ...]:
     """Dice such as "d6, d8", "d6 + d8" or "2d6", one shape for each die."""
-    text = plain(",".join(map(str, value)) if isinstance(value, list | tuple) else value)
+    text = plain(words(",".join(map(str, value)) if isinstance(value, list | tuple) else value))
     dice = _DICE.findall(text)
     if _DICE.sub("", text).strip(" ,;+") or any(f"d{sides}" not in FACES for _, sides in dice):
         raise DicecamError(f"{quoted(text)} is not a die: write d4, d6, d8, d10, d12 or d20")

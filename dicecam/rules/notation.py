@@ -16,7 +16,7 @@ _TARGET = re.compile(r"(?:(?:versus|against|vs\.?|v\.?)\s*(?:dc|ac)?|dc|ac|>=|â‰
 _TERM = re.compile(
     r"""\s*(?P<sign>[+-])?\s*
     (?: (?P<count>\d+)?\s*d\s*(?P<sides>\d+|%) (?:\s*(?P<select>k[hl]?|d[hl])\s*(?P<selected>\d+)?)?
-      | (?P<number>\d+)
+      | (?P<number>\d{1,9})
     )\s*""",
     re.VERBOSE,
 )

@@ -152,3 +152,8 @@ def test_two_look_alikes_that_may_have_swapped_owners_hold_the_verdict():
         for colour, value, role in [("teal", 6, "player"), ("sea green", 1, "gm")]
     ]
     assert held(verdict([*double_die("d6=3", "d6=3"), *look_alikes], rules="double-die")) == [2, 3]
+
+
+def test_an_endless_list_of_dice_is_refused_before_it_is_counted():
+    with pytest.raises(DicecamError, match="limit is 200 characters"):
+        declare({"player": "99d6," * 1000})

@@ -92,6 +92,7 @@ def test_notation_as_people_type_it(typed):
         ("60d6+41d8", "limit is 100"),
         ("31d6kh3", "limit is 30"),
         ("d6" + "+1" * 100, "200 characters"),
+        pytest.param(f"d6+{'9' * 195}v1", "is not understood", id="a huge number"),
     ],
 )
 def test_bad_notation_says_what_to_change(typed, words):
