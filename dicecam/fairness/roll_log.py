@@ -51,7 +51,7 @@ def rolls_in_log(
 
 
 def _may_use(declaration: Mapping[str, Any], go_first_die: bool) -> bool:
-    """Whether a d12 in such a roll may be a Go First die, or else an ordinary one. A plain total takes both."""
+    """Whether such a roll may use a Go First d12, or else an ordinary one. A plain total takes both."""
     if declaration["rules"] == "total" and not declaration.get("notation"):
         return True
     return go_first_die == (declaration["rules"] in ("go-first", "turn-order"))

@@ -80,10 +80,16 @@ def takes_declaration(roll: Roll, declaration: Declaration) -> bool:
 
 
 def _withdrawn(roll: Roll, lifted: Sequence[PoolDie]) -> Sequence[PoolDie]:
-    """When the throw that spoiled a verdict is picked up, whatever else goes with it is only being tidied."""
-    last_throw = max(die.throw for die in roll.dice)
-    late = [die for die in roll.dice if die.throw == last_throw]
-    return late if all(die in lifted for die in late) and roll.without(*late).decided else lifted
+    """The lifted dice that leave an impossible roll. Those of an earlier verdict are only being tidied."""
+    for throw in sorted({die.throw for die in roll.dice}, reverse=True):
+        late = [die for die in roll.dice if die.throw >= throw]
+        if roll.without(*late).decided:
+            if all(die in lifted for die in late):
+                return late
+            # Of two white dice, say, either may be the one that is taken back.
+            at_fault = [roll.dice[index] for index in roll.verdict.extra]
+            return [die for die in lifted if die in late or die in at_fault]
+    return lifted
 
 
 def _starts_another(roll: Roll, thrown: Sequence[Arrival], added: Sequence[Arrival]) -> bool:

@@ -71,3 +71,15 @@ def test_tidying_up_after_a_stray_die_leaves_the_verdict_as_it_was(mat, also_lif
     dice, stray = (Reading("d12", 41, "black"), BLACK, RED), Reading("d20", 3, "red")
     table = mat(rules="go-first").throw(*dice).throw(stray)
     assert table.lift(stray, *dice[:also_lifted]).latest == (1, "Player wins: black 41 beats red 36")
+
+
+def test_the_verdict_stands_whichever_die_is_tidied_first(mat):
+    winner, strays = Reading("d12", 41, "black"), (Reading("d20", 3, "red"), Reading("d6", 3, "red"))
+    table = mat(rules="go-first").throw(winner, BLACK, RED).throw(strays[0]).throw(strays[1])
+    assert table.lift(winner).lift(*strays).latest == (1, "Player wins: black 41 beats red 36")
+
+
+def test_either_of_two_white_dice_can_be_taken_back(mat):
+    first, second = Reading("d12", 47, "white"), Reading("d12", 2, "white")
+    table = mat(rules="go-first").throw(BLACK, first, RED).throw(second)
+    assert table.lift(first).latest == (1, "MISS: red 36 beats black 22")
