@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from dice_builders import double_die, go_first
 
@@ -8,6 +10,8 @@ from dicecam.rules import declare, judge, load_game, parse_game
 GO_FIRST_FILE = bundled("samples", "games", "go-first.toml")
 GO_FIRST = load_game(GO_FIRST_FILE)
 DOUBLE_DIE = load_game(bundled("samples", "games", "double-die.toml"))
+# As the first release took them. Never edit them: every release must open them as they are.
+VERSION_1 = Path(__file__).with_name("version-1")
 GO_FIRST_START = 'rules = "go-first"\n[characters.Skye]\nPhysique = 3\n'
 DOUBLE_DIE_START = 'rules = "double-die"\n[stats]\nStrength = ["Brawn"]\n'
 
@@ -178,3 +182,23 @@ def test_a_file_that_is_no_game_file_is_refused(tmp_path, content, words):
     (tmp_path / "game.toml").write_bytes(content)
     with pytest.raises(DicecamError, match=words):
         load_game(tmp_path / "game.toml")
+
+
+@pytest.mark.parametrize(
+    ("rules", "names", "pool"),
+    [
+        ("go-first", {"using": "Sword", "against": "Goblin"}, "3 black, 1 white, 2 red"),
+        ("go-first", {"using": "Slam", "against": "Mill Troll"}, "3 black, 3 red, 1 blue"),
+        ("go-first", {"against": "Rusted lock"}, "2 black, 3 red"),
+        ("go-first", {"against": "Cliff"}, "3 black, 2 red"),
+        ("double-die", {"against": "Rock"}, "d6 + d8 against 2d6"),
+        ("double-die", {"using": "Stealth", "against": "Faded runes"}, "d8 + d4 against 2d10"),
+        (
+            "double-die",
+            {"using": "Brawn", "against": "Fungal Guardian", "competence": "Entangle"},
+            "d6 + d8 against d6 + d8",
+        ),
+    ],
+)
+def test_a_version_1_file_still_gives_its_pools(rules, names, pool):
+    assert declare({"who": "Skye", **names}, load_game(VERSION_1 / f"{rules}.toml")).pool_words == pool

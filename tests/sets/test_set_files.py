@@ -52,6 +52,15 @@ def test_a_version_1_file_still_reads_its_dice(cli, tmp_path):
     assert {(die["colour"], die["role"]) for die in dice} == {("plum", "player")}
 
 
+def test_a_version_1_description_still_gives_its_dice():
+    assert load_set(VERSION_1.with_suffix(".toml")).kinds == (
+        describe_die("dragon", "d6", "old gold", "1, 2, 3, 4, 5, dragon=6", "player"),
+        describe_die("red d8", "d8", "red", role="gm"),
+        describe_die("fate", "d6", "grey", "minus=-1, minus=-1, blank=0, blank=0, plus=1, plus=1"),
+        describe_die("purple d12", "d12", "purple", "A", "black"),
+    )
+
+
 def test_a_fit_is_cached_and_a_damaged_cache_is_made_again(cli, tmp_path, dicecam_home):
     dice = (plain("logo", 1, "purple", 2),)
     first = read(cli, tmp_path, dice, "--set", VERSION_1)
