@@ -1,6 +1,8 @@
 """Dependencies run one way, each step loads only what it needs, and the public names stay."""
 
 import ast
+import importlib
+import inspect
 import subprocess
 import sys
 from functools import partial
@@ -73,3 +75,42 @@ def test_every_loader_takes_the_same_paths(tmp_path, monkeypatch, load, as_path,
     (tmp_path / name.removeprefix("~/")).touch()
     with pytest.raises(dicecam.DicecamError, match=r"is empty|has no rolls|start the file with"):
         load(as_path(name))
+
+
+# Promised for good. A function may gain optional arguments at the end, and nothing here may go.
+PUBLIC = {
+    "dicecam": "DicecamError Doubt Reading declare judge load_game load_picture load_set",
+    "dicecam.rules": "KINDS RULES Declaration Game Hold Outcome PoolDice State Verdict"
+    " declare judge load_game odds_table parse_dice parse_game",
+    "dicecam.fairness": "FaceCount Finding Report RollList"
+    " assess faces_of parse_roll_list read_roll_list rolls_in_log",
+}
+ARGUMENTS = {
+    "Reading": "shape value colour",
+    "assess": "values faces unread planned",
+    "declare": "fields game default_rules",
+    "faces_of": "die",
+    "judge": "dice declaration mat throws",
+    "load_game": "path",
+    "load_picture": "path",
+    "load_set": "name_or_path",
+    "odds_table": "fields game largest",
+    "parse_dice": "text side",
+    "parse_game": "text source",
+    "parse_roll_list": "text faces column source",
+    "read_roll_list": "path faces column",
+    "rolls_in_log": "records faces colour since",
+}
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_the_public_names_are_kept_and_documented(name):
+    module = importlib.import_module(name)
+    pages = (PACKAGE.parent / "docs" / f"{page}.md" for page in ("api", "rules-api", "fairness"))
+    manual = "".join(page.read_text("utf-8") for page in pages)
+    assert sorted(module.__all__) == sorted(PUBLIC[name].split())
+    for public in module.__all__:
+        value = getattr(module, public)
+        assert f"`{public}" in manual
+        if arguments := ARGUMENTS.get(public, "").split():
+            assert list(inspect.signature(value).parameters)[: len(arguments)] == arguments
