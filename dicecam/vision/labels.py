@@ -4,17 +4,27 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ValidationError, model_validator
 
 from dicecam.dice import Reading
 from dicecam.errors import DicecamError
-from dicecam.text import read_text
+from dicecam.text import find_name, read_text
 
 LABELS_FILE = "labels.jsonl"
 _MOST_BYTES = 50_000_000
 
 
-class Label(BaseModel, frozen=True):
+class _Typed(BaseModel, frozen=True):
+    @model_validator(mode="before")
+    @classmethod
+    def _with_our_keys(cls, given: object) -> object:
+        """Other keys are passed over, so "Value" or "color" would be lost without a word."""
+        if not isinstance(given, dict):
+            return given
+        return {find_name(key, cls.model_fields) or key: value for key, value in given.items()}
+
+
+class Label(_Typed, frozen=True):
     """One die. A missing field is unknown."""
 
     box: tuple[float, float, float, float] | None = None
@@ -25,7 +35,7 @@ class Label(BaseModel, frozen=True):
     cocked: bool | None = None
 
 
-class LabelledPicture(BaseModel, frozen=True):
+class LabelledPicture(_Typed, frozen=True):
     image: str
     dice: list[Label]
 

@@ -43,6 +43,7 @@ BLACK, WHITE, RED = map(label, DICE)
             {"right": 0.6667, "confident_error_count": 1, "wrong_outcomes": 1},
         ),
         ([BLACK | {"colour": "red"}, WHITE, RED], {"right": 0.6667, "colour": 0.6667}),
+        ([BLACK, WHITE, {"Box": RED["box"], "VALUE": 36, "color": "blue"}], {"dice": 3, "colour": 0.6667}),
         ([BLACK, WHITE], {"dice": 2, "right": 1, "confident_errors": 0.5}),
         ([BLACK, WHITE, RED | {"value": None}], {"dice": 2, "confident_error_count": 0}),
         ([BLACK, WHITE, RED | {"value": None, "cocked": True}], {"dice": 2, "confident_error_count": 1}),
