@@ -31,16 +31,18 @@ def describe(declaration: Declaration) -> Json:
 
 def table_state(session: Session, role: str) -> Json:
     table = session.table
-    public = {"paused": table.paused, "holding": table.holding}
+    public = {
+        "paused": table.paused,
+        "holding": table.holding,
+        "declared": table.declared and describe(table.declared),
+        "in_play": table.in_play and table.in_play.id,
+    }
     if role != CONTROL:
-        declared = table.declared if not table.holding else None
-        return {**public, "declared": declared and describe(declared)}
+        return {**public, "declared": None, "in_play": None} if table.holding else public
     return {
         **public,
-        "declared": table.declared and describe(table.declared),
         "standing": describe(table.standing),
         "repeatable": table.last_declared and table.last_declared.title,
-        "in_play": table.in_play and table.in_play.id,
         "lying": [{**reading.to_json(), "id": die_id} for reading, die_id in table.lying],
         "diverted": table.diverted_to is not None,
         "camera": session.feed.to_json(),

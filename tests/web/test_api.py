@@ -97,6 +97,7 @@ def test_a_held_roll_is_hidden_from_the_overlays_token_even_across_a_restart(liv
     live.api.post("/do/hold")
     live.throw(*DICE)
     (roll,) = live.api.get("/rolls").json()
+    assert roll["id"] not in live.viewer.get("/state").text
     live.stop()
     live.start()
     picture = f"/rolls/{roll['id']}/pictures/0"

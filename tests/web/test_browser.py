@@ -59,6 +59,20 @@ def test_declare_roll_correct_and_undo_and_the_overlay_follows(live, open_page):
     is_loaded(console, ".proof img")
 
 
+def test_a_declaration_takes_the_place_of_a_roll_that_was_left_waiting(live, open_page):
+    overlay, console = open_page(live.overlay), open_page(live.address)
+    live.api.post("/rolls", json={"black": "41"})
+    expect(overlay.locator(".title")).to_have_text("Waiting")
+    live.api.post("/do/declare", json={"kind": "check", "black": 2, "red": 1})
+    expect(overlay.locator(".title")).to_have_text("To roll")
+    expect(console.locator("#verdict h1")).to_have_text("Throw the dice")
+    overlay.reload()
+    expect(overlay.locator(".title")).to_have_text("To roll")
+    live.api.post("/rolls", json=TYPED)
+    for page in (console, overlay):
+        expect(page.locator(".detail")).to_have_text("for 1 more black")
+
+
 def test_on_a_phone_an_unsure_die_is_enlarged_and_settled(live, open_page):
     overlay, console = open_page(f"{live.overlay}&dice=close-up"), open_page()
     console.set_viewport_size({"width": 360, "height": 740})

@@ -31,7 +31,6 @@ let rolls = [];
 let table = {};
 let fresh = null; // the roll whose verdict has just come in, and so may play its effect
 let shownUntil = 0;
-let declaredSinceRoll = false;
 
 const pictureAddress = (roll, number) => address(`/api/rolls/${roll.id}/pictures/${number}`, token);
 const headlineOf = (roll) => roll && `${roll.id} ${roll.headline}`;
@@ -69,10 +68,13 @@ const drawStage = region(stage, (shown, notice, freshId) => [
   shown.map((roll) => rollPanel(roll, roll.id === freshId)),
 ]);
 
+function noticeOf({ declared, holding, in_play: inPlay }) {
+  if (declared && !inPlay) return { who: declared.title, title: "To roll", detail: declared.pool_words };
+  return holding ? { title: "The GM rolls in secret" } : null;
+}
+
 function draw() {
-  const { declared, holding } = table;
-  let notice = holding ? { title: "The GM rolls in secret" } : null;
-  if (declared && declaredSinceRoll) notice = { who: declared.title, title: "To roll", detail: declared.pool_words };
+  const notice = noticeOf(table);
   let shown = rolls.slice(0, notice || Date.now() > shownUntil ? 0 : 1).filter((roll) => !roll.undone);
   if (layout === "list") shown = rolls.filter((roll, n) => !roll.undone && (n === 0 || roll.state === "decided")).slice(0, LIST_LENGTH);
   drawStage(shown, notice, fresh);
@@ -90,7 +92,6 @@ function receive(message) {
     if (rolls[0] === message.roll) {
       const isNews = headlineOf(before) !== headlineOf(message.roll);
       fresh = isNews ? message.roll.id : null;
-      declaredSinceRoll = false;
       showFrom(Date.now());
     }
   } else {
@@ -98,12 +99,9 @@ function receive(message) {
       [rolls, fresh] = [message.rolls, null];
       showFrom(rolls.length ? Date.parse(rolls[0].at) : 0);
     }
-    const isUnderWay = rolls[0] && rolls[0].state !== "decided" && !rolls[0].undone;
-    const changed = JSON.stringify(message.table.declared) !== JSON.stringify(table.declared);
-    if (changed) declaredSinceRoll = !isUnderWay;
-    // A roll that comes back from behind a notice does not play its effect again.
-    if (message.table.holding || (message.table.declared && declaredSinceRoll)) fresh = null;
     table = message.table;
+    // A roll that comes back from behind a notice does not play its effect again.
+    if (noticeOf(table)) fresh = null;
   }
   draw();
 }

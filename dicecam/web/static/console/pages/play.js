@@ -81,10 +81,13 @@ function mount(page) {
   return (inView) => {
     const { table, rolls } = store;
     camera.refresh(inView);
-    drawVerdict(rolls[0], table.in_play);
+    // A roll that was left waiting would seem to be the one that has just been declared.
+    const abandoned = table.declared && !table.in_play && rolls[0]?.state === "waiting";
+    const [current, ...past] = abandoned ? [null, ...rolls] : rolls;
+    drawVerdict(current, table.in_play);
     drawNext(table.declared, table.standing, table.repeatable);
     drawControls(table.paused, table.holding, isSpeaking(), rolls.some((roll) => !roll.undone));
-    drawEarlier(rolls.slice(1, 1 + EARLIER_ROLLS));
+    drawEarlier(past.slice(0, EARLIER_ROLLS));
   };
 }
 
