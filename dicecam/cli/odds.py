@@ -1,6 +1,5 @@
 """`dicecam odds`: exact chances for one roll, or a table of them for setting a difficulty."""
 
-from dataclasses import asdict
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -38,6 +37,7 @@ def odds(
     dicecam odds "2d20kh1+5 vs 15"
     dicecam odds check --table
     """
+    from dicecam.announce.declared import pool_and_odds
     from dicecam.rules import odds_table
 
     fields: dict[str, Any] = roll_fields(" ".join(roll or []))
@@ -53,22 +53,11 @@ def odds(
     warn(*dict.fromkeys(warning for declaration in rolls for warning in declaration.warnings))
     if as_json:
         for declaration in rolls:
-            report(_record(declaration), "", as_json)
+            report(pool_and_odds(declaration, declaration.odds()), "", as_json)
         return
     say(_table(rows) if table else _one_roll(rolls[0]))
     if rolls[0].assumption:
         say(f"({rolls[0].assumption}: give your own with --numbering or --set)")
-
-
-def _record(declaration: "Declaration") -> dict[str, Any]:
-    return {
-        "odds": {name: str(chance) for name, chance in declaration.odds().items()},
-        "declaration": declaration.to_json(),
-        "pool": [asdict(dice) for dice in declaration.pool],
-        "pool_words": declaration.pool_words,
-        "assumption": declaration.assumption,
-        "warnings": list(declaration.warnings),
-    }
 
 
 def _one_roll(declaration: "Declaration") -> str:

@@ -1,9 +1,9 @@
 """What the pages are told. Those with the view token get nothing that is held back or private."""
 
-from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
+from dicecam.announce.declared import pool_and_odds
 from dicecam.rules import Declaration
 from dicecam.web.access import CONTROL
 from dicecam.web.session import Session
@@ -17,16 +17,7 @@ Json = dict[str, Any]
 @lru_cache(maxsize=16)
 def describe(declaration: Declaration) -> Json:
     """The dice to roll and their odds. Cached, because every change at the table sends it again."""
-    odds = declaration.odds() if declaration.has_odds else {}
-    return {
-        "declaration": declaration.to_json(),
-        "title": declaration.title,
-        "pool": [asdict(dice) for dice in declaration.pool],
-        "pool_words": declaration.pool_words,
-        "odds": {name: str(chance) for name, chance in odds.items()},
-        "assumption": declaration.assumption,
-        "warnings": list(declaration.warnings),
-    }
+    return pool_and_odds(declaration, declaration.odds() if declaration.has_odds else {})
 
 
 def table_state(session: Session, role: str) -> Json:

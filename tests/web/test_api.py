@@ -93,6 +93,11 @@ def test_a_stream_deck_runs_the_table_with_get_alone(live):
     assert "did you mean" in press("reveel")["error"]
 
 
+def test_the_server_and_the_command_give_the_same_odds(live, cli):
+    served = live.api.post("/odds", json={"notation": "d20+5 vs 15"}).json()
+    assert served == cli("odds", "d20+5 vs 15", "--json").record
+
+
 def test_a_held_roll_is_hidden_from_the_overlays_token_even_across_a_restart(live):
     live.api.post("/do/hold")
     live.throw(*DICE)
