@@ -92,7 +92,7 @@ def test_a_held_roll_reaches_no_audience_until_it_is_revealed(table, discord, tm
     table.hold()
     roll(table)
     assert not discord.requests
-    assert not (tmp_path / "obs.txt").exists()
+    assert (tmp_path / "obs.txt").read_text() == ""
     table.reveal()
     assert len(discord.requests) == 1
     assert (tmp_path / "obs.txt").read_text() == "Total 7 on 2d6"
@@ -105,6 +105,15 @@ def test_the_text_file_follows_the_latest_roll_only(table, tmp_path):
     assert (tmp_path / "obs.txt").read_text() == "Total 7 on 2d6"
     table.undo()
     assert (tmp_path / "obs.txt").read_text() == ""
+
+
+def test_the_text_file_is_there_before_the_first_roll_and_outlives_a_restart(table, tmp_path):
+    path = tmp_path / "new" / "obs.txt"
+    table.roll_listeners.append(TextFile(path))
+    assert path.read_text() == ""
+    roll(table)
+    TextFile(path)
+    assert path.read_text() == "Total 7 on 2d6"
 
 
 def test_a_stuck_output_delays_no_roll_and_its_failure_is_reported(table):

@@ -1,6 +1,7 @@
 """The latest verdict in a file, for a Text source in OBS."""
 
 import time
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -14,6 +15,10 @@ class TextFile:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._latest = (0.0, 0)
+        # OBS can be pointed only at a file that exists. A failure is reported with the first roll.
+        with suppress(DicecamError, OSError):
+            if not path.exists():
+                write_atomically(path, b"")
 
     def __call__(self, record: Record) -> None:
         begun = (datetime.fromisoformat(record["at"]).timestamp(), record["roll"])
