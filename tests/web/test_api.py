@@ -93,6 +93,16 @@ def test_a_stream_deck_runs_the_table_with_get_alone(live):
     assert "did you mean" in press("reveel")["error"]
 
 
+def test_a_plus_typed_into_an_address_still_adds(live):
+    for typed, meant in {
+        "2d6+3": "2d6+3",
+        "2d20kh1+d4+1+2+vs+15": "2d20kh1+d4+3 vs 15",
+        "2%20d6%2B3": "2d6+3",
+    }.items():
+        declared = live.api.get(f"/do/declare?notation={typed}").json()["declared"]
+        assert declared["odds"] == live.api.post("/odds", json={"notation": meant}).json()["odds"]
+
+
 def test_the_server_and_the_command_give_the_same_odds(live, cli):
     served = live.api.post("/odds", json={"notation": "d20+5 vs 15"}).json()
     assert served == cli("odds", "d20+5 vs 15", "--json").record

@@ -1,5 +1,6 @@
 """Running the table. Each control is also a GET, since that is all that a Stream Deck can send."""
 
+import re
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -23,6 +24,9 @@ _ACTIONS: dict[str, Callable[[Table], object]] = {
     "cancel": Table.cancel,
 }
 
+# In an address a plus stands for a space, so "2d6+3" arrives as "2d6 3". But "2 d6" is two dice.
+_LOST_PLUS = re.compile(r"([a-z]\d+) (?=d?\d)|(\d) (?=\d)", re.IGNORECASE)
+
 Fields = Annotated[dict[str, Any], Body()]
 
 
@@ -44,6 +48,8 @@ def declare(session: TheSession, fields: Fields) -> messages.Json:
 def declare_by_address(session: TheSession, request: Request) -> messages.Json:
     query = request.query_params
     fields = {name: ",".join(query.getlist(name)) for name in query if name != "token"}
+    if "notation" in fields:
+        fields["notation"] = _LOST_PLUS.sub(r"\1\2+", fields["notation"])
     switches = {name: text == "true" for name, text in fields.items() if text in ("true", "false")}
     return declare(session, {**fields, **switches})
 
