@@ -9,6 +9,7 @@ import pytest
 from dicecam.announce.discord import Discord
 from dicecam.announce.outbox import Outbox
 from dicecam.announce.text_file import TextFile
+from dicecam.announce.words import headline
 from dicecam.errors import DicecamError
 from dicecam.rules import declare, parse_dice
 from dicecam.table.corrections import correct_die
@@ -96,6 +97,15 @@ def test_a_held_roll_reaches_no_audience_until_it_is_revealed(table, discord, tm
     table.reveal()
     assert len(discord.requests) == 1
     assert (tmp_path / "obs.txt").read_text() == "Total 7 on 2d6"
+
+
+def test_the_terminal_tells_a_held_roll_from_its_reveal(table):
+    lines = []
+    table.roll_listeners.append(lambda record: lines.append(headline(record)))
+    table.hold()
+    roll(table)
+    table.reveal()
+    assert lines == ["Total 7 on 2d6 [held]", "Total 7 on 2d6"]
 
 
 def test_the_text_file_follows_the_latest_roll_only(table, tmp_path):

@@ -6,7 +6,7 @@ from dicecam.text import one_line
 
 def headline(record: Record) -> str:
     mark = " [undone]" if record.get("undone") else " [corrected]" if record.get("corrected") else ""
-    return one_line(record["headline"]) + mark
+    return one_line(record["headline"]) + mark + (" [held]" if record.get("held") else "")
 
 
 def line(record: Record) -> str:
