@@ -17,6 +17,7 @@ from dicecam.paths import bundled, home
 if TYPE_CHECKING:
     import socket
 
+    from dicecam.table.roll import Record
     from dicecam.web.session import Session
 
 app = typer.Typer()
@@ -98,7 +99,6 @@ def _run(session: "Session", listener: "socket.socket", lan: bool, open_browser:
     import signal
     import webbrowser
 
-    from dicecam.announce.words import paragraph
     from dicecam.web.access import Access
     from dicecam.web.server import Server
     from dicecam.web.tokens import Tokens, load_tokens
@@ -107,9 +107,7 @@ def _run(session: "Session", listener: "socket.socket", lan: bool, open_browser:
         tokens = load_tokens(home() / "tokens.json")
     except DicecamError as error:
         tokens = Tokens()
-        problem = f"{error}. Until then the overlay's address changes at each start"
-        session.report("tokens", problem)
-        warn(problem)
+        session.report("tokens", f"{error}. For now the overlay's address changes at each start")
     server = Server(session, Access(tokens, lan))
     port = listener.getsockname()[1]
     console = f"http://127.0.0.1:{port}/{f'?token={tokens.control}' * lan}"
@@ -117,7 +115,7 @@ def _run(session: "Session", listener: "socket.socket", lan: bool, open_browser:
     if lan:
         _show_phone_address(port, tokens.control)
     say("Press Ctrl-C to stop.")
-    session.announce_to("terminal", lambda record: say(paragraph(record)))
+    _announce_in_terminal(session)
     session.feed.start(session.settings.source, session.settings.camera)
     if open_browser:
         threading.Thread(target=webbrowser.open, args=[console], daemon=True).start()
@@ -125,6 +123,22 @@ def _run(session: "Session", listener: "socket.socket", lan: bool, open_browser:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         server.run([listener])
+
+
+def _announce_in_terminal(session: "Session") -> None:
+    """Each roll, and each new problem, since a table may be playing with no console open."""
+    from dicecam.announce.words import paragraph
+
+    known = session.problems
+    warn(*known)
+
+    def announce(record: "Record") -> None:
+        nonlocal known
+        say(paragraph(record))
+        before, known = known, session.problems
+        warn(*(problem for problem in known if problem not in before))
+
+    session.announce_to("terminal", announce)
 
 
 def _show_phone_address(port: int, token: str) -> None:

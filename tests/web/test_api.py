@@ -1,5 +1,7 @@
 import subprocess
 import sys
+import threading
+from contextlib import contextmanager
 
 import cv2
 import httpx
@@ -180,17 +182,33 @@ def test_a_taken_port_gets_a_clear_message(live, cli):
     assert f"Port {live.port} is taken" in cli("serve", "--port", live.port).error
 
 
-def test_killing_the_server_loses_no_announced_roll(cli):
+@contextmanager
+def serving():
+    """The `serve` command in a process of its own, which is killed at the end, and a client of it."""
     command = [sys.executable, "-m", "dicecam", "serve", bundled("samples", "demo.mp4"), "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
         try:
             with httpx.Client(
                 base_url=server.stdout.readline().split()[1], timeout=60, trust_env=False
             ) as client:
                 client.params = client.get("/api/token").json()
-                announced = [
-                    client.post("/api/rolls", json={"dice": "d20=17"}).json()["id"] for _ in range(20)
-                ]
+                yield server, client
         finally:
             server.kill()
+
+
+def test_killing_the_server_loses_no_announced_roll(cli):
+    with serving() as (_, client):
+        announced = [client.post("/api/rolls", json={"dice": "d20=17"}).json()["id"] for _ in range(20)]
     assert set(announced) <= {record["id"] for record in cli("log", "--json").records}
+
+
+def test_a_log_that_cannot_be_written_is_reported_in_the_terminal(dicecam_home):
+    (dicecam_home / "rolls.sqlite").mkdir(parents=True)
+    with serving() as (server, client):
+        assert client.post("/api/rolls", json={"dice": "d20=17"}).is_success
+        give_up = threading.Timer(60, server.kill)
+        give_up.start()
+        reported = any("Rolls are not being saved" in line for line in server.stderr)
+        give_up.cancel()
+    assert reported
