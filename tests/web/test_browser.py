@@ -163,6 +163,18 @@ def test_a_dropped_camera_is_reported_and_comes_back(live, open_page):
     expect(console.locator("#verdict h1")).to_have_text("Player wins")
 
 
+def test_a_problem_can_be_dismissed_until_it_happens_again(live, open_page):
+    console = open_page(live.address)
+    live.session.report("disk", "The disk is full")
+    press(console, "Dismiss")
+    live.api.post("/rolls", json=TYPED)
+    expect(console.locator("#verdict h1")).to_have_text("Player wins")
+    expect(console.locator("#problems")).to_be_empty()
+    live.session.report("disk", None)
+    live.session.report("disk", "The disk is full")
+    expect(console.locator("#problems")).to_have_text("The disk is full")
+
+
 def test_the_demo_plays_its_video_and_leaves_the_users_log_alone(open_page, dicecam_home):
     command = [sys.executable, "-m", "dicecam", "demo", "--port", "0", "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as demo:

@@ -9,10 +9,12 @@ import play from "./pages/play.js";
 import setup from "./pages/setup.js";
 import stream from "./pages/stream.js";
 import { connect, onChange, store } from "./store.js";
+import { button } from "./widgets.js";
 
 const PAGES = [play, history, stream, calibrate, fairness, setup];
 
 const mounted = new Map();
+let dismissed = [];
 
 const drawTabs = region(document.querySelector("nav"), (current) =>
   PAGES.map((page) => h("a", { href: `#${page.id}`, "aria-current": page.id === current && "page" }, page.icon, page.label)));
@@ -20,7 +22,9 @@ const drawTabs = region(document.querySelector("nav"), (current) =>
 const drawStatus = region(document.querySelector("#status"), (tone, words) => h("span", { class: "pill", "data-tone": tone }, words));
 
 const drawProblems = region(document.querySelector("#problems"), (problems) =>
-  problems.map((problem) => h("p", { class: "problem" }, problem)));
+  problems.map((problem) =>
+    h("div", { class: "problem" }, h("p", {}, problem),
+      button("", () => (dismissed.push(problem), draw()), { symbol: "failure", kind: "plain", "aria-label": "Dismiss" }))));
 
 function status({ connected, table }) {
   if (!connected) return ["bad", "Not connected"];
@@ -40,7 +44,10 @@ function draw() {
   const current = PAGES.find((page) => location.hash === `#${page.id}`) ?? PAGES[0];
   drawTabs(current.id);
   drawStatus(...status(store));
-  drawProblems(problems(store));
+  const present = problems(store);
+  // One that is put right and then returns is news again.
+  dismissed = dismissed.filter((problem) => present.includes(problem));
+  drawProblems(present.filter((problem) => !dismissed.includes(problem)));
   if (!store.table) return;
   if (!mounted.has(current)) {
     const element = document.querySelector("main").appendChild(h("div", { class: "page", id: `${current.id}-page` }));
