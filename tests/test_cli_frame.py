@@ -19,6 +19,11 @@ def test_version_and_help(cli):
     assert "resolve" in cli().out
 
 
+@pytest.mark.parametrize("group", [[], ["sets"]])
+def test_no_commands_summary_is_cut_short(cli, group):
+    assert "..." not in cli(*group, "--help").out.partition("Commands:")[2]
+
+
 @pytest.mark.parametrize(
     "arguments", [["ods"], ["odds", "--nonsense"], ["odds", "--up-to", "many"], ["fairness"], ["--"]]
 )

@@ -33,7 +33,7 @@ def doctor(
     save: Annotated[bool, typer.Option("--save", help="Keep the area, the mirroring and the tilt.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Look at a few dice on the mat, or in a photo, and say what would help."""
+    """Check the camera and the light on a few dice."""
     from dicecam.doctor import examine
     from dicecam.table.settings import load_settings, save_settings
 

@@ -37,7 +37,7 @@ def serve(
     options: TableOptions,
     roll: RollOptions,
 ) -> None:
-    """Run the table, with a console for the players and an overlay for a stream."""
+    """Run the table, with a console and an overlay for a stream."""
     from dicecam.sets import load_set
     from dicecam.table.settings import HABITS, load_settings
     from dicecam.web.server import listen

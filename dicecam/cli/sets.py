@@ -38,7 +38,7 @@ def list_sets(as_json: JsonFlag = False) -> None:
 
 @_sets.command()
 def show(name: Annotated[str, typer.Argument(metavar="SET")], as_json: JsonFlag = False) -> None:
-    """Show the dice of a set, or of a set's file, and how many examples each face has."""
+    """Show the dice and the examples of a set, or of its file."""
     from dicecam.sets import load_set
     from dicecam.sets.summary import contents
 
