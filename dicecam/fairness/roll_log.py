@@ -12,6 +12,10 @@ from dicecam.text import choose_name, listed
 _NO_COLOUR = "unknown"
 
 
+class NotThrownError(DicecamError):
+    """The log has no roll of the die yet, which a test that is still under way expects."""
+
+
 def rolls_in_log(
     records: Iterable[Mapping[str, Any]],
     faces: Sequence[int],
@@ -34,7 +38,7 @@ def rolls_in_log(
     ]
     colours = sorted({die["colour"] or _NO_COLOUR for dice in throws for die in dice})
     if not colours:
-        raise DicecamError(f"the roll log has no rolls of a {shape}{' since then' if since else ''}")
+        raise NotThrownError(f"the roll log has no rolls of a {shape}{' since then' if since else ''}")
     if colour is None and len(colours) > 1:
         raise DicecamError(f"the log has more than one {shape}: give --colour {listed(colours, 'or')}")
     chosen = choose_name(colour, colours, f"{shape} colour") if colour else colours[0]

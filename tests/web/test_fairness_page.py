@@ -49,3 +49,8 @@ def test_a_go_first_die_is_counted_by_its_colour(live):
     live.wait_until(lambda: counted("Black"))
 
     assert (counted("black"), counted("red"), counted("blue")) == ({41: 1}, {30: 1}, {})
+
+
+def test_a_die_that_the_log_cannot_count_is_refused(live):
+    refusal = live.api.get("/fairness", params={"die": "d%", "rolls": 500})
+    assert "test the tens die as d100" in refusal.json()["error"]

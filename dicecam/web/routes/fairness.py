@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 
-from dicecam.errors import DicecamError
 from dicecam.fairness import RollList, assess, faces_of, rolls_in_log
+from dicecam.fairness.roll_log import NotThrownError
 from dicecam.table.roll import Record
 from dicecam.text import name_key
 from dicecam.web.messages import Json
@@ -29,7 +29,7 @@ def fairness(
     start = datetime.now().astimezone().replace(microsecond=0) if since == "now" else since
     records = [_only(record, colour) for record in session.table.log.records()]
     found = RollList((), 0, ())
-    with suppress(DicecamError):  # It has not been thrown yet.
+    with suppress(NotThrownError):
         found = rolls_in_log(records, faces, since=start)
     report = assess(found.values, faces, unread=found.unread, planned=rolls)
     return {**report.to_json(), "since": start and start.isoformat(), "warnings": found.warnings}
