@@ -3,6 +3,7 @@ import io
 import json
 
 import cv2
+import numpy as np
 import pytest
 
 from dicecam.capture.frames import Frame
@@ -102,6 +103,16 @@ def test_no_network_runs_while_nothing_moves():
     for frame in frames[1:]:
         watcher.feed(frame, [])
     assert film.rests[0] < max(looked_at) < film.rests[0] + 0.5
+
+
+def test_a_change_too_faint_for_a_glance_is_still_noticed():
+    dark, looked_at = np.full((360, 640, 3), 12, np.uint8), []
+    faint = cv2.circle(dark.copy(), (300, 180), 14, (30, 30, 30), cv2.FILLED)
+    frames = [Frame(dark if number < 20 else faint, number / 10) for number in range(30)]
+    watcher = RestWatcher(frames[0], View(), lambda _: looked_at.append(frame.time_s) or [])
+    for frame in frames[1:]:
+        watcher.feed(frame, [])
+    assert any(2 <= time_s <= 2.6 for time_s in looked_at)
 
 
 def test_the_demo_video_gives_its_four_rolls(cli):
