@@ -48,18 +48,20 @@ def rendered_tables(work: Path) -> list[Sample]:
 
 
 def label_of(die: DieLabel) -> Label:
-    """Ornate dice, logos and dice at the picture's edge are there, but are not scored."""
+    """Ornate dice, logos, piles and dice at the picture's edge are there, but are not scored."""
     kind = KINDS[str(die.kind)]
     whole = min(*die.box[:2], *(_SIZE - die.box[2:])) > 4
-    value = kind.values.get(str(die.mark)) if whole and die.colour else None
-    return Label(box=tuple(die.box), shape=kind.shape, value=value, colour=die.colour)
+    value = kind.values.get(str(die.mark)) if whole and die.colour and not die.stacked else None
+    return Label(box=tuple(die.box), shape=kind.shape, value=value, colour=die.colour, cocked=die.stacked)
 
 
 def _rendered(reader: Reader, work: Path) -> Iterator[tuple[str, Comparison]]:
     for table in rendered_tables(work):
         for each in compare([label_of(die) for die in table.dice], reader.read(decoded(table)), False):
             yield "rendered" if table.dice else "rendered without dice", each
-            if each.label and each.label.box:
+            if each.label and each.label.cocked:
+                yield "rendered in piles", each
+            elif each.label and each.label.box:
                 yield f"shape {each.label.shape}", each
                 size = float(np.ptp(np.reshape(each.label.box, (2, 2)), axis=0).max())
                 for name, measure in (table.conditions | {"size": size}).items():

@@ -1,4 +1,4 @@
-"""Rebuilds the weights from nothing. Stopped at any point, the same command carries on."""
+"""Trains the weights from nothing, or on from those in WORK/weights. If stopped, the same command resumes."""
 
 import os
 from concurrent.futures import ProcessPoolExecutor
@@ -13,9 +13,9 @@ from models.training.mining import MISTAKES_FILE, mine_mistakes
 from models.training.photos import prepare_photos
 from models.training.train import train
 
-_CHUNKS = 17
+_CHUNKS = 19
 _STEPS_BEFORE_PHOTOS = {"poser": 2500, "reader": 3000, "finder": 4000}
-_STEPS = {"poser": 10500, "reader": 7500, "finder": 9000}
+_STEPS = {"poser": 30000, "reader": 16000, "finder": 24000}
 _ONE_CORE_EACH = {
     "OMP_NUM_THREADS": "1",
     "MALLOC_TRIM_THRESHOLD_": str(2**31),

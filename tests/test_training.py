@@ -5,9 +5,11 @@ import pytest
 
 torch = pytest.importorskip("torch", reason='needs PyTorch: pip install ".[train]"')
 
+from dicecam.paths import bundled  # noqa: E402
 from dicecam.vision.networks import Network  # noqa: E402
 from models.render.studio import Studio  # noqa: E402
 from models.training.datasets import save  # noqa: E402
+from models.training.exporting import export, restore  # noqa: E402
 from models.training.train import TASKS, train  # noqa: E402
 
 
@@ -45,3 +47,13 @@ def test_a_resumed_run_exports_what_an_unbroken_one_does(name, pictures, tmp_pat
     train(resumed, name, 5, cool=False)
     assert not np.allclose(part_way, answers(unbroken), atol=1e-4)
     assert np.allclose(answers(resumed), answers(unbroken), atol=1e-4)
+
+
+@pytest.mark.parametrize("name", TASKS)
+def test_the_shipped_weights_can_be_trained_further(name, tmp_path):
+    task, shipped = TASKS[name], bundled("models", "weights") / f"{name}.onnx"
+    batch = np.random.default_rng(0).integers(0, 256, (3, *task.input_size, 3), np.uint8)
+    network = task.network().eval()
+    restore(network, shipped)
+    export(network, tmp_path / "again.onnx", task.input_size, any_size=False)
+    assert np.allclose(Network(tmp_path / "again.onnx")(batch)[0], Network(shipped)(batch)[0], atol=1e-3)

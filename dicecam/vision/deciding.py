@@ -18,6 +18,7 @@ SURE = 0.92
 _SURELY_A_DIE = 0.9
 _SURE_COLOUR = 0.85
 _MAYBE_COCKED = 0.3
+_MAYBE_STACKED = 0.3
 _STACKED_OVERLAP = 0.5
 _LEFT_OUT_OF_PLAUSIBLE = 0.004
 
@@ -106,7 +107,8 @@ def _misplaced(
     shared = shared_areas(np.array([die.box for die in dice]))
     areas = shared.diagonal()
     real = np.array([die.presence >= _SURELY_A_DIE for die in dice])
-    stacked = (shared > _STACKED_OVERLAP * np.minimum(areas, areas[:, None]))[:, real].sum(axis=1) > 1
+    overlapped = (shared > _STACKED_OVERLAP * np.minimum(areas, areas[:, None]))[:, real].sum(axis=1) > 1
+    stacked = overlapped | [die.stacked > _MAYBE_STACKED for die in dice]
     doubts: list[Doubt | None] = []
     for die, stance, is_stacked in zip(dice, stances, stacked, strict=True):
         clearance = min(*die.box[:2], *(size - die.box[2:]))

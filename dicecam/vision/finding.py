@@ -19,6 +19,8 @@ _LEVEL_STEP = 2.5
 _LARGEST_AT_A_LEVEL, _SMALLEST_AT_THE_FINEST, _SMALLEST_AT_OTHERS = 76, 11, 19
 _BEST_UP_TO = 54
 """The finder underestimates larger dice, so the next level's box for them is the better one."""
+_COARSEST = 32
+"""The stride of the finder's deepest layers, which must divide its input."""
 _LEAST_SCORE = 0.2
 _SAME_DIE_OVERLAP = 0.4
 
@@ -70,7 +72,7 @@ def _pyramid(picture: Picture) -> Iterator[Picture]:
 def _find_at(finder: Network, level: Picture, picture: Picture, smallest: int) -> Array:
     """Rows of a box in the picture, its score, and how far its size can be trusted."""
     height, width = level.shape[:2]
-    padded = cv2.copyMakeBorder(level, 0, -height % 16, 0, -width % 16, cv2.BORDER_REPLICATE)
+    padded = cv2.copyMakeBorder(level, 0, -height % _COARSEST, 0, -width % _COARSEST, cv2.BORDER_REPLICATE)
     votes = count_votes(finder(padded[None])[0][0], FINDER_STRIDE, _LEAST_SCORE, reach=0.33)
     half = np.exp(votes[:, 3:5]) * FINDER_STRIDE / 2
     limits = np.array(picture.shape[1::-1] * 2)

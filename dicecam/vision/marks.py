@@ -3,6 +3,10 @@
 SOLIDS = ("d4", "d6", "d8", "d10", "d12", "d20")
 """The tens die is the same solid as a d10; only its marks tell them apart."""
 
+IS_DIE, IS_STACKED = 0, 1
+SOLID_LOGITS, COLOUR_LOGITS = slice(2, 2 + len(SOLIDS)), slice(2 + len(SOLIDS), None)
+"""Where each of the poser's answers about a whole die is."""
+
 SYMBOL_COUNT = 48
 """Logos are trained as separate marks so that the features tell logos apart when a user teaches them."""
 

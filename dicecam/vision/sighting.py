@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from dicecam.picture import Array, Picture
-from dicecam.vision.marks import MARKS, OTHER, SOLIDS
-from dicecam.vision.networks import Network, softmax
+from dicecam.vision.marks import COLOUR_LOGITS, IS_DIE, IS_STACKED, MARKS, OTHER, SOLID_LOGITS, SOLIDS
+from dicecam.vision.networks import Network, sigmoid, softmax
 from dicecam.vision.patches import (
     ANGLES,
     CROP_SIZE,
@@ -26,7 +26,6 @@ _POSER_WEIGHT, _FINDER_WEIGHT = 0.4, 8.0
 _LEAST_FACE_SCORE = 0.25
 _MOST_FACES = 10
 _CLEAR_SOLID = 0.995
-_SOLID_LOGITS = slice(1, 1 + len(SOLIDS))
 
 CUTS = np.array(
     [(1, 0, 0), (0.92, 0.04, 0.04), (1.08, -0.04, -0.04), (0.95, -0.05, 0.05), (1.05, 0.05, -0.05)]
@@ -67,6 +66,8 @@ class Sighting:
     """One a frame."""
     die_logit: float
     """The log odds that it is a die."""
+    stacked: float
+    """The probability that it lies on another die, or under one."""
     solids: Array
     colours: Array
     faces: list[Face]
@@ -84,15 +85,16 @@ def sight_crops(poser: Network, crops: Sequence[list[Picture]], found: Array) ->
     if not crops:
         return []
     small = np.stack([resized(each[-1], POSE_SIZE, POSE_SIZE) for each in crops])
-    maps, whole = poser(small)[:2]
-    unclear = (softmax(whole[:, _SOLID_LOGITS]).max(axis=1) < _CLEAR_SOLID) & (whole[:, 0] > -1)
+    maps, whole = poser(small)
+    unclear = (softmax(whole[:, SOLID_LOGITS]).max(axis=1) < _CLEAR_SOLID) & (whole[:, IS_DIE] > -1)
     if unclear.any():
         maps[unclear], whole[unclear] = _with_mirror_images(
             poser, small[unclear], maps[unclear], whole[unclear]
         )
-    die_logits = (_POSER_WEIGHT * whole[:, 0] + _FINDER_WEIGHT * (found[:, 4] - 0.5)).tolist()
-    solids, colours = softmax(whole[:, _SOLID_LOGITS]), softmax(whole[:, _SOLID_LOGITS.stop :])
-    columns = (found[:, :4], crops, die_logits, solids, colours, [_faces(cells) for cells in maps])
+    die_logits = (_POSER_WEIGHT * whole[:, IS_DIE] + _FINDER_WEIGHT * (found[:, 4] - 0.5)).tolist()
+    solids, colours = softmax(whole[:, SOLID_LOGITS]), softmax(whole[:, COLOUR_LOGITS])
+    stacked = sigmoid(whole[:, IS_STACKED]).tolist()
+    columns = (found[:, :4], crops, die_logits, stacked, solids, colours, [_faces(cells) for cells in maps])
     return [Sighting(*row) for row in zip(*columns, strict=True)]
 
 
@@ -118,7 +120,7 @@ def read_faces(reader: Network, wanted: Sequence[tuple[Sighting, Face]], cuts: i
 def _with_mirror_images(poser: Network, crops: Array, maps: Array, whole: Array) -> tuple[Array, Array]:
     """The poser's answers, averaged with those for the crops flipped across, down and both ways."""
     for across, down in ((-1, 1), (1, -1), (-1, -1)):
-        flipped_maps, flipped_whole = poser(np.ascontiguousarray(crops[:, ::down, ::across]))[:2]
+        flipped_maps, flipped_whole = poser(np.ascontiguousarray(crops[:, ::down, ::across]))
         signs = np.array([1, across, down, 1, across, down, 1], np.float32)[:, None, None]
         maps, whole = maps + flipped_maps[:, :, ::down, ::across] * signs, whole + flipped_whole
     return maps / 4, whole / 4

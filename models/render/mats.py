@@ -31,12 +31,13 @@ _Rng = np.random.Generator
 
 def random_mat(rng: _Rng, fonts: Sequence[Sequence[Font]]) -> Picture:
     shares: dict[Callable[[_Rng], Array], float] = {
-        _felt: 0.15,
-        _wood: 0.12,
-        _weave: 0.1,
-        _patchwork: 0.12,
-        _photograph: 0.12,
-        _paper: 0.12,
+        _felt: 0.13,
+        _wood: 0.11,
+        _weave: 0.09,
+        _patchwork: 0.11,
+        _photograph: 0.11,
+        _paper: 0.11,
+        _embroidered: 0.07,
         _flecked: 0.1,
         _plaid: 0.07,
         _chequered: 0.07,
@@ -144,6 +145,23 @@ def _spotted(rng: _Rng) -> Array:
     for place in np.argwhere(rng.random((MAT_SIZE // spacing + 1,) * 2) < share) * spacing:
         cv2.circle(mat, place.tolist(), radius, colour, -1, cv2.LINE_AA)
     return mat
+
+
+def _embroidered(rng: _Rng) -> Array:
+    """Small motifs, repeated in rows or all over, each of which could be a distant die."""
+    surface = _paper(rng) if rng.random() < 0.6 else _felt(rng)
+    for _ in range(rng.integers(1, 5)):
+        size = int(rng.integers(5, 22))
+        threads = smooth_noise(rng, *rng.integers(2, 8, 2).tolist(), (size, size)) + rng.uniform(0, 1.5)
+        corners = np.hypot(*np.ogrid[-1 : 1 : size * 1j, -1 : 1 : size * 1j]) > rng.uniform(0.9, 1.6)
+        motif = np.where(corners, 0, threads.clip(0, 1))
+        gaps = rng.integers(1, size), rng.integers(2, 160)
+        repeats = MAT_SIZE // size + 1
+        cover = np.tile(np.pad(motif, [(0, gap) for gap in gaps]), (repeats, repeats))[:MAT_SIZE, :MAT_SIZE]
+        cover = np.roll(cover, rng.integers(MAT_SIZE), axis=1)
+        cover = cover.T if rng.random() < 0.5 else cover
+        surface = surface + (any_colour(rng) - surface) * cover[..., None]
+    return surface
 
 
 def _photograph(rng: _Rng) -> Array:

@@ -12,7 +12,7 @@ from models.render.clutter import draw_hand
 from models.render.markings import Lettering, Markings, plain_markings
 from models.render.materials import Material, linear, typical_colour
 from models.render.mats import smooth_noise
-from models.render.scene import Camera, Lighting, Placed, place, render
+from models.render.scene import Camera, Lighting, Placed, place, render, stack
 from models.render.sensor import develop
 from models.render.solids import solid
 
@@ -31,6 +31,8 @@ class StagedDie:
     turn: float = 0.0
     lean: float = 0.0
     """Both in degrees; a lean cocks the die."""
+    on: "StagedDie | None" = None
+    """The die that it lies on, if not the mat."""
 
 
 class Stage:
@@ -61,7 +63,10 @@ class Stage:
         ink = typical_colour("black" if die.colour in ("white", "yellow", "pink", "orange") else "white")
         top = list(KINDS[die.kind].values.values()).index(die.value)
         material, at = Material(body, body, ink, edge_radius=0.025), self._camera.on_mat(die.x, die.y)
-        return place(markings, material, top, at, np.radians(die.turn), np.radians(die.lean))
+        placed = place(markings, material, top, at, np.radians(die.turn), np.radians(die.lean))
+        if die.on:
+            stack(placed, self._placed(die.on))
+        return placed
 
 
 @cache

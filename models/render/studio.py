@@ -22,6 +22,10 @@ _EXTRA_PIPS_FOR_FINDER = 0.12
 """A rounded cube with a few dots has the least to be found by."""
 _KEY_SHARE, _KEY_SHARE_FOR_FINDER = 0.17, 0.03
 """At the finder's scale a square key and a d6 look the same, so telling them apart is the poser's job."""
+_PILE_SHARE = 0.15
+"""Far above life: with less, the poser learns only to look past whatever is under a die."""
+_MIXED_SIZES_SHARE = 0.3
+"""Otherwise the finder learns that all dice are one size, and a few small false ones hide the real ones."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +91,9 @@ class Studio:
         mat = self._around.mat(camera)
         if rng.random() < _CAMOUFLAGE_SHARE / 4:
             subject = self._camouflaged(subject, mat)
-        things = self._pile(subject)[:: rng.choice([1, -1])] if rng.random() < 0.035 else [subject]
+        things = [subject]
+        if rng.random() < _PILE_SHARE:
+            things = self._pile(subject)[:: rng.choice([1, -1], p=[0.8, 0.2])]
         # The camera looks at the origin, so slide the subject until its middle is on that line.
         position = things[0].placed.position
         slide = camera.eye[:2] * position[2] / camera.eye[2] - position[:2]
@@ -147,15 +153,19 @@ class Studio:
             if camouflage and rng.random() < 0.7:
                 die = self._camouflaged(die, mat)
             things += self._pile(die) if rng.random() < 0.012 else [die]
-        canvas, boxes = render(mat, camera, self._around.lighting(camera), [thing.placed for thing in things])
-        labels = [
-            self._label(thing, box, camera, size[0] / camera.width)
-            for thing, box in zip(things, boxes, strict=True)
-            if thing.kind and min(box[2:] - box[:2]) > 0.3 * camera.pixels_per_unit
-        ]
+        layers, lighting, labels = [(camera, things)], self._around.lighting(camera), []
+        if for_finder and camera.pixels_per_unit > 24 and rng.random() < _MIXED_SIZES_SHARE:
+            layers.insert(0, self._smaller_dice(camera, things))
+        for view, layer in layers:
+            mat, boxes = render(mat, view, lighting, [thing.placed for thing in layer])
+            labels += [
+                self._label(thing, box, view, size[0] / view.width)
+                for thing, box in zip(layer, boxes, strict=True)
+                if thing.kind and min(box[2:] - box[:2]) > 0.3 * view.pixels_per_unit
+            ]
         exposure = self._around.exposure()
         conditions = {"tilt": float(np.degrees(camera.tilt)), "exposure": exposure}
-        return Sample(photograph(rng, canvas, size, exposure), labels, conditions)
+        return Sample(photograph(rng, mat, size, exposure), labels, conditions)
 
     def small_table(self) -> Sample:
         """A corner of a table as the finder sees it. Some have dice too small or too large for it."""
@@ -169,6 +179,18 @@ class Studio:
         camera = Camera(drawn, drawn, unit * drawn / 144, distance, tilt, rng.uniform(0, 7))
         count = 1 if unit > 60 else int(rng.integers(0, min(3 + int(150 / unit), 12)))
         return self.table(camera, (144, 144), count, for_finder=True)
+
+    def _smaller_dice(self, camera: Camera, larger: list[_Thing]) -> tuple[Camera, list[_Thing]]:
+        """Dice to lie between `larger`, and the further camera that makes them small."""
+        scale = self.rng.uniform(9, 15) / camera.pixels_per_unit
+        further = replace(
+            camera, pixels_per_unit=camera.pixels_per_unit * scale, distance=camera.distance / scale
+        )
+        return further, [
+            self._die(spot)
+            for spot in self._spots(further, int(self.rng.integers(3, 14)))
+            if all(np.hypot(*(spot * scale - thing.placed.position[:2])) > 1.1 for thing in larger)
+        ]
 
     def _spots(self, camera: Camera, count: int) -> list[Array]:
         rng, spots, huddle = self.rng, list[Array](), self.rng.uniform(0, 0.8)

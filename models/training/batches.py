@@ -21,10 +21,10 @@ from models.render.studio import Sample
 from models.training.datasets import decoded
 
 UNKNOWN = -1
-_MOST_DICE, _MOST_FACES = 20, 10
+_MOST_DICE, _MOST_FACES = 26, 10
 _FINDER_SIZE = 128
-_SMALLEST_DIE = 10
-"""Smaller ones are for a finer level of the pyramid, and look like any speck."""
+_SIZES_TO_FIND, _SIZES_TO_PASS_OVER = (12, 74), (8, 100)
+"""Other sizes are for other levels of the pyramid. Between the two ranges, either answer will do."""
 _Rng = np.random.Generator
 Example = tuple[Array, ...]
 
@@ -40,27 +40,26 @@ _TONE_CURVES = [
 
 
 def finder_example(rng: _Rng, sample: Sample) -> Example:
-    """A picture, and a row for each die: present, x, y, width, height."""
+    """A picture, and a row for each die: present, x, y, width, height, and whether it may be missed."""
     picture = decoded(sample)
     size = np.array(picture.shape[1::-1])
     linear = _square_symmetry(rng) * np.exp(rng.uniform(-0.14, 0.16) + rng.normal(0, 0.04, 2))
     slack = np.abs(size - _FINDER_SIZE) / 2
     shift = _FINDER_SIZE / 2 - linear @ (size / 2 + rng.uniform(-slack, slack))
-    rows = np.zeros((_MOST_DICE, 5), np.float32)
+    rows = np.zeros((_MOST_DICE, 6), np.float32)
     for row, die in zip(rows, sample.dice, strict=False):
         corners = (die.box.reshape(2, 2) @ linear.T + shift).clip(0, _FINDER_SIZE)
         extent = np.abs(corners[1] - corners[0])
-        row[:] = (
-            extent.max() > _SMALLEST_DIE and extent.min() > 0.3 * extent.max(),
-            *corners.mean(axis=0),
-            *extent,
-        )
+        longer, shorter = float(extent.max()), float(extent.min())
+        present = _SIZES_TO_PASS_OVER[0] < longer < _SIZES_TO_PASS_OVER[1] and shorter > 0.25 * longer
+        needed = _SIZES_TO_FIND[0] < longer < _SIZES_TO_FIND[1] and shorter > 0.45 * longer
+        row[:] = (present, *corners.mean(axis=0), *extent, not needed)
     picture = _warped(picture, linear, shift, _FINDER_SIZE, cv2.BORDER_CONSTANT)
     return _relit(rng, _recoloured(rng, picture) if rng.random() < 0.5 else picture), rows
 
 
 def poser_example(rng: _Rng, sample: Sample) -> Example:
-    """A crop; is a die, solid, colour; and for each face: present, x, y, radius, lean x and y, is top."""
+    """A crop; is a die, is stacked, solid, colour; and its faces: present, x, y, radius, lean, is top."""
     picture = decoded(sample)
     die = sample.dice[0] if sample.dice else None
     box = die.box if die else np.array([0.15, 0.15, 0.85, 0.85]) * picture.shape[0]
@@ -77,7 +76,7 @@ def poser_example(rng: _Rng, sample: Sample) -> Example:
     if rng.random() < 0.3:
         crop, colour = _recoloured(rng, crop), colour if colour == "black" else None
     rows = np.zeros((_MOST_FACES, 7), np.float32)
-    if die and die.faces is not None and not sample.photographed:
+    if die and die.faces is not None and not sample.photographed and not die.stacked:
         faces, shrink = die.faces[:_MOST_FACES], POSE_SIZE / CROP_SIZE
         centres = (faces[:, :2] @ linear.T + shift) * shrink
         columns = [
@@ -89,11 +88,8 @@ def poser_example(rng: _Rng, sample: Sample) -> Example:
         ]
         rows[: len(faces)] = np.column_stack(columns)
     solid = SOLIDS.index(die.solid) if die and die.solid else UNKNOWN
-    return (
-        _relit(rng, crop),
-        np.array([die is not None, solid, COLOURS.index(colour) if colour else UNKNOWN]),
-        rows,
-    )
+    whole = [bool(die), bool(die and die.stacked), solid, COLOURS.index(colour) if colour else UNKNOWN]
+    return _relit(rng, crop), np.array(whole), rows
 
 
 def reader_example(rng: _Rng, sample: Sample) -> Example:

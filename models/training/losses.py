@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from dicecam.vision.marks import MARK_INDEX, SOLIDS
+from dicecam.vision.marks import COLOUR_LOGITS, IS_DIE, IS_STACKED, MARK_INDEX, SOLID_LOGITS
 from dicecam.vision.patches import FINDER_STRIDE, POSE_STRIDE, TURNS
 from models.training.batches import UNKNOWN
 
@@ -18,7 +18,8 @@ def finder_loss(outputs: tuple[Tensor, ...], dice: Tensor) -> Scored:
     )
     sizes = nearest[..., 3:5].clamp(min=1)
     count = dice[..., 0].sum().clamp(min=1)
-    centres = _centre_loss(cells[..., 0], closeness).sum() / count
+    optional = (nearest[..., 5] > 0) & (closeness > 0.02)
+    centres = (_centre_loss(cells[..., 0], closeness) * ~optional).sum() / count
     misplaced = ((cells[..., 1:3] - offsets) * FINDER_STRIDE / sizes.mean(-1, keepdim=True)).abs().sum(-1)
     missized = (cells[..., 3:5] - (sizes / FINDER_STRIDE).log()).abs().sum(-1)
     boxes = _weighted(2 * misplaced + missized, closeness)
@@ -26,10 +27,7 @@ def finder_loss(outputs: tuple[Tensor, ...], dice: Tensor) -> Scored:
 
 
 def poser_loss(outputs: tuple[Tensor, ...], whole: Tensor, faces: Tensor) -> Scored:
-    cells, (die_logit, solid_logits, colour_logits) = (
-        outputs[0].flatten(2).transpose(1, 2),
-        _split(outputs[1]),
-    )
+    cells, answers = outputs[0].flatten(2).transpose(1, 2), outputs[1]
     closeness, nearest, offsets = _assign(
         faces, (faces[..., 3] * 0.22).clamp(2.2, 4), outputs[0].shape[-1], POSE_STRIDE
     )
@@ -43,14 +41,20 @@ def poser_loss(outputs: tuple[Tensor, ...], whole: Tensor, faces: Tensor) -> Sco
     top = _weighted(
         functional.binary_cross_entropy_with_logits(cells[..., 6], nearest[..., 6], reduction="none"), weights
     )
-    is_die = functional.binary_cross_entropy_with_logits(die_logit[:, 0], whole[:, 0].float())
-    solid = functional.cross_entropy(solid_logits, whole[:, 1], ignore_index=UNKNOWN)
-    colour = functional.cross_entropy(colour_logits, whole[:, 2], ignore_index=UNKNOWN)
-    total = centres + place + 2 * radius + 5 * lean + 0.5 * top + is_die + solid + 0.4 * colour
-    figures = {"centres": centres, "place": place, "lean": lean, "top": top, "is_die": is_die}
-    return total, figures | {
-        "solid": _accuracy(solid_logits, whole[:, 1]),
-        "colour": _accuracy(colour_logits, whole[:, 2]),
+    is_die = functional.binary_cross_entropy_with_logits(answers[:, IS_DIE], whole[:, 0].float())
+    stacked = functional.binary_cross_entropy_with_logits(answers[:, IS_STACKED], whole[:, 1].float())
+    solid = functional.cross_entropy(answers[:, SOLID_LOGITS], whole[:, 2], ignore_index=UNKNOWN)
+    colour = functional.cross_entropy(answers[:, COLOUR_LOGITS], whole[:, 3], ignore_index=UNKNOWN)
+    faces_found = centres + place + 2 * radius + 5 * lean + 0.5 * top
+    return faces_found + 1.5 * is_die + stacked + solid + 0.4 * colour, {
+        "centres": centres,
+        "place": place,
+        "lean": lean,
+        "top": top,
+        "is_die": is_die,
+        "stacked": stacked,
+        "solid": _accuracy(answers[:, SOLID_LOGITS], whole[:, 2]),
+        "colour": _accuracy(answers[:, COLOUR_LOGITS], whole[:, 3]),
     }
 
 
@@ -63,10 +67,6 @@ def reader_loss(outputs: tuple[Tensor, ...], marks: Tensor, turns: Tensor) -> Sc
     wanted = (1 - apart.abs()).clamp(min=0) * ((turns != UNKNOWN) & ~looks_the_same_turned)[:, None]
     turning = -(joint[torch.arange(len(marks)), :, marks] * wanted).sum(1).mean()
     return reading + 0.5 * turning, {"reading": reading, "right": _accuracy(at_any_turn, marks)}
-
-
-def _split(logits: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    return logits[:, :1], logits[:, 1 : 1 + len(SOLIDS)], logits[:, 1 + len(SOLIDS) :]
 
 
 def _assign(rows: Tensor, spreads: Tensor, side: int, stride: int) -> tuple[Tensor, Tensor, Tensor]:

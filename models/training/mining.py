@@ -13,7 +13,7 @@ from models.render.studio import Sample, Studio
 from models.training.datasets import decoded, save
 
 MISTAKES_FILE = "close-ups-mistakes.pickle"
-_SEED, _TABLES, _SIZE = 2_000_000, 1500, 448
+_SEED, _TABLES, _SIZE = 2_000_000, 3000, 448
 _MOST_FROM_A_TABLE = 5
 _MOST_OVERLAP = 0.2
 _REPEATS = 2

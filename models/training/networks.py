@@ -51,14 +51,16 @@ class _Residual(nn.Sequential):
 
 
 def _channels_first(pictures: Tensor) -> Tensor:
-    return pictures.float().permute(0, 3, 1, 2) / 255
+    return pictures.permute(0, 3, 1, 2)
 
 
-def _standardised(x: Tensor) -> tuple[Tensor, Tensor]:
+def _standardised(pictures: Tensor) -> tuple[Tensor, Tensor]:
     """Full contrast whatever the exposure, and the brightness and contrast that were taken out."""
+    x = pictures.float()
     mean = x.mean(dim=(1, 2, 3), keepdim=True)
-    spread = (x - mean).square().mean(dim=(1, 2, 3), keepdim=True).sqrt() + 0.01
-    return (x - mean) / spread, torch.cat([mean, spread], dim=1).flatten(1)
+    x = x - mean
+    spread = (x * x).mean(dim=(1, 2, 3), keepdim=True).sqrt() + 2.5
+    return _channels_first(x / spread), torch.cat([mean, spread], dim=1).flatten(1) / 255
 
 
 def _doubled(x: Tensor) -> Tensor:
@@ -73,19 +75,21 @@ class Finder(nn.Module):
         self.fine = nn.Sequential(
             _conv(3, 16, 2), _conv(16, 32, 2), _conv(32, 48, 2), _Residual(_conv(48, 48))
         )
-        self.coarse = nn.Sequential(
-            _conv(48, 64, 2), _Residual(_conv(64, 64)), _Residual(_conv(64, 64)), _conv(64, 48, size=1)
-        )
+        self.middle = nn.Sequential(_conv(48, 64, 2), _Residual(_conv(64, 64)), _Residual(_conv(64, 64)))
+        self.coarse = nn.Sequential(_conv(64, 96, 2), _Residual(_conv(96, 96)), _conv(96, 64, size=1))
+        self.middle_to_fine = nn.Sequential(_conv(64, 64), _conv(64, 48, size=1))
         self.merge = _conv(48, 32)
         self.head = nn.Conv2d(32, 5, 1)
 
     def forward(self, pictures: Tensor) -> tuple[Tensor]:
-        fine = self.fine(_channels_first(pictures) * 4 - 1.6)
-        return (self.head(self.merge(fine + _doubled(self.coarse(fine)))),)
+        fine = self.fine(_channels_first(pictures.float() / 64 - 1.6))
+        middle = self.middle(fine)
+        fine = fine + _doubled(self.middle_to_fine(middle + _doubled(self.coarse(middle))))
+        return (self.head(self.merge(fine)),)
 
 
 class Poser(nn.Module):
-    """For one die: whether it is one, its solid and colour, and a map of its faces.
+    """For one die: a map of its faces; whether it is one, whether it is in a pile, its solid and colour.
 
     Each 4-pixel cell of the map says whether a face is centred near it, where, its log radius,
     the x and y of its normal, and whether it looks like the top.
@@ -94,25 +98,25 @@ class Poser(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.fine = nn.Sequential(_conv(3, 16, 2), _conv(16, 16), _conv(16, 48, 2), _Residual(_conv(48, 48)))
-        self.middle = nn.Sequential(_conv(48, 64, 2), _Residual(_conv(64, 64)), _Residual(_conv(64, 64)))
-        self.coarse = nn.Sequential(_conv(64, 96, 2), _Residual(_conv(96, 96)))
-        self.whole = _dense(96 * 16 + 2, 160)
-        self.spread = nn.Linear(160, 64)
-        self.coarse_to_middle = _conv(96, 64, size=1)
-        self.middle_to_fine = nn.Sequential(_conv(64, 64), _conv(64, 48, size=1))
+        self.middle = nn.Sequential(_conv(48, 80, 2), _Residual(_conv(80, 80)), _Residual(_conv(80, 80)))
+        self.coarse = nn.Sequential(_conv(80, 112, 2), _Residual(_conv(112, 112)), _Residual(_conv(112, 112)))
+        self.whole = _dense(112 * 16 + 2, 160)
+        self.spread = nn.Linear(160, 80)
+        self.coarse_to_middle = _conv(112, 80, size=1)
+        self.middle_to_fine = nn.Sequential(_conv(80, 80), _conv(80, 48, size=1))
         self.merge = _conv(48, 32)
         self.head = nn.Conv2d(32, 7, 1)
-        self.head_whole = nn.Linear(160, 1 + len(SOLIDS) + len(COLOURS))
+        self.head_whole = nn.Linear(160, 2 + len(SOLIDS) + len(COLOURS))
 
-    def forward(self, crops: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        x, exposure = _standardised(_channels_first(crops))
+    def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
+        x, exposure = _standardised(crops)
         fine = self.fine(x)
         middle = self.middle(fine)
         coarse = self.coarse(middle)
         features = self.whole(torch.cat([coarse.flatten(1), exposure * 12], dim=1))
         context = self.coarse_to_middle(coarse) + self.spread(features)[:, :, None, None]
         fine = fine + _doubled(self.middle_to_fine(middle + _doubled(context)))
-        return self.head(self.merge(fine)), self.head_whole(features), features
+        return self.head(self.merge(fine)), self.head_whole(features)
 
 
 class FaceReader(nn.Module):
@@ -127,18 +131,19 @@ class FaceReader(nn.Module):
             _conv(3, 16, wrap=True),
             _conv(16, 48, 2, wrap=True),
             _Residual(_conv(48, 48, wrap=True)),
-            _conv(48, 80, 2, wrap=True),
-            _Residual(_conv(80, 80, wrap=True)),
+            _conv(48, 96, 2, wrap=True),
+            _Residual(_conv(96, 96, wrap=True)),
+            _Residual(_conv(96, 96, wrap=True)),
         )
-        self.sector = _dense(80 * RINGS // 4, 80)
-        self.whole = nn.Sequential(_dense(80 * TURNS, 224), _Residual(_dense(224, 224)))
+        self.sector = _dense(96 * RINGS // 4, 80)
+        self.whole = nn.Sequential(_dense(80 * TURNS, 256), _Residual(_dense(256, 256)))
         self.register_buffer("parts", _shared_digits())
         self.register_buffer("around", (torch.arange(TURNS)[:, None] + torch.arange(TURNS)).flatten() % TURNS)
-        self.head = nn.Linear(224, self.parts.shape[0])
+        self.head = nn.Linear(256, self.parts.shape[0])
 
     def forward(self, patches: Tensor) -> tuple[Tensor, Tensor]:
-        local = self.local(_standardised(_channels_first(patches))[0])
-        sectors = self.sector(local.permute(0, 2, 3, 1).reshape(-1, 80 * RINGS // 4)).reshape(-1, TURNS, 80)
+        local = self.local(_standardised(patches)[0])
+        sectors = self.sector(local.permute(0, 2, 3, 1).reshape(-1, 96 * RINGS // 4)).reshape(-1, TURNS, 80)
         features = self.whole(sectors.index_select(1, self.around).reshape(-1, 80 * TURNS))
         return (self.head(features) @ self.parts).reshape(-1, TURNS, len(MARKS)), sectors
 

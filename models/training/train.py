@@ -1,8 +1,7 @@
-"""Trains one network on one core, from its checkpoint if it has one, and exports it."""
+"""Trains one network on one core, from its checkpoint or else its weights if it has any, and exports it."""
 
 import copy
 import time
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,13 +12,14 @@ import torch
 from torch import Tensor, nn
 
 from dicecam.vision.patches import ANGLES, POSE_SIZE, RINGS
-from models.render.studio import Sample
+from models.render.studio import DieLabel, Sample
 from models.training import batches, losses, networks
 from models.training.datasets import load
-from models.training.optimiser import Muon
+from models.training.exporting import export, restore
+from models.training.optimiser import HAS_BFLOAT16, Muon
 
-_MUON_RATE, _ADAM_RATE = 0.014, 0.003
-_WARM_UP_STEPS, _STEPS_PER_CHECKPOINT = 60, 500
+_MUON_RATE, _ADAM_RATE = 0.009, 0.002
+_WARM_UP_STEPS, _STEPS_PER_CHECKPOINT = 60, 1000
 _COOLING_SHARE = 0.6
 
 
@@ -37,11 +37,7 @@ class Task:
     def samples(self, work: Path, prefix: str, validation: bool) -> list[Sample]:
         samples = load(work, prefix + self.pictures, validation)
         if self.needs_faces:
-            return [
-                s
-                for s in samples
-                if s.dice and s.dice[0].band and s.dice[0].faces is not None and len(s.dice[0].faces)
-            ]
+            return [sample for sample in samples if sample.dice and _shows_faces(sample.dice[0])]
         return samples
 
     def draw(self, rng: np.random.Generator, pool: list[Sample], count: int) -> list[batches.Example]:
@@ -52,17 +48,17 @@ class Task:
 
 TASKS = {
     "finder": Task(
-        networks.Finder, batches.finder_example, losses.finder_loss, "tables", 32, 0.16, (128, 128)
+        networks.Finder, batches.finder_example, losses.finder_loss, "tables", 48, 0.16, (128, 128)
     ),
     "poser": Task(
-        networks.Poser, batches.poser_example, losses.poser_loss, "close-ups", 64, 0.1, (POSE_SIZE,) * 2
+        networks.Poser, batches.poser_example, losses.poser_loss, "close-ups", 96, 0.1, (POSE_SIZE,) * 2
     ),
     "reader": Task(
         networks.FaceReader,
         batches.reader_example,
         losses.reader_loss,
         "close-ups",
-        128,
+        192,
         0.06,
         (ANGLES, RINGS),
         True,
@@ -76,7 +72,7 @@ def train(work: Path, name: str, steps: int, cool: bool = True) -> None:
     torch.set_flush_denormal(True)
     torch.manual_seed(0)
     cv2.setNumThreads(0)
-    task, checkpoint = TASKS[name], work / f"{name}.pt"
+    task, checkpoint, exported = TASKS[name], work / f"{name}.pt", work / "weights" / f"{name}.onnx"
     network = task.network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     average = copy.deepcopy(network).eval()
     hidden = {key: p for key, p in network.named_parameters() if p.ndim > 1 and not key.startswith("head")}
@@ -89,6 +85,9 @@ def train(work: Path, name: str, steps: int, cool: bool = True) -> None:
         average.load_state_dict(saved["average"])
         adam.load_state_dict(saved["adam"])
         done, muon.velocities = saved["step"], saved["muon"]
+    elif exported.exists():
+        restore(network, exported)
+        restore(average, exported)
     rendered, real = task.samples(work, "", False), task.samples(work, "real-", False)
     checks = {"rendered": task.samples(work, "", True), "real": task.samples(work, "real-", True)}
     real_count = round(task.batch * task.real_share) if real else 0
@@ -99,13 +98,15 @@ def train(work: Path, name: str, steps: int, cool: bool = True) -> None:
             task.draw(rng, rendered, task.batch - real_count) + task.draw(rng, real, real_count)
         )
         network.zero_grad()
-        task.loss(network(pictures), *labels)[0].backward()  # type: ignore[no-untyped-call]
+        with torch.autocast("cpu", enabled=HAS_BFLOAT16):
+            outputs = network(pictures)
+        task.loss([output.float() for output in outputs], *labels)[0].backward()  # type: ignore[no-untyped-call]
         pace = min(step / _WARM_UP_STEPS, 1, (1 - step / steps) / _COOLING_SHARE + 0.01 if cool else 1)
         adam.param_groups[0]["lr"] = _ADAM_RATE * pace
         adam.step()
         muon.step(_MUON_RATE * pace)
         if step % 5 == 0:
-            _follow(average, network, max(0.03, 50 / (step + 45)))
+            _follow(average, network, max(0.015, 50 / (step + 45)))
         if step % _STEPS_PER_CHECKPOINT == 0 or step == steps:
             state = {
                 "network": network.state_dict(),
@@ -114,11 +115,15 @@ def train(work: Path, name: str, steps: int, cool: bool = True) -> None:
             }
             torch.save(state | {"step": step, "muon": muon.velocities}, checkpoint.with_suffix(".partial"))
             checkpoint.with_suffix(".partial").replace(checkpoint)
-            _export(task, average, work / "weights" / f"{name}.onnx")
+            export(average, exported, task.input_size, any_size=task.pictures == "tables")
             figures = " | ".join(
                 f"{key}: {_validate(task, average, pool)}" for key, pool in checks.items() if pool
             )
             print(f"{name} {step} ({time.monotonic() - started:.0f} s) {figures}", flush=True)
+
+
+def _shows_faces(die: DieLabel) -> bool:
+    return bool(die.band) and die.faces is not None and len(die.faces) > 0 and not die.stacked
 
 
 def _stacked(examples: list[batches.Example]) -> list[Tensor]:
@@ -139,14 +144,3 @@ def _validate(task: Task, network: nn.Module, pool: list[Sample]) -> str:
         pictures, *labels = _stacked(task.draw(rng, pool, task.batch))
         scores.append(task.loss(network(pictures), *labels)[1])
     return " ".join(f"{key} {np.mean([float(score[key]) for score in scores]):.3f}" for key in scores[0])
-
-
-def _export(task: Task, network: nn.Module, path: Path) -> None:
-    path.parent.mkdir(exist_ok=True)
-    example = torch.zeros((2, *task.input_size, 3), dtype=torch.uint8)
-    free_axes = {0: "count", 1: "height", 2: "width"} if task.pictures == "tables" else {0: "count"}
-    with warnings.catch_warnings(action="ignore"):
-        # The tracing exporter, because the newer one writes this machine's paths into the file.
-        options = {"input_names": ["pictures"], "dynamic_axes": {"pictures": free_axes}, "opset_version": 17}
-        torch.onnx.export(network, (example,), path.with_suffix(".partial"), dynamo=False, **options)  # type: ignore[arg-type]
-    path.with_suffix(".partial").replace(path)
