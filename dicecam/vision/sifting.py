@@ -5,17 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from dicecam.picture import Picture
-from dicecam.vision.deciding import SURE
 from dicecam.vision.finding import find_boxes, shared_areas
-from dicecam.vision.marks import OTHER, SOLIDS
+from dicecam.vision.marks import OTHER
 from dicecam.vision.networks import Networks
 from dicecam.vision.patches import cut_crop
 from dicecam.vision.sighting import Sighting, read_faces, sight_crops
 
 _LEGIBILITY_WEIGHT, _ILLEGIBLE_PENALTY = 2.0, 1.2
 _LEAST_LOGIT = 0.0
-_LOGO_CUBE_BONUS = 1.2
-"""From above, a d6 with a logo looks like a key or a tile. It is asked about anyway, so let it in."""
 _EVIDENT_LOGIT = 4.0
 _ODD_SIZE_PENALTY = (np.log([1.5, 2.2]), (0, 2.5))
 _NESTED = 0.7
@@ -36,9 +33,6 @@ def sight_dice(networks: Networks, frames: Sequence[Picture]) -> list[Sighting]:
         assert face.marks is not None
         legibility = float(face.marks[:OTHER].max())
         die.die_logit += _LEGIBILITY_WEIGHT * legibility - _ILLEGIBLE_PENALTY
-        may_show_logo = die.solids[SOLIDS.index("d6")] > 0.95 and legibility < SURE
-        if may_show_logo and die.die_logit > _LEAST_LOGIT:
-            die.die_logit += _LOGO_CUBE_BONUS
     _doubt_odd_sizes(hopeful)
     return _without_parts([die for die in hopeful if die.die_logit > _LEAST_LOGIT], frames[-1])
 
