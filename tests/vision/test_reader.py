@@ -82,6 +82,17 @@ def test_a_lone_cocked_die_is_noticed_once_the_camera_is_known():
     assert reading.doubt is Doubt.COCKED
 
 
+def test_neither_die_of_a_pile_is_sure_and_their_neighbour_is():
+    lower = StagedDie("B", 2, "red", 320, 200)
+    dice = [
+        lower,
+        StagedDie("A", 8, "white", 342, 200, turn=30, on=lower),
+        StagedDie("C", 43, "blue", 150, 200),
+    ]
+    readings = Reader().read(Stage(tilt=40).picture(dice))
+    assert [each.doubt for each in readings] == [None, Doubt.COCKED, Doubt.COCKED]
+
+
 def test_a_die_cut_off_by_the_frame_is_not_sure():
     picture = Stage().picture([StagedDie("d20", 17, "blue", 300, 180)])
     (reading,) = Reader().read(picture[:, :322])
