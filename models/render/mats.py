@@ -152,10 +152,11 @@ def _embroidered(rng: _Rng) -> Array:
     surface = _paper(rng) if rng.random() < 0.6 else _felt(rng)
     for _ in range(rng.integers(1, 5)):
         size = int(rng.integers(5, 22))
-        threads = smooth_noise(rng, *rng.integers(2, 8, 2).tolist(), (size, size)) + rng.uniform(0, 1.5)
+        rows, columns = rng.integers(2, 8, 2).tolist()
+        threads = smooth_noise(rng, rows, columns, (size, size)) + rng.uniform(0, 1.5)
         corners = np.hypot(*np.ogrid[-1 : 1 : size * 1j, -1 : 1 : size * 1j]) > rng.uniform(0.9, 1.6)
         motif = np.where(corners, 0, threads.clip(0, 1))
-        gaps = rng.integers(1, size), rng.integers(2, 160)
+        gaps = int(rng.integers(1, size)), int(rng.integers(2, 160))
         repeats = MAT_SIZE // size + 1
         cover = np.tile(np.pad(motif, [(0, gap) for gap in gaps]), (repeats, repeats))[:MAT_SIZE, :MAT_SIZE]
         cover = np.roll(cover, rng.integers(MAT_SIZE), axis=1)
