@@ -13,7 +13,7 @@ from dicecam.vision.sighting import Sighting
 from dicecam.vision.tilt import Stance
 from dicecam.vision.weighing import ANSWERS, Evidence
 
-SURE = 0.92
+SURE = 0.95
 """Chosen on rendered tables and held-out photos, where about 1 in 50 dice just above it was wrong."""
 _SURELY_A_DIE = 0.9
 _SURE_COLOUR = 0.85
