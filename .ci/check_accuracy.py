@@ -16,23 +16,23 @@ BOUNDS = {
         "confident_error_count": 0,
         "wrong_outcomes": 0,
     },
-    ("rendered/polyhedral", None): {"right": 0.98, "sure": 0.9, "colour": 0.98, "confident_error_count": 0},
-    ("rendered/cocked", "go-first"): {"right": 0.97, "sure": 0.94, "confident_error_count": 1},
-    ("photos/check/black-tray", None): {"right": 0.98, "sure": 0.95, "confident_error_count": 0},
-    ("photos/check/d20-tray", None): {"right": 0.94, "sure": 0.79, "confident_error_count": 0},
+    ("rendered/polyhedral", None): {"right": 0.98, "sure": 0.94, "colour": 0.98, "confident_error_count": 0},
+    ("rendered/cocked", "go-first"): {"right": 0.97, "sure": 0.97, "confident_error_count": 0},
+    ("photos/check/black-tray", None): {"right": 0.98, "sure": 0.96, "confident_error_count": 0},
+    ("photos/check/d20-tray", None): {"right": 0.94, "sure": 0.91, "confident_error_count": 0},
     ("photos/check/tabletops", None): {
         "right": 0.965,
         "sure": 0.9,
-        "confident_error_count": 4,
-        "ornate.confident_error_count": 4,
+        "confident_error_count": 3,
+        "ornate.confident_error_count": 1,
     },
     ("photos/check/tabletops", "ornate"): {
         "plain.right": 0.966,
-        "ornate.right": 0.92,
-        "confident_error_count": 8,
+        "ornate.right": 0.96,
+        "confident_error_count": 4,
     },
-    ("photos/check/oblique", None): {"right": 0.94, "sure": 0.84, "confident_error_count": 1},
-    ("photos/check/crowded", None): {"right": 0.96, "sure": 0.9, "colour": 0.9, "confident_error_count": 1},
+    ("photos/check/oblique", None): {"right": 0.96, "sure": 0.88, "confident_error_count": 0},
+    ("photos/check/crowded", None): {"right": 0.98, "sure": 0.94, "colour": 0.9, "confident_error_count": 0},
 }
 
 
