@@ -23,7 +23,7 @@ from models.training.datasets import decoded
 UNKNOWN = -1
 _MOST_DICE, _MOST_FACES = 26, 10
 _FINDER_SIZE = 128
-_SIZES_TO_FIND, _SIZES_TO_PASS_OVER = (12, 74), (8, 100)
+_SIZES_TO_FIND, _SIZES_ALLOWED = (12, 74), (8, 100)
 """Other sizes are for other levels of the pyramid. Between the two ranges, either answer will do."""
 _Rng = np.random.Generator
 Example = tuple[Array, ...]
@@ -51,7 +51,7 @@ def finder_example(rng: _Rng, sample: Sample) -> Example:
         corners = (die.box.reshape(2, 2) @ linear.T + shift).clip(0, _FINDER_SIZE)
         extent = np.abs(corners[1] - corners[0])
         longer, shorter = float(extent.max()), float(extent.min())
-        present = _SIZES_TO_PASS_OVER[0] < longer < _SIZES_TO_PASS_OVER[1] and shorter > 0.25 * longer
+        present = _SIZES_ALLOWED[0] < longer < _SIZES_ALLOWED[1] and shorter > 0.25 * longer
         needed = _SIZES_TO_FIND[0] < longer < _SIZES_TO_FIND[1] and shorter > 0.45 * longer
         row[:] = (present, *corners.mean(axis=0), *extent, not needed)
     picture = _warped(picture, linear, shift, _FINDER_SIZE, cv2.BORDER_CONSTANT)
