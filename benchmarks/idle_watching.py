@@ -19,8 +19,8 @@ from dicecam.capture.videos import Video
 from dicecam.dice import Box
 from dicecam.paths import bundled
 from dicecam.picture import Picture
-from dicecam.table.looks import View
-from dicecam.table.tracking import Tracker
+from dicecam.tracking.looks import View
+from dicecam.tracking.tracker import Tracker
 from dicecam.vision import Reader
 
 FPS = 30

@@ -25,11 +25,11 @@ from websockets.sync.client import connect
 from dicecam.capture.frames import Frame
 from dicecam.capture.videos import Video
 from dicecam.paths import bundled
-from dicecam.table.settings import Settings
+from dicecam.session import Session
+from dicecam.store.settings import Settings
+from dicecam.store.tokens import Tokens
 from dicecam.web.access import Access
 from dicecam.web.server import Server, listen
-from dicecam.web.session import Session
-from dicecam.web.tokens import Tokens
 
 ROLLS_IN_VIDEO = 4
 VIDEO_S = 18

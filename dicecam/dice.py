@@ -13,6 +13,8 @@ FACES: dict[str, tuple[int, ...]] = {
 }
 """The values on an ordinary die of each shape. A d10 face printed 0 is 10; d100 is the tens die."""
 
+FATE_FACES = (-1, -1, 0, 0, 1, 1)
+
 COLOURS = ("black", "white", "grey", "red", "orange", "yellow", "green", "blue", "purple", "pink", "brown")
 
 GO_FIRST_FACES: dict[str, tuple[int, ...]] = {
@@ -33,6 +35,8 @@ class Doubt(StrEnum):
     COCKED = "cocked"
     CUT_OFF = "cut-off"
     MAYBE_NO_DIE = "maybe-no-die"
+    HIDDEN = "hidden"
+    TOO_SMALL = "too-small"
 
     @property
     def reason(self) -> str:
@@ -47,6 +51,8 @@ _REASONS = {
     Doubt.COCKED: "is not lying flat",
     Doubt.CUT_OFF: "is partly out of the picture",
     Doubt.MAYBE_NO_DIE: "may not be a die",
+    Doubt.HIDDEN: "was hidden before it could be read",
+    Doubt.TOO_SMALL: "is too small in the picture to read",
 }
 
 
@@ -66,6 +72,12 @@ class Reading:
     """For an unsure die, every value that it may really show, likeliest first. Empty means any."""
     role: str | None = None
     """What the user's set says this die is: a Go First role colour, "player" or "gm"."""
+    name: str | None = None
+    """What the user's set calls this die, if it was taught."""
+    faces: tuple[int, ...] = ()
+    """The value of each of its faces, where they are not the usual ones for its shape."""
+    symbols: tuple[str, ...] | None = None
+    """What a face without a number shows. Empty for a blank, and None on a die with numbers."""
 
     @property
     def sure(self) -> bool:

@@ -12,8 +12,8 @@ from dicecam.announce.text_file import TextFile
 from dicecam.announce.words import headline
 from dicecam.errors import DicecamError
 from dicecam.rules import declare, parse_dice
+from dicecam.store.log import RollLog
 from dicecam.table.corrections import correct_die
-from dicecam.table.log import RollLog
 from dicecam.table.table import Table
 
 WEBHOOK = "/api/webhooks/12/s3cret"

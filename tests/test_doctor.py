@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from dicecam.table.settings import load_settings, save_settings
+from dicecam.store.settings import load_settings, save_settings
 from models.render.staging import Stage
 from tests.filming import HEIGHT, WIDTH, Film, NetworkCamera, go_first, picture, plain
 from tests.sets.teaching_photos import save

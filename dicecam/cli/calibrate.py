@@ -65,9 +65,9 @@ def _guided(dice_set: "DiceSet", source: str | None, corrections: bool) -> "Dice
     from dicecam.cli.dialogue import Dialogue
     from dicecam.sets.corrections import corrected_dice
     from dicecam.sets.lesson import Lesson
-    from dicecam.table.log import RollLog
-    from dicecam.table.settings import load_settings
-    from dicecam.table.tracking import Tracker
+    from dicecam.store.log import RollLog
+    from dicecam.store.settings import load_settings
+    from dicecam.tracking.tracker import Tracker
 
     settings = load_settings()
     lesson = Lesson(dice_set, settings.tilt_degrees)

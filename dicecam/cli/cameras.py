@@ -29,7 +29,7 @@ def cameras(
     from dicecam.capture.frames import SourceStatus
     from dicecam.capture.sources import open_source
     from dicecam.errors import DicecamError
-    from dicecam.table.settings import load_settings
+    from dicecam.store.settings import load_settings
 
     options = load_settings().changed({"direct_show": True} if direct_show else {}).camera
     if source is None:

@@ -12,8 +12,8 @@ from dicecam.sets.die_kinds import DieKind, describe_die
 from dicecam.sets.lesson import Answer, Lesson, kind_meant
 from dicecam.sets.proposals import Proposal
 from dicecam.sets.summary import contents
-from dicecam.table.tracking import Throw
 from dicecam.text import choose_name, one_line
+from dicecam.tracking.tracker import Throw
 
 _HOW_TO_ANSWER = """Each throw is listed from left to right. Then:
   Enter   all are right          2=5    die 2 shows 5 (2=- leaves it out)

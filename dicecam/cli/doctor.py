@@ -15,7 +15,7 @@ from dicecam.text import listed, name_key, quoted
 
 if TYPE_CHECKING:
     from dicecam.picture import Picture
-    from dicecam.table.settings import Settings
+    from dicecam.store.settings import Settings
 
 app = typer.Typer()
 
@@ -35,7 +35,7 @@ def doctor(
 ) -> None:
     """Check the camera and the light on a few dice."""
     from dicecam.doctor import examine
-    from dicecam.table.settings import load_settings, save_settings
+    from dicecam.store.settings import load_settings, save_settings
 
     chosen = {} if area is None else {"area": _edges(area)}
     settings = load_settings().changed(chosen)
@@ -68,7 +68,7 @@ def _picture_of_dice(source: str, settings: "Settings") -> "Picture":
     """The first dice to lie still. If none do, the last frame, which may show why."""
     from dicecam.capture.pictures import PICTURE_SUFFIXES, load_picture
     from dicecam.capture.sources import names_a_file, open_source
-    from dicecam.table.tracking import Tracker
+    from dicecam.tracking.tracker import Tracker
     from dicecam.vision import Reader
 
     is_file = names_a_file(source)

@@ -59,7 +59,7 @@ def fairness(
 
 def _from_log(faces: tuple[int, ...], colour: str | None, since: str | None) -> "RollList":
     from dicecam.fairness import rolls_in_log
-    from dicecam.table.log import RollLog
+    from dicecam.store.log import RollLog
 
     try:
         start = datetime.fromisoformat(since.strip()) if since else None

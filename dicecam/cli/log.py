@@ -23,8 +23,8 @@ def log(
 ) -> None:
     """List the logged rolls, oldest first."""
     from dicecam.announce.words import line
-    from dicecam.table.export import write_csv
-    from dicecam.table.log import RollLog
+    from dicecam.store.export import write_csv
+    from dicecam.store.log import RollLog
 
     if as_csv and as_json:
         raise DicecamError("give --csv or --json, not both")

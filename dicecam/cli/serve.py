@@ -17,8 +17,8 @@ from dicecam.paths import bundled, home
 if TYPE_CHECKING:
     import socket
 
+    from dicecam.session import Session
     from dicecam.table.roll import Record
-    from dicecam.web.session import Session
 
 app = typer.Typer()
 
@@ -38,10 +38,10 @@ def serve(
     roll: RollOptions,
 ) -> None:
     """Run the table, with a console and an overlay for a stream."""
+    from dicecam.session import Session
     from dicecam.sets import load_set
-    from dicecam.table.settings import HABITS, load_settings
+    from dicecam.store.settings import HABITS, load_settings
     from dicecam.web.server import listen
-    from dicecam.web.session import Session
 
     settings = load_settings().changed(options.setting_changes() | ({"source": source} if source else {}))
     standing = roll.fields()
@@ -80,9 +80,9 @@ def demo(
 
     from dicecam.capture.videos import LoopedVideo
     from dicecam.rules import load_game
-    from dicecam.table.settings import Settings
+    from dicecam.session import Session
+    from dicecam.store.settings import Settings
     from dicecam.web.server import listen
-    from dicecam.web.session import Session
 
     settings = Settings(source=str(bundled("samples", "demo.mp4")), set="go-first")
     game = load_game(bundled("samples", "games", "go-first.toml"))
@@ -99,9 +99,9 @@ def _run(session: "Session", listener: "socket.socket", lan: bool, open_browser:
     import signal
     import webbrowser
 
+    from dicecam.store.tokens import Tokens, load_tokens
     from dicecam.web.access import Access
     from dicecam.web.server import Server
-    from dicecam.web.tokens import Tokens, load_tokens
 
     try:
         tokens = load_tokens(home() / "tokens.json")

@@ -137,7 +137,7 @@ def import_set(
 
 
 def _follow_in_settings(old: str, new: str | None) -> None:
-    from dicecam.table.settings import load_settings, save_settings
+    from dicecam.store.settings import load_settings, save_settings
     from dicecam.text import name_key
 
     try:

@@ -29,10 +29,10 @@ def watch(
     from dicecam.announce.words import paragraph
     from dicecam.capture.sources import open_source
     from dicecam.sets import load_set
-    from dicecam.table.log import RollLog
-    from dicecam.table.settings import load_settings
+    from dicecam.store.log import RollLog
+    from dicecam.store.settings import load_settings
     from dicecam.table.table import RollListener, Table
-    from dicecam.table.tracking import Tracker
+    from dicecam.tracking.tracker import Tracker
 
     settings = load_settings().changed(options.setting_changes())
     dice_set = load_set(options.set_name)

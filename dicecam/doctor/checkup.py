@@ -11,7 +11,7 @@ from dicecam.dice import Doubt
 from dicecam.doctor import measures
 from dicecam.doctor.mirror import is_mirrored
 from dicecam.picture import Picture
-from dicecam.table.looks import View
+from dicecam.tracking.looks import View
 from dicecam.vision.reader import Reader, SeenDie
 from dicecam.vision.tilt import Tilt
 

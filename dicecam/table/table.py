@@ -10,10 +10,10 @@ from dicecam.dice import Doubt, Reading
 from dicecam.errors import DicecamError
 from dicecam.picture import Picture
 from dicecam.rules import Declaration, State
+from dicecam.store.log import RollLog
 from dicecam.table import throws
-from dicecam.table.log import RollLog
 from dicecam.table.roll import Record, Roll
-from dicecam.table.tracking import Throw
+from dicecam.tracking.tracker import Throw
 
 _STORED_PICTURE_SIDE = 1920
 _UNDO_DEPTH = 200

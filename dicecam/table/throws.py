@@ -7,7 +7,7 @@ from dicecam.dice import Doubt, Reading
 from dicecam.rules import Declaration, State
 from dicecam.rules.candidate import named
 from dicecam.table.roll import PoolDie, Roll
-from dicecam.table.tracking import Move, Throw, is_same_kind
+from dicecam.tracking.tracker import Move, Throw, is_same_kind
 
 _TOPPLE_S = 1.5
 """For this long after a verdict, a die that turns over by itself had not finished rolling."""

@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from dicecam.sets.set_file import MAX_SET_BYTES
-from dicecam.web.tokens import Tokens
+from dicecam.store.tokens import Tokens
 
 MAX_REQUEST_BYTES = 2_000_000
 OBS_LOCAL_FILE = "http://absolute"

@@ -9,11 +9,11 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from dicecam.errors import DicecamError
+from dicecam.session import Session
 from dicecam.web.access import Access, Gate
 from dicecam.web.hub import Hub
 from dicecam.web.routes import calibration, controls, dice_sets, fairness, pages, rolls, setup, watching
 from dicecam.web.routes.context import require_control, require_token
-from dicecam.web.session import Session
 
 _FOR_ANYONE = [pages.router]
 _FOR_EITHER_TOKEN = [watching.router]

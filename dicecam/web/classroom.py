@@ -8,13 +8,13 @@ from typing import Any
 
 from dicecam.dice import GO_FIRST_FACES, Reading
 from dicecam.errors import DicecamError
+from dicecam.session import Session
 from dicecam.sets.corrections import corrected_dice
 from dicecam.sets.dice_set import DiceSet
 from dicecam.sets.lesson import Lesson
 from dicecam.sets.proposals import Proposal
 from dicecam.sets.summary import Outcome, contents, die_contents
 from dicecam.text import name_key, quoted
-from dicecam.web.session import Session
 
 
 class Classroom:

@@ -4,9 +4,9 @@ import asyncio
 import json
 from dataclasses import dataclass, field
 
+from dicecam.session import Session
 from dicecam.table.roll import Record
 from dicecam.web import messages
-from dicecam.web.session import Session
 
 _MAX_BACKLOG = 500
 

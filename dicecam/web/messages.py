@@ -5,8 +5,8 @@ from typing import Any
 
 from dicecam.announce.declared import pool_and_odds
 from dicecam.rules import Declaration
+from dicecam.session import Session
 from dicecam.web.access import CONTROL
-from dicecam.web.session import Session
 
 API_VERSION = 1
 _SNAPSHOT_ROLLS = 30

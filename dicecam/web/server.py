@@ -10,9 +10,9 @@ import ifaddr
 import uvicorn
 
 from dicecam.errors import DicecamError
+from dicecam.session import Session
 from dicecam.web.access import Access
 from dicecam.web.app import create_app
-from dicecam.web.session import Session
 
 
 def listen(port: int, lan: bool) -> socket.socket:

@@ -4,7 +4,7 @@ import pytest
 
 from dicecam.dice import Doubt, Reading
 from dicecam.rules import declare
-from dicecam.table.log import RollLog
+from dicecam.store.log import RollLog
 from dicecam.table.roll import PoolDie, Roll
 
 

@@ -8,8 +8,8 @@ import pytest
 from dicecam.errors import DicecamError
 from dicecam.sets import DiceSet, load_set
 from dicecam.sets.lesson import Answer, Lesson
+from dicecam.store.log import RollLog
 from dicecam.table import corrections
-from dicecam.table.log import RollLog
 from dicecam.table.roll import Roll
 from tests.filming import HEIGHT, WIDTH, Film, go_first, picture, plain
 from tests.sets.teaching_photos import read, save

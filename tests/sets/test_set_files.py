@@ -18,7 +18,7 @@ from dicecam.paths import bundled
 from dicecam.sets import load_set
 from dicecam.sets.die_kinds import describe_die
 from dicecam.sets.set_file import MAX_SET_BYTES, unpack
-from dicecam.table.settings import load_settings, save_settings
+from dicecam.store.settings import load_settings, save_settings
 from tests.filming import plain
 from tests.sets.teaching_photos import all_faces, read
 

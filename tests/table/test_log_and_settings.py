@@ -6,9 +6,9 @@ import pytest
 
 from dicecam.errors import DicecamError
 from dicecam.rules import declare, parse_dice
+from dicecam.store.log import RollLog
+from dicecam.store.settings import Settings, load_settings, save_settings
 from dicecam.table import corrections
-from dicecam.table.log import RollLog
-from dicecam.table.settings import Settings, load_settings, save_settings
 from dicecam.table.table import Table
 
 

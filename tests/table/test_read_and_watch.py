@@ -11,8 +11,8 @@ from dicecam.capture.pictures import encode_jpeg, load_picture
 from dicecam.cli import serve
 from dicecam.paths import bundled
 from dicecam.sets import load_set
-from dicecam.table.looks import View
-from dicecam.table.rest import RestWatcher
+from dicecam.tracking.looks import View
+from dicecam.tracking.rest import RestWatcher
 from tests.filming import Film, go_first, picture
 
 DICE = (go_first("black", 41, 0), go_first("red", 36, 3))

@@ -8,9 +8,9 @@ import pytest
 
 from dicecam.dice import Doubt, Reading
 from dicecam.rules import declare
-from dicecam.table.log import RollLog
+from dicecam.store.log import RollLog
 from dicecam.table.table import Table
-from dicecam.table.tracking import Throw
+from dicecam.tracking.tracker import Throw
 
 UNSURE_BLACK = Reading("d12", 41, "black", doubt=Doubt.VALUE, plausible=(41, 14))
 BLACK, RED = Reading("d12", 22, "black"), Reading("d12", 36, "red")

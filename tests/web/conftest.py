@@ -10,11 +10,11 @@ import httpx
 import pytest
 from websockets.sync.client import connect
 
-from dicecam.table.settings import load_settings
+from dicecam.session import Session
+from dicecam.store.settings import load_settings
+from dicecam.store.tokens import load_tokens
 from dicecam.web.access import Access
 from dicecam.web.server import Server, listen
-from dicecam.web.session import Session
-from dicecam.web.tokens import load_tokens
 from tests.filming import NetworkCamera
 
 PATIENCE_S = 60

@@ -10,7 +10,7 @@ from websockets.exceptions import InvalidStatus
 
 from dicecam.capture.pictures import decode_picture
 from dicecam.paths import bundled
-from dicecam.table.settings import load_settings
+from dicecam.store.settings import load_settings
 from tests.filming import NetworkCamera, go_first
 
 DICE = (go_first("black", 41, 0), go_first("red", 36, 3))

@@ -1,7 +1,7 @@
 from contextlib import closing
 
-from dicecam.table.settings import Settings
-from dicecam.web.session import Session
+from dicecam.session import Session
+from dicecam.store.settings import Settings
 
 
 def test_a_roll_declared_in_the_console_keeps_the_command_lines_numbering(dicecam_home):

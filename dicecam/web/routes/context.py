@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, WebSocketException
 from starlette.requests import HTTPConnection
 
+from dicecam.session import Session
 from dicecam.web.access import CONTROL, Access
-from dicecam.web.session import Session
 
 
 async def _session(connection: HTTPConnection) -> Session:

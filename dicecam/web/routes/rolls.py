@@ -11,8 +11,8 @@ from pydantic import BaseModel, Field
 from dicecam.dice import Reading
 from dicecam.errors import DicecamError
 from dicecam.rules import parse_dice
+from dicecam.store.export import write_csv
 from dicecam.table import corrections
-from dicecam.table.export import write_csv
 from dicecam.table.roll import Record
 from dicecam.web.routes.context import TheSession
 

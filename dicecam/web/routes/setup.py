@@ -12,7 +12,7 @@ from dicecam.dice import COLOURS, FACES
 from dicecam.errors import DicecamError
 from dicecam.rules import RULES
 from dicecam.sets import set_names
-from dicecam.table.settings import Settings
+from dicecam.store.settings import Settings
 from dicecam.text import choose_name, decode_text, one_line
 from dicecam.web import messages
 from dicecam.web.routes.context import TheAccess, TheSession

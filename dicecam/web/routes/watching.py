@@ -10,11 +10,11 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
 from dicecam.capture.frames import Frame
+from dicecam.session import Session
 from dicecam.web import messages
 from dicecam.web.access import CONTROL
 from dicecam.web.hub import Hub, Page
 from dicecam.web.routes.context import Role, TheSession
-from dicecam.web.session import Session
 
 router = APIRouter()
 

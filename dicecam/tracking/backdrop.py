@@ -5,7 +5,7 @@ import numpy as np
 
 from dicecam.dice import Box
 from dicecam.picture import Array
-from dicecam.table.looks import Look, Mask, grow, shrink
+from dicecam.tracking.looks import Look, Mask, grow, shrink
 
 _TINT_NOISE_LEVELS = 4
 _TINT_ANGLE = 0.07

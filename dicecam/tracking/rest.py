@@ -8,8 +8,8 @@ import numpy as np
 from dicecam.capture.frames import Frame
 from dicecam.dice import Box
 from dicecam.picture import Picture
-from dicecam.table.backdrop import Backdrop, find_hands
-from dicecam.table.looks import Look, Mask, View, grow, shrink
+from dicecam.tracking.backdrop import Backdrop, find_hands
+from dicecam.tracking.looks import Look, Mask, View, grow, shrink
 
 REST_S = 0.23
 """How long dice must lie still. Players pick them up half a second after they stop."""

@@ -8,11 +8,11 @@ import pytest
 from dicecam.capture.videos import Video
 from dicecam.rules import declare
 from dicecam.sets import load_set
+from dicecam.store.log import RollLog
 from dicecam.table import corrections
-from dicecam.table.log import RollLog
-from dicecam.table.looks import View
 from dicecam.table.table import Table
-from dicecam.table.tracking import Tracker
+from dicecam.tracking.looks import View
+from dicecam.tracking.tracker import Tracker
 from tests.filming import Film, go_first, plain
 
 BLACK, RED, WHITE, BLUE = (

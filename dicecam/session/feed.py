@@ -13,7 +13,7 @@ from dicecam.capture.sources import open_source
 from dicecam.capture.videos import Video
 from dicecam.errors import DicecamError
 from dicecam.table.table import Table
-from dicecam.table.tracking import Tracker
+from dicecam.tracking.tracker import Tracker
 from dicecam.vision.draw import annotate
 
 _SERVED_SIDE = 1920

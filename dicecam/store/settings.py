@@ -12,8 +12,8 @@ from dicecam.errors import DicecamError
 from dicecam.files import write_atomically
 from dicecam.paths import home
 from dicecam.rules import declare
-from dicecam.table.looks import View
 from dicecam.text import choose_name, find_name, quoted, read_text
+from dicecam.tracking.looks import View
 
 VERSION = 1
 HABITS = ("one_set", "sides", "player_colour", "player_half")

@@ -8,9 +8,9 @@ from dicecam.capture.frames import Frame
 from dicecam.dice import Box, Doubt, Reading
 from dicecam.errors import DicecamError
 from dicecam.picture import Picture
-from dicecam.table.backdrop import find_strays
-from dicecam.table.looks import Appearance, Look, View, distance
-from dicecam.table.rest import Glimpse, RestWatcher
+from dicecam.tracking.backdrop import find_strays
+from dicecam.tracking.looks import Appearance, Look, View, distance
+from dicecam.tracking.rest import Glimpse, RestWatcher
 from dicecam.vision import Reader
 
 _SAME_PLACE = 0.35

@@ -14,12 +14,12 @@ from dicecam.capture.videos import PlayedVideo, Video
 from dicecam.errors import DicecamError
 from dicecam.files import write_atomically
 from dicecam.rules import Declaration, Game, declare, load_game, parse_game
+from dicecam.session.feed import Feed
 from dicecam.sets import load_set
-from dicecam.table.log import RollLog
-from dicecam.table.settings import Settings, save_settings
+from dicecam.store.log import RollLog
+from dicecam.store.settings import Settings, save_settings
 from dicecam.table.table import RollListener, Table
-from dicecam.table.tracking import Tracker
-from dicecam.web.feed import Feed
+from dicecam.tracking.tracker import Tracker
 
 _GAME_FILE = "game.toml"
 

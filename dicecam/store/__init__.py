@@ -1,0 +1,1 @@
+"""What lasts between evenings: the roll log, the settings and the tokens."""

@@ -1,0 +1,1 @@
+"""Frames over time to throws: motion, hands and rest. Knows no game."""
