@@ -1,11 +1,19 @@
 """The vocabulary that every stage shares: shapes, colours, faces and readings."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, Self
 
 Box = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels of the upright full-size picture."""
+
+Symbols = tuple[str, ...]
+"""What a face without a number shows, in alphabetical order and with repeats. Empty for a blank."""
+
+Face = int | Symbols
+
+BLANK = "blank"
 
 FACES: dict[str, tuple[int, ...]] = {
     **{f"d{sides}": tuple(range(1, sides + 1)) for sides in (4, 6, 8, 10, 12, 20)},
@@ -24,6 +32,17 @@ GO_FIRST_FACES: dict[str, tuple[int, ...]] = {
     "D": (4, 5, 9, 16, 20, 21, 28, 29, 33, 40, 44, 45),
 }
 """The four numberings of Go First Dice. Which colour carries which belongs to the table."""
+
+
+def face_words(face: Face) -> str:
+    """A face as people write it: "6", "blank" or "advantage+success"."""
+    return str(face) if isinstance(face, int) else "+".join(face) or BLANK
+
+
+def parse_symbols(words: str) -> Symbols:
+    """The reverse of `face_words`, for a face without a number. Order and letter case do not count."""
+    names = (" ".join(name.lower().split()) for name in words.split("+"))
+    return tuple(sorted(name for name in names if name not in ("", BLANK)))
 
 
 class Doubt(StrEnum):
@@ -62,6 +81,7 @@ class Reading:
 
     shape: str
     value: int | None
+    """None when it is unknown, and when the face shows symbols."""
     colour: str | None = None
     """None when it cannot be told, as in a greyscale picture."""
     box: Box | None = None
@@ -74,14 +94,32 @@ class Reading:
     """What the user's set says this die is: a Go First role colour, "player" or "gm"."""
     name: str | None = None
     """What the user's set calls this die, if it was taught."""
-    faces: tuple[int, ...] = ()
-    """The value of each of its faces, where they are not the usual ones for its shape."""
-    symbols: tuple[str, ...] | None = None
-    """What a face without a number shows. Empty for a blank, and None on a die with numbers."""
+    faces: tuple[Face, ...] = ()
+    """Each of its faces, repeats included, where they are not the usual ones for its shape."""
+    symbols: Symbols | None = None
+    """What the face shows in place of a number. None for a number, and for a face that is unknown."""
+    cancels: tuple[tuple[str, str], ...] = ()
+    """The pairs of symbols that cancel one for one in the die's set."""
+
+    @property
+    def face(self) -> Face | None:
+        """The best guess at what is on top, whether a number or symbols."""
+        return self.value if self.symbols is None else self.symbols
 
     @property
     def sure(self) -> bool:
-        return self.doubt is None and self.value is not None
+        return self.doubt is None and self.face is not None
+
+    @property
+    def has_symbols(self) -> bool:
+        """Whether any face of the die is blank or carries symbols, whatever it shows now."""
+        return any(isinstance(face, tuple) for face in (self.face, *self.faces))
+
+    def showing(self, face: Face) -> Self:
+        """The same die with this face on top. Its doubt is left as it is."""
+        if isinstance(face, int):
+            return replace(self, value=face, symbols=None)
+        return replace(self, value=None, symbols=face)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -94,4 +132,22 @@ class Reading:
             "doubt": self.doubt.value if self.doubt else None,
             "plausible": list(self.plausible),
             "role": self.role,
+            "name": self.name,
+            "faces": [face if isinstance(face, int) else list(face) for face in self.faces],
+            "symbols": None if self.symbols is None else list(self.symbols),
+            "cancels": [list(pair) for pair in self.cancels],
         }
+
+    @classmethod
+    def from_json(cls, die: Mapping[str, Any]) -> Self:
+        """The reverse of `to_json`. Dice in a version 1 log have none of its last four keys."""
+        return cls(
+            box=die["box"] and tuple(die["box"]),
+            doubt=die["doubt"] and Doubt(die["doubt"]),
+            plausible=tuple(die["plausible"]),
+            name=die.get("name"),
+            faces=tuple(face if isinstance(face, int) else tuple(face) for face in die.get("faces", ())),
+            symbols=None if die.get("symbols") is None else tuple(die["symbols"]),
+            cancels=tuple((one, other) for one, other in die.get("cancels", ())),
+            **{key: die[key] for key in ("shape", "value", "colour", "confidence", "role")},
+        )

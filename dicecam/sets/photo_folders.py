@@ -8,7 +8,6 @@ from dicecam.capture.pictures import pictures_in
 from dicecam.errors import DicecamError
 from dicecam.rules import fields
 from dicecam.sets.die_kinds import Face
-from dicecam.text import quoted
 from dicecam.vision.labels import LABELS_FILE, Label, load_labels
 
 _SHAPE = re.compile(r"(?<![^\W_])d(?:100|10|12|20|4|6|8)(?![^\W_])", re.IGNORECASE)
@@ -43,20 +42,9 @@ def photos_in(folder: Path) -> list[Photo]:
     if not (folder / LABELS_FILE).exists():
         return [Photo(path, [_named_by_folders(path, folder)]) for path in pictures_in(folder)]
     return [
-        Photo(folder / labelled.image, [NamedDie(_checked(label, labelled.image)) for label in labelled.dice])
+        Photo(folder / labelled.image, [NamedDie(label) for label in labelled.dice])
         for labelled in load_labels(folder)
     ]
-
-
-def _checked(label: Label, image: str) -> Label:
-    try:
-        shape, colour = (
-            label.shape and fields.shape(label.shape),
-            label.colour and fields.colour(label.colour),
-        )
-    except DicecamError as error:
-        raise DicecamError(f"{LABELS_FILE}, for {quoted(image)}: {error}") from None
-    return label.model_copy(update={"shape": shape or None, "colour": colour or None})
 
 
 def _named_by_folders(path: Path, root: Path) -> NamedDie:

@@ -1,17 +1,35 @@
 """Labelled pictures: the labels.jsonl format, and which reported die belongs to which label."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
-from pydantic import BaseModel, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    FiniteFloat,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
-from dicecam.dice import Reading
+from dicecam.dice import COLOURS, FACES, Face, Reading, parse_symbols
 from dicecam.errors import DicecamError
-from dicecam.text import find_name, read_text
+from dicecam.text import find_name, listed, name_key, one_line, quoted, read_text
 
 LABELS_FILE = "labels.jsonl"
 _MOST_BYTES = 50_000_000
+_WANTED = {
+    "image": "the name of a picture, in quotes",
+    "dice": 'a list of dice, as in [{"shape": "d6", "value": 4}]',
+    "box": "four ordinary numbers: left, top, right and bottom",
+    "value": "a whole number",
+    **dict.fromkeys(("shape", "colour", "face", "name"), "text in quotes"),
+    **dict.fromkeys(("ornate", "cocked"), "true or false"),
+}
 
 
 class _Typed(BaseModel, frozen=True):
@@ -24,15 +42,47 @@ class _Typed(BaseModel, frozen=True):
         return {find_name(key, cls.model_fields) or key: value for key, value in given.items()}
 
 
-class Label(_Typed, frozen=True):
-    """One die. A missing field is unknown."""
+def _shape(typed: str) -> str | None:
+    shape = re.sub(r"^(1?d)?", "d", name_key(typed))
+    if typed.strip() and shape not in FACES:
+        raise DicecamError(f"{quoted(typed)} is not a die: write {listed(FACES, 'or')}")
+    return shape if typed.strip() else None
 
-    box: tuple[float, float, float, float] | None = None
-    shape: str | None = None
+
+def _words(typed: str) -> str | None:
+    return one_line(typed) or None
+
+
+def _colour(typed: str) -> str | None:
+    return find_name(typed, COLOURS) or _words(typed)
+
+
+class Label(_Typed, frozen=True):
+    """One die, in dicecam's own spelling: "D10", "Gray" and 0 become d10, grey and 10.
+
+    A missing field is unknown.
+    """
+
+    box: tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat] | None = None
+    shape: Annotated[str, AfterValidator(_shape)] | None = None
     value: int | None = None
-    colour: str | None = None
+    colour: Annotated[str, AfterValidator(_colour)] | None = None
+    face: Annotated[str, AfterValidator(_words)] | None = None
+    """Symbols, as in "success+advantage" or "blank". Beside a value, it names a logo that is worth it."""
+    name: Annotated[str, AfterValidator(_words)] | None = None
+    """What a set calls the die."""
     ornate: bool | None = None
     cocked: bool | None = None
+
+    @field_validator("value")
+    @classmethod
+    def _zero_is_ten(cls, value: int | None, info: ValidationInfo) -> int | None:
+        return 10 if (info.data.get("shape"), value) == ("d10", 0) else value
+
+    @property
+    def shown(self) -> Face | None:
+        """What is on top, to be compared with `Reading.face`."""
+        return parse_symbols(self.face) if self.value is None and self.face else self.value
 
 
 class LabelledPicture(_Typed, frozen=True):
@@ -51,14 +101,19 @@ def load_labels(folder: Path) -> list[LabelledPicture]:
         try:
             pictures += [LabelledPicture.model_validate_json(line)] if line.strip() else []
         except ValidationError as error:
-            fault = error.errors()[0]
-            where = ".".join(str(key) for key in fault["loc"])
-            raise DicecamError(
-                f"{path}, line {number}: {where + ': ' if where else ''}{fault['msg']}"
-            ) from None
+            raise DicecamError(f"{path}, line {number}: {_cause(error)}") from None
+        except DicecamError as error:
+            raise DicecamError(f"{path}, line {number}: {error}") from None
     if not pictures:
         raise DicecamError(f"{path} lists no pictures")
     return pictures
+
+
+def _cause(error: ValidationError) -> str:
+    keys = [key for key in error.errors()[0]["loc"] if key in _WANTED]
+    if not keys:
+        return 'write one picture a line, as in {"image": "1.jpg", "dice": [{"shape": "d6", "value": 4}]}'
+    return f'"{keys[-1]}" must be {_WANTED[str(keys[-1])]}'
 
 
 def match(labels: Sequence[Label], readings: Sequence[Reading]) -> dict[int, int]:
