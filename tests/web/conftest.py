@@ -1,85 +1,11 @@
-"""A real server on a free port, watching a camera that the test points at rendered dice, and a browser."""
+"""A live table, and one Chromium for all the tests that a process runs."""
 
-import json
 import shutil
-import threading
-import time
-from contextlib import ExitStack, closing
 
-import httpx
 import pytest
-from websockets.sync.client import connect
 
-from dicecam.session import Session
-from dicecam.store.settings import load_settings
-from dicecam.store.tokens import load_tokens
-from dicecam.web.access import Access
-from dicecam.web.server import Server, listen
 from tests.filming import NetworkCamera
-
-PATIENCE_S = 60
-
-
-class LiveTable:
-    def __init__(self, home, camera):
-        self.home, self.camera, self.port = home, camera, 0
-        self._running = ExitStack()
-
-    def start(self, lan=False):
-        """`lan` sets the rules of access only. A test never listens beyond this computer."""
-        settings = load_settings().changed({"source": self.camera.address, "set": "go-first"})
-        listener = self._running.enter_context(listen(self.port, lan=False))
-        self.session = self._running.enter_context(closing(Session(self.home, settings)))
-        self.port, self.tokens = listener.getsockname()[1], load_tokens(self.home / "tokens.json")
-        self.address = f"http://127.0.0.1:{self.port}"
-        self.overlay = f"{self.address}/overlay?token={self.tokens.view}"
-        self.api, self.viewer, self.stranger = map(
-            self._client, (self.tokens.control, self.tokens.view, None)
-        )
-        self._server = Server(self.session, Access(self.tokens, lan))
-        self._thread = threading.Thread(target=self._server.run, args=[[listener]], daemon=True)
-        self._thread.start()
-        self.session.feed.start(settings.source, settings.camera)
-        self.wait_until(lambda: self._server.started and self.session.feed.newest)
-
-    def stop(self):
-        self.session.closed = self._server.should_exit = True
-        self._thread.join()
-        self._running.close()
-
-    def throw(self, *dice):
-        """Clears the mat, and throws."""
-        self.camera.show()
-        self.wait_until(lambda: not self.session.table.lying)
-        # A change of settings restarts tracking, and dice in its first frame were not seen being thrown.
-        for _ in range(3):
-            seen = self.session.feed.newest
-            self.wait_until(lambda seen=seen: self.session.feed.newest is not seen)
-        self.camera.show(*dice)
-        self.wait_until(lambda: len(self.session.table.lying) == len(dice))
-
-    def events(self, token, **options):
-        return connect(f"ws://127.0.0.1:{self.port}/api/events?token={token}", proxy=None, **options)
-
-    @staticmethod
-    def next_event(socket, kind):
-        while (event := json.loads(socket.recv(PATIENCE_S)))["type"] != kind:
-            pass
-        return event
-
-    @staticmethod
-    def wait_until(condition):
-        give_up_at = time.monotonic() + PATIENCE_S
-        while not condition():
-            assert time.monotonic() < give_up_at
-            time.sleep(0.05)
-
-    def _client(self, token):
-        headers = {"Authorization": f"Bearer {token}"} if token else {}
-        options = {"timeout": PATIENCE_S, "trust_env": False, "verify": False}
-        return self._running.enter_context(
-            httpx.Client(base_url=f"{self.address}/api", headers=headers, **options)
-        )
+from tests.web.live_table import PATIENCE_S, LiveTable
 
 
 @pytest.fixture
@@ -91,30 +17,41 @@ def live(dicecam_home):
         table.stop()
 
 
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(scope="session")
+def launch():
+    """Starts a Chromium with more flags: `with launch("--use-fake-device-for-media-stream") as browser`."""
     playwright = pytest.importorskip("playwright.sync_api", reason="needs Playwright, to drive a browser")
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if program is None:
         pytest.skip("needs Chromium on PATH")
     playwright.expect.set_options(timeout=1000 * PATIENCE_S)
-    # OBS's Chromium is older than the check that asks before a page may reach this computer.
-    flags = ["--disable-gpu", "--disable-quic", "--disable-features=LocalNetworkAccessChecks"]
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=flags)
+        yield lambda *flags: driver.chromium.launch(
+            executable_path=program, args=["--disable-gpu", "--disable-quic", *flags]
+        )
+
+
+@pytest.fixture(scope="session")
+def browser(launch):
+    with launch() as chromium:
+        yield chromium
 
 
 @pytest.fixture
 def open_page(browser):
     """Opens pages, and fails the test if one throws or asks for anything from beyond this computer."""
-    context, faults = browser.new_context(viewport={"width": 1000, "height": 700}), []
+    # Animations would only cost processor time, and make each click wait for them.
+    context = browser.new_context(viewport={"width": 1000, "height": 700}, reduced_motion="reduce")
     context.set_default_timeout(1000 * PATIENCE_S)
+    faults = []
     context.on("weberror", lambda fault: faults.append(fault.error))
-    own = ("http://127.0.0.1:", "http://absolute/", "blob:")
+    own = ("http://127.0.0.1:", "https://127.0.0.1:", "http://absolute/", "blob:")
     context.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
 
-    def open_at(address=None):
+    def open_at(address=None, viewport=None):
         page = context.new_page()
+        if viewport:
+            page.set_viewport_size(viewport)
         if address:
             page.goto(address)
         return page

@@ -9,6 +9,7 @@ import play from "./pages/play.js";
 import setup from "./pages/setup.js";
 import stream from "./pages/stream.js";
 import { connect, onChange, store } from "./store.js";
+import { ignoreSecondTaps } from "./taps.js";
 import { button } from "./widgets.js";
 
 const PAGES = [play, history, stream, calibrate, fairness, setup];
@@ -62,4 +63,5 @@ function draw() {
 addEventListener("hashchange", draw);
 document.addEventListener("visibilitychange", draw);
 onChange(draw);
+ignoreSecondTaps();
 connect();

@@ -3,6 +3,7 @@
 import { capitalised, h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { api } from "./store.js";
+import { oneAtATime } from "./taps.js";
 
 export function toast(words, tone = "bad") {
   document.querySelector(".toast")?.remove();
@@ -15,8 +16,8 @@ export function toast(words, tone = "bad") {
 /** Like `api`, but a refusal is shown to the user and gives null. */
 export const attempt = (...request) => api(...request).catch((error) => toast(error.message) ?? null);
 
-export const button = (label, onclick, { symbol, kind = "", ...attributes } = {}) =>
-  h("button", { type: "button", class: `button ${kind}`, onclick, "data-key": label, ...attributes }, symbol && icon(symbol), label);
+export const button = (label, onTap, { symbol, kind = "", ...attributes } = {}) =>
+  h("button", { type: "button", class: `button ${kind}`, onclick: onTap && oneAtATime(onTap), "data-key": label, ...attributes }, symbol && icon(symbol), label);
 
 export const card = (title, ...children) => h("section", { class: "card" }, title && h("h2", {}, title), children);
 export const hint = (...words) => h("p", { class: "hint" }, words);
@@ -52,7 +53,8 @@ export function stepper(label, value, least, onStep) {
 }
 
 export function form(onSubmit, ...children) {
-  return h("form", { onsubmit: (event) => (event.preventDefault(), onSubmit()) }, children);
+  const submit = oneAtATime(onSubmit);
+  return h("form", { onsubmit: (event) => (event.preventDefault(), submit()) }, children);
 }
 
 /** Opens a dialog whose contents are `draw(close)`. */

@@ -2,6 +2,7 @@
 
 import { h, svg } from "./dom.js";
 import { icon } from "./icons.js";
+import { drawnSymbols, symbolWords } from "./symbols.js";
 
 const corners = (count, radius) =>
   Array.from({ length: count }, (_, n) => {
@@ -31,26 +32,47 @@ const PAINTS = {
 };
 const DARK_INK = ["white", "yellow", "pink", "orange"];
 const SIDES = { player: "player", gm: "GM" };
+const FATE_SIGNS = { "-1": "−", 0: "", 1: "+" };
+
+const isFate = (die) => die.shape === "dF" || (die.faces?.includes(-1) && die.faces.every((face) => face in FATE_SIGNS));
 
 export const faceText = (shape, value) => (value == null ? "?" : String(value).padStart(shape === "d100" ? 2 : 1, "0"));
 
-/** "red", "player d8" or "blue d20": enough to tell the die without seeing its colour. */
-export function dieName(die) {
-  if (die.side in SIDES) return `${SIDES[die.side]} ${die.shape ?? "die"}`;
-  if (die.side) return die.colour === "green" && !die.role ? "green" : die.side;
-  return [die.colour, die.shape].filter(Boolean).join(" ");
+/** What a die shows, in words: "41", "00", "+", "blank" or "2 success, advantage". */
+export function faceOf(die) {
+  if (die.symbols) return symbolWords(die.symbols);
+  return isFate(die) && die.value != null ? FATE_SIGNS[die.value] || "blank" : faceText(die.shape, die.value);
 }
 
-export function drawnDie(die, text = faceText(die.shape, die.value)) {
+/** "red", "purple (red)", "player d8" or "blue d20": enough to tell the die without seeing its colour. */
+export function dieName(die) {
+  if (die.side in SIDES) return `${SIDES[die.side]} ${die.shape ?? "die"}`;
+  if (die.side) return die.colour && die.colour !== die.side ? `${die.colour} (${die.side})` : die.side;
+  return die.name ?? [die.colour, isFate(die) ? "Fate" : die.shape].filter(Boolean).join(" ");
+}
+
+/** A user's own colour, such as "dark red", is painted as the plain one in its name. */
+const plainColour = (name) => name.split(" ").find((word) => Object.hasOwn(PAINTS, word)) ?? "grey";
+export const paintOf = (colour) => PAINTS[plainColour(colour ?? "")];
+
+function markings(die, shape, text) {
+  if (text == null && die.symbols) return drawnSymbols(die.symbols, shape.y, shape.size);
+  const isSign = text == null && isFate(die) && die.value != null;
+  const shown = isSign ? FATE_SIGNS[die.value] : text ?? faceText(die.shape, die.value);
+  const size = shape.size * (isSign ? 1.6 : Math.min(1, 2.2 / shown.length));
+  return svg("text", { x: 50, y: shape.y, dy: isSign ? ".3em" : ".35em", "font-size": size }, shown);
+}
+
+/** `text` takes the place of what the die shows. */
+export function drawnDie(die, text = null) {
   const shape = SHAPES[die.shape] ?? SHAPES.d6;
-  // A user's own colour, such as "dark red", is painted as the plain one in its name.
-  const colour = `${die.colour} ${die.side}`.split(" ").find((word) => Object.hasOwn(PAINTS, word)) ?? "grey";
+  const colour = plainColour(`${die.colour} ${die.side}`);
   const style = { "--body": PAINTS[colour], "--numerals": DARK_INK.includes(colour) ? "#17181c" : "#fff" };
   return svg("svg", { class: "drawn", viewBox: "0 0 100 100", style, "aria-hidden": true },
     svg("path", { class: "body", d: shape.body }),
     svg("path", { class: "sides", d: shape.body + shape.top }),
     svg("path", { class: "edges", d: shape.top + shape.edges }),
-    svg("text", { x: 50, y: shape.y, dy: ".35em", "font-size": shape.size * Math.min(1, 2.2 / text.length) }, text));
+    markings(die, shape, text));
 }
 
 /** `pictureAddress(roll, number)` says where the roll's pictures are. A typed die is drawn instead. */
@@ -80,15 +102,22 @@ export function inOrder(dice) {
   return [...dice].sort((a, b) => order.indexOf(a.side) - order.indexOf(b.side) || b.value - a.value);
 }
 
+/** What the camera made of a corrected die, as far as it differs. */
+function wasSeenAs({ seen, ...die }) {
+  const differences = [seen.colour !== die.colour && seen.colour, seen.shape !== die.shape && seen.shape, faceOf(seen) !== faceOf(die) && faceOf(seen)];
+  return differences.some(Boolean) ? `was ${differences.filter(Boolean).join(" ")}` : null;
+}
+
 export function labelledDie(roll, die, face, onTap) {
   const decides = die.deciding && !roll.dice.every((each) => each.deciding);
   const mark = die.extra ? "impossible" : die.question || !die.sure ? "unsure" : decides ? "success" : null;
-  const note = die.rethrow ? "rethrow" : die.extra ? "extra" : die.seen ? `was ${faceText(die.seen.shape, die.seen.value)}` : null;
-  const words = [dieName(die), faceText(die.shape, die.value), decides && "deciding", !die.sure && "unsure", note];
+  const note = die.rethrow ? "rethrow" : die.extra ? "extra" : die.seen ? wasSeenAs(die) : null;
+  const words = [dieName(die), faceOf(die), decides && "deciding", !die.sure && "unsure", note];
   return h(onTap ? "button" : "span",
     { class: "die", "data-mark": mark, "aria-label": words.filter(Boolean).join(" "), onclick: onTap, role: onTap ? null : "img" },
     face,
     mark && h("span", { class: "mark" }, icon(mark)),
-    h("span", { class: "name" }, dieName(die), face.matches(".close-up") && die.sure && ` ${faceText(die.shape, die.value)}`),
+    h("span", { class: "name" }, dieName(die), face.matches(".close-up") && die.sure && !die.symbols && ` ${faceOf(die)}`),
+    die.symbols && die.sure && h("span", { class: "name symbols" }, faceOf(die)),
     note && h("span", { class: "note" }, note));
 }

@@ -1,0 +1,6 @@
+// The marks that tell a roll which the camera read from one that somebody typed or corrected.
+
+const ORIGINS = { typed: "Typed", corrected: "Corrected" };
+
+/** "Typed", "Corrected", or null when every die is as the camera read it. */
+export const originOf = (roll) => ORIGINS[roll.origin] ?? null;
