@@ -33,6 +33,11 @@ GO_FIRST_FACES: dict[str, tuple[int, ...]] = {
 }
 """The four numberings of Go First Dice. Which colour carries which belongs to the table."""
 
+NUMBERING_OF = {face: letter for letter, faces in GO_FIRST_FACES.items() for face in faces}
+
+ROLES = ("black", "white", "red", "blue")
+"""The parts that Go First Dice play, named for the colours that usually take them."""
+
 
 def face_words(face: Face) -> str:
     """A face as people write it: "6", "blank" or "advantage+success"."""
