@@ -1,18 +1,17 @@
 """The listening socket, and uvicorn on it."""
 
 import errno
-import ipaddress
 import socket
 import sys
 from types import FrameType
 
-import ifaddr
 import uvicorn
 
 from dicecam.errors import DicecamError
 from dicecam.session import Session
 from dicecam.web.access import Access
 from dicecam.web.app import create_app
+from dicecam.web.links import lan_addresses as lan_addresses
 
 
 def listen(port: int, lan: bool) -> socket.socket:
@@ -29,13 +28,6 @@ def listen(port: int, lan: bool) -> socket.socket:
         cause = "is taken, perhaps by another dicecam" if taken else f"cannot be used ({error.strerror})"
         raise DicecamError(f"Port {port} {cause}: choose another with --port") from None
     return listener
-
-
-def lan_addresses() -> list[str]:
-    """This computer's addresses, with those that home routers hand out first."""
-    found = {ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)}
-    usable = [ip for ip in map(ipaddress.IPv4Address, found) if not (ip.is_loopback or ip.is_link_local)]
-    return sorted(map(str, usable), key=lambda ip: (not ip.startswith("192.168."), ip))
 
 
 class Server(uvicorn.Server):

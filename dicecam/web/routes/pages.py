@@ -5,11 +5,13 @@ from pathlib import Path
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import FileResponse
 
+from dicecam.web.routes import guests
 from dicecam.web.routes.context import TheAccess
 
 STATIC = Path(__file__).parent.parent / "static"
 
 router = APIRouter()
+router.include_router(guests.router)
 
 
 @router.get("/")
@@ -22,6 +24,11 @@ def overlay() -> FileResponse:
     # Styles are left open, for the custom CSS that OBS injects. The console frames this page as a preview.
     policy = "script-src 'self'; object-src 'none'; frame-ancestors 'self'"
     return FileResponse(STATIC / "overlay" / "index.html", headers={"Content-Security-Policy": policy})
+
+
+@router.get("/player")
+def player() -> FileResponse:
+    return FileResponse(STATIC / "player" / "index.html")
 
 
 @router.get("/api/token")
