@@ -1,25 +1,48 @@
 """Writing a file so that a reader, or a crash, sees the old contents or the new and nothing between."""
 
 import os
-import tempfile
+import secrets
+import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from dicecam.errors import DicecamError
 
+_DRAFT = ".dicecam-"
+_DRAFT_LETTERS = 8
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """The file is readable by its owner only, since some hold tokens."""
+
+def write_atomically(path: Path, data: bytes, private: bool = True) -> None:
+    """A private file is readable by its owner only. Any other keeps its mode, or gets the usual one."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        handle, name = tempfile.mkstemp(dir=path.parent, prefix=".dicecam-")
-        draft = Path(name)
         try:
-            with os.fdopen(handle, "wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(handle)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+            _write(path, data, private)
+        except FileNotFoundError:
+            # Another dicecam has just started, and took the draft for one that a crash left.
+            _write(path, data, private)
     except OSError as error:
         raise DicecamError(f"{path} cannot be written: {error.strerror}") from None
+
+
+def clear_drafts(folder: Path, below: bool = False) -> None:
+    """Deletes what was being written when dicecam was killed. `below` includes the sub-folders."""
+    with suppress(OSError):
+        for draft in list(folder.glob(f"{'**/' * below}{_DRAFT}{'?' * _DRAFT_LETTERS}")):
+            with suppress(OSError):
+                draft.unlink()
+
+
+def _write(path: Path, data: bytes, private: bool) -> None:
+    draft = path.with_name(_DRAFT + secrets.token_hex(_DRAFT_LETTERS // 2))
+    draft.touch(0o600 if private else 0o666, exist_ok=False)
+    try:
+        with draft.open("r+b") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if not private and path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

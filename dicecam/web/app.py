@@ -1,6 +1,8 @@
-"""Puts the routes together. A new router goes in one of the lists below, by who may use it."""
+"""Puts the routes together. Each module in `routes/` is mounted, under the token that its routers name."""
 
 import mimetypes
+import pkgutil
+from importlib import import_module
 
 from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -10,15 +12,18 @@ from starlette.exceptions import HTTPException
 
 from dicecam.errors import DicecamError
 from dicecam.session import Session
+from dicecam.web import routes
 from dicecam.web.access import Access, Gate
 from dicecam.web.hub import Hub
-from dicecam.web.routes import calibration, controls, dice_sets, fairness, pages, rolls, setup, watching
+from dicecam.web.routes import pages
 from dicecam.web.routes.context import require_control, require_token
 
-_FOR_ANYONE = [pages.router]
-_FOR_EITHER_TOKEN = [watching.router]
-_FOR_THE_CONTROL_TOKEN = [controls.router, rolls.router, setup.router]
-_FOR_THE_CONTROL_TOKEN += [calibration.router, dice_sets.router, fairness.router]
+_ROUTERS = {
+    "open_router": ("", []),
+    "view_router": ("/api", [Depends(require_token)]),
+    "router": ("/api", [Depends(require_control)]),
+}
+"""What a module may call a router, with the prefix and the check that it then gets."""
 
 
 def create_app(session: Session, access: Access) -> FastAPI:
@@ -27,12 +32,13 @@ def create_app(session: Session, access: Access) -> FastAPI:
     # FastAPI's own documentation pages load from the internet.
     app = FastAPI(openapi_url=None)
     app.state.session, app.state.access, app.state.hub = session, access, Hub(session)
-    for router in _FOR_ANYONE:
-        app.include_router(router)
-    for router in _FOR_EITHER_TOKEN:
-        app.include_router(router, prefix="/api", dependencies=[Depends(require_token)])
-    for router in _FOR_THE_CONTROL_TOKEN:
-        app.include_router(router, prefix="/api", dependencies=[Depends(require_control)])
+    for found in pkgutil.iter_modules(routes.__path__, f"{routes.__name__}."):
+        module = import_module(found.name)
+        for name, (prefix, checks) in _ROUTERS.items():
+            if router := getattr(module, name, None):
+                if module is pages:
+                    prefix, checks = _ROUTERS["open_router"]
+                app.include_router(router, prefix=prefix, dependencies=checks)
     app.mount("/static", StaticFiles(directory=pages.STATIC))
     for kind in (DicecamError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)

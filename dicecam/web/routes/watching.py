@@ -16,17 +16,17 @@ from dicecam.web.access import CONTROL
 from dicecam.web.hub import Hub, Page
 from dicecam.web.routes.context import Role, TheSession
 
-router = APIRouter()
+view_router = APIRouter()
 
 _FELL_BEHIND = 1013
 
 
-@router.get("/state")
+@view_router.get("/state")
 def state(session: TheSession, role: Role) -> messages.Json:
     return messages.snapshot(session, role)
 
 
-@router.websocket("/events")
+@view_router.websocket("/events")
 async def events(socket: WebSocket, role: Role) -> None:
     hub: Hub = socket.app.state.hub
     page = Page(role, asyncio.get_running_loop())
@@ -48,14 +48,14 @@ async def _send_events(page: Page, socket: WebSocket) -> None:
         await socket.close(_FELL_BEHIND)
 
 
-@router.get("/rolls")
+@view_router.get("/rolls")
 def rolls(
     session: TheSession, role: Role, count: Annotated[int, Query(ge=1, le=1000)] = 50
 ) -> list[messages.Json]:
     return messages.recent_rolls(session, role, count)
 
 
-@router.get("/rolls/{roll_id}/pictures/{number}")
+@view_router.get("/rolls/{roll_id}/pictures/{number}")
 def picture(
     session: TheSession, role: Role, roll_id: str, number: Annotated[int, Path(ge=0, le=10**6)]
 ) -> Response:
@@ -66,7 +66,7 @@ def picture(
     return Response(jpeg, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=3600"})
 
 
-@router.get("/camera.jpg")
+@view_router.get("/camera.jpg")
 def camera_picture(session: TheSession, role: Role, annotated: bool = False) -> Response:
     frame = _visible_frame(session, role)
     if frame is None:
@@ -74,7 +74,7 @@ def camera_picture(session: TheSession, role: Role, annotated: bool = False) -> 
     return Response(session.feed.jpeg(frame, annotated), media_type="image/jpeg")
 
 
-@router.get("/camera.mjpg")
+@view_router.get("/camera.mjpg")
 def camera_stream(
     session: TheSession, role: Role, annotated: bool = False, fps: Annotated[int, Query(ge=1, le=60)] = 30
 ) -> StreamingResponse:
