@@ -1,1 +1,1 @@
-"""Tells the world about rolls: in a terminal, a text file or a Discord channel."""
+"""Tells the world about rolls: a terminal, a text file, Discord, OBS, webhooks and Foundry VTT."""

@@ -1,14 +1,15 @@
 """The latest verdict in a file, for a Text source in OBS."""
 
-import time
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from dicecam.announce.words import headline
+from tenacity import retry, stop_after_attempt, wait_fixed
+
+from dicecam.announce.words import public_headline
 from dicecam.errors import DicecamError
 from dicecam.files import write_atomically
-from dicecam.table.roll import Record
+from dicecam.table.roll import Record as RollRecord
 
 
 class TextFile:
@@ -18,17 +19,17 @@ class TextFile:
         # OBS can be pointed only at a file that exists. A failure is reported with the first roll.
         with suppress(DicecamError, OSError):
             if not path.exists():
-                write_atomically(path, b"")
+                write_atomically(path, b"", private=False)
 
-    def __call__(self, record: Record) -> None:
+    def __call__(self, record: RollRecord) -> bool:
         begun = (datetime.fromisoformat(record["at"]).timestamp(), record["roll"])
         if record["held"] or begun < self._latest:
-            return
+            return False
         self._latest = begun
-        data = b"" if record["undone"] else headline(record).encode()
-        try:
-            write_atomically(self._path, data)
-        except DicecamError:
-            # Windows will not replace a file during the moment that OBS is reading it.
-            time.sleep(0.2)
-            write_atomically(self._path, data)
+        self._write("" if record["undone"] else public_headline(record))
+        return True
+
+    # Windows will not replace a file during the moment that OBS is reading it.
+    @retry(stop=stop_after_attempt(3), wait=wait_fixed(0.1), reraise=True)
+    def _write(self, text: str) -> None:
+        write_atomically(self._path, text.encode(), private=False)

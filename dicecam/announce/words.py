@@ -1,20 +1,50 @@
 """A roll in words."""
 
-from dicecam.table.roll import Record
+from dicecam.table.roll import Record as RollRecord
 from dicecam.text import one_line
 
-
-def headline(record: Record) -> str:
-    mark = " [undone]" if record.get("undone") else " [corrected]" if record.get("corrected") else ""
-    return one_line(record["headline"]) + mark + (" [held]" if record.get("held") else "")
+CHECKING = "Checking the dice"
 
 
-def line(record: Record) -> str:
+def headline(record: RollRecord) -> str:
+    """The verdict, with a mark unless it stands as the camera read it."""
+    return one_line(record["headline"]) + _marks(record)
+
+
+def public_headline(record: RollRecord) -> str:
+    """For an audience, who would take a guess for the result."""
+    if is_in_doubt(record):
+        return CHECKING + (" [undone]" if record["undone"] else "")
+    who = one_line(record["who"] or "")
+    return headline(record) if who in headline(record) else f"{who}: {headline(record)}"
+
+
+def is_in_doubt(record: RollRecord) -> bool:
+    return record["state"] in ("unsure", "impossible")
+
+
+def proof(record: RollRecord) -> str:
+    """What people did to the dice that the camera read. Empty if they did nothing."""
+    typed = sum(die["origin"] == "typed" for die in record["dice"])
+    if typed == len(record["dice"]):
+        return "Typed in, not read by the camera."
+    sentences = [f"{typed} of {len(record['dice'])} dice typed in."] if typed else []
+    if record["seen_summary"]:
+        sentences.append(f"The camera saw: {one_line(record['seen_summary'])}.")
+    return " ".join(sentences)
+
+
+def line(record: RollRecord) -> str:
     """The verdict with its dice: "CRITICAL HIT: white 44 beats red 36   (black 41, white 44, red 36)"."""
     return f"{headline(record)}   ({one_line(record['summary'])})" if record["summary"] else headline(record)
 
 
-def paragraph(record: Record) -> str:
+def paragraph(record: RollRecord) -> str:
     """The line, with anything that the table should know beneath it."""
     remarks = [*record["warnings"], *record.get("notes", ())]
     return "\n".join([line(record), *(f"  note: {one_line(remark)}" for remark in remarks)])
+
+
+def _marks(record: RollRecord) -> str:
+    mark = "undone" if record.get("undone") else record.get("origin", "camera")
+    return ("" if mark == "camera" else f" [{mark}]") + (" [held]" if record.get("held") else "")
