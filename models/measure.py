@@ -48,10 +48,11 @@ def rendered_tables(work: Path) -> list[Sample]:
 
 
 def label_of(die: DieLabel) -> Label:
-    """Ornate dice, logos, piles and dice at the picture's edge are there, but are not scored."""
+    """Ornate and Fate dice, logos, piles and dice at the picture's edge are there, but are not scored."""
     kind = KINDS[str(die.kind)]
     whole = min(*die.box[:2], *(_SIZE - die.box[2:])) > 4
-    value = kind.values.get(str(die.mark)) if whole and die.colour and not die.stacked else None
+    is_plain = die.colour and die.kind != "fate"
+    value = kind.values.get(str(die.mark)) if whole and is_plain and not die.stacked else None
     return Label(box=tuple(die.box), shape=kind.shape, value=value, colour=die.colour, cocked=die.stacked)
 
 

@@ -1,7 +1,8 @@
-"""Trains the weights from nothing, or on from those in WORK/weights. If stopped, the same command resumes."""
+"""Makes a folder of weights: renders, trains and fits. If it is stopped, the same command resumes."""
 
 import os
-from concurrent.futures import ProcessPoolExecutor
+import shutil
+from concurrent.futures import Future, ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Annotated
@@ -9,13 +10,15 @@ from typing import Annotated
 import typer
 
 from models.training.datasets import render_chunk
-from models.training.mining import MISTAKES_FILE, mine_mistakes
+from models.training.mining import mine_mistakes
 from models.training.photos import prepare_photos
-from models.training.train import train
+from models.training.train import TASKS, train
 
-_CHUNKS = 19
-_STEPS_BEFORE_PHOTOS = {"poser": 2500, "reader": 3000, "finder": 4000}
-_STEPS = {"poser": 30000, "reader": 16000, "finder": 24000}
+_CHUNKS = 13
+_STEPS_FROM_NOTHING = {"poser": 2500, "reader": 3000, "finder": 4000}
+"""Enough for the networks to locate the dice in the photos, and to make mistakes worth learning from."""
+_STEPS = {"poser": 24000, "finder": 10000, "reader": 9000}
+_RATE_FROM_WEIGHTS = 0.45
 _ONE_CORE_EACH = {
     "OMP_NUM_THREADS": "1",
     "MALLOC_TRIM_THRESHOLD_": str(2**31),
@@ -29,26 +32,35 @@ def rebuild(
         Path, typer.Argument(help="A folder for data and checkpoints. The weights go in WORK/weights.")
     ],
     photos: Annotated[Path | None, typer.Option(help="The folder of real training photos.")] = None,
+    start_from: Annotated[Path | None, typer.Option(help="A folder of weights to train on from.")] = None,
     longer: Annotated[float, typer.Option(help="Multiplies the renders and the steps.")] = 1.0,
 ) -> None:
     os.environ.update(_ONE_CORE_EACH)
-    with ProcessPoolExecutor(mp_context=get_context("spawn"), max_tasks_per_child=1) as pool:
-        chunks = range(max(2, round(_CHUNKS * longer)))
-        list(pool.map(render_chunk, [work] * len(chunks), chunks))
+    if start_from and not (work / "weights").exists():
+        shutil.copytree(start_from, work / "weights")
+    chunks = max(2, round(_CHUNKS * longer))
+    share = min(_CHUNKS * longer / chunks, 1)
 
-        def train_all(steps: dict[str, int], cool: bool) -> None:
-            runs = [
-                pool.submit(train, work, name, round(count * longer), cool) for name, count in steps.items()
-            ]
-            for run in runs:
-                run.result()
+    def steps(counts: dict[str, int], name: str) -> int:
+        return max(round(counts[name] * longer), 2)
 
-        train_all(_STEPS_BEFORE_PHOTOS, cool=False)
-        if photos and not (work / "real-tables-1.pickle").exists():
-            prepare_photos(work, photos)
-        if not (work / MISTAKES_FILE).exists():
-            mine_mistakes(work)
-        train_all(_STEPS, cool=True)
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        _finish([pool.submit(render_chunk, work, chunk, share) for chunk in range(chunks)])
+        if not start_from:
+            _finish(
+                [pool.submit(train, work, name, steps(_STEPS_FROM_NOTHING, name), False) for name in TASKS]
+            )
+        _finish(
+            [pool.submit(mine_mistakes, work, min(longer, 1))]
+            + ([pool.submit(prepare_photos, work, photos)] if photos else [])
+        )
+        rate = _RATE_FROM_WEIGHTS if start_from else 1
+        _finish([pool.submit(train, work, name, steps(_STEPS, name), True, rate) for name in _STEPS])
+
+
+def _finish(jobs: list[Future[None]]) -> None:
+    for job in jobs:
+        job.result()
 
 
 if __name__ == "__main__":

@@ -12,6 +12,12 @@ class Kind:
     """What each mark stands for."""
     share: float
     """How often the renderer draws it. The networks' probabilities include this, so reading allows for it."""
+    copies: int = 1
+    """How many faces carry each mark."""
+
+    @property
+    def marks(self) -> list[str]:
+        return list(self.values) * self.copies
 
     @property
     def solid(self) -> str:
@@ -33,4 +39,5 @@ KINDS = {
     "d12": Kind("d12", _numerals(FACES["d12"]), 8),
     "d20": Kind("d20", _numerals(FACES["d20"]), 16),
     **{name: Kind("d12", _numerals(faces), 4) for name, faces in GO_FIRST_FACES.items()},
+    "fate": Kind("d6", {"minus": -1, "blank": 0, "plus": 1}, 4, copies=2),
 }

@@ -70,7 +70,10 @@ class Decoys:
 def _piece(rng: _Rng, size: float) -> Markings:
     """A blank brick, peg or cone."""
     if rng.random() < 0.55:
-        vertices = _CUBE * rng.uniform(0.35, 1.1, 3)
+        # Never a cube, which is what a Fate die is with a blank on top.
+        vertices = _CUBE * rng.permutation(
+            [rng.uniform(0.3, 0.55), rng.uniform(0.35, 1.1), rng.uniform(0.9, 1.2)]
+        )
     else:
         height = rng.uniform(0.3, 1.2)
         vertices = np.vstack([ring(12, rng.uniform(0.3, 1), height), ring(12, 1, -height)])

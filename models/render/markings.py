@@ -31,6 +31,8 @@ _PIP_PLACES = {
     5: [(-1, -1), (-1, 1), (0, 0), (1, -1), (1, 1)],
     6: [(-1, -1), (-1, 0), (-1, 1), (1, -1), (1, 0), (1, 1)],
 }
+_FATE_BARS = {"blank": (), "minus": (0.0,), "plus": (0.0, np.pi / 2)}
+_BAR = np.full((8, 30), 255, np.uint8)
 
 
 @dataclass(frozen=True)
@@ -102,8 +104,13 @@ def plain_markings(
     pip_spread = rng.uniform(0.33, 0.6)
     pip_radius = rng.uniform(0.27, 0.49) * pip_spread
     ace = rng.choice([1.0, rng.uniform(1, 0.48 / pip_radius)], p=[0.6, 0.4])
+    bar_length = lettering.height * rng.uniform(0.8, 1.05)
+    bar = (bar_length, bar_length * rng.uniform(0.13, 0.34))
     for texture, mark in zip(textures, marks, strict=False):
-        if mark.startswith("pips"):
+        if mark in _FATE_BARS:
+            for turn in _FATE_BARS[mark]:
+                _stamp(texture, solid, _BAR, np.zeros(2), bar, lettering.turn + turn)
+        elif mark.startswith("pips"):
             count = int(mark[-1])
             # Makers draw the two pips of a 2 closer together, sometimes side by side, and widen a 6.
             spread = pip_spread * rng.uniform({2: 0.55, 3: 0.85}.get(count, 0.92), 1.05)
@@ -118,26 +125,26 @@ def plain_markings(
 
 
 def random_markings(rng: np.random.Generator, solid: Solid, kind: str, font: Font) -> Markings:
-    marks = [str(mark) for mark in rng.permutation(list(KINDS[kind].values))]
+    marks = [str(mark) for mark in rng.permutation(KINDS[kind].marks)]
     lettering = random_lettering(rng, solid, kind, font)
-    style = rng.choice(["plain", "framed", "ornate", "logos"], p=[0.79, 0.1, 0.07, 0.04])
-    if kind in GO_FIRST_FACES or (kind in ("pips", "d4") and style != "framed"):
+    style = rng.choice(["plain", "framed", "ornate", "logos"], p=[0.77, 0.1, 0.065, 0.065])
+    if kind in GO_FIRST_FACES or (kind in ("pips", "d4", "fate") and style != "framed"):
         style = "plain"
     if style != "plain":
         shrink = rng.uniform(0.7, 0.9)
         lettering = replace(lettering, height=lettering.height * shrink, widest=lettering.widest * shrink)
     plain = plain_markings(solid, marks, lettering, rng)
     textures = plain.textures
-    if kind != "d4":
-        logo_share = {"logos": 0.9, "ornate": 0.15}.get(style, 0.008 * (kind not in GO_FIRST_FACES))
+    if kind not in ("d4", "fate"):
+        logo_share = {"logos": 0.96, "ornate": 0.15}.get(style, 0.008 * (kind not in GO_FIRST_FACES))
         for face in np.flatnonzero(rng.random(len(marks)) < logo_share):
-            marks[face] = _replace_with_logo(rng, textures[face], solid, lettering)
-    if kind != "pips" and rng.random() < 0.6:
+            marks[face] = _replace_with_logo(rng, textures[face], solid, lettering, style == "logos")
+    if kind not in ("pips", "fate") and rng.random() < 0.6:
         _distort(rng, textures)
     textures = _restroked(textures, rng.uniform(0.27, 0.58))
-    if style == "ornate" or (style == "logos" and rng.random() < 0.3):
+    if style == "ornate" or (style == "logos" and rng.random() < 0.15):
         _ornament(rng, textures)
-    if style in ("framed", "ornate") or (style == "logos" and rng.random() < 0.5):
+    if style in ("framed", "ornate") or (style == "logos" and rng.random() < 0.25):
         _frame(rng, textures, solid)
     return replace(plain, textures=textures, marks=tuple(marks), ornate=style in ("ornate", "logos"))
 
@@ -172,9 +179,7 @@ def _write(texture: Array, solid: Solid, text: str, lettering: Lettering, turn: 
         _disc(texture, solid, _rotated(np.array([0, shift - 0.68 * height]), turn), 0.09 * height)
     elif mark == "line":
         below = _rotated(np.array([0, shift - 0.65 * height]), turn)
-        _stamp(
-            texture, solid, np.full((8, 30), 255, np.uint8), below, (widths[0] * 0.95, 0.11 * height), turn
-        )
+        _stamp(texture, solid, _BAR, below, (widths[0] * 0.95, 0.11 * height), turn)
 
 
 def _d4_markings(
@@ -194,8 +199,19 @@ def _d4_markings(
     return Markings(solid, textures, tuple(marks), band="apex" if at_apex else "base")
 
 
-def _replace_with_logo(rng: np.random.Generator, texture: Array, solid: Solid, lettering: Lettering) -> str:
+def _replace_with_logo(
+    rng: np.random.Generator, texture: Array, solid: Solid, lettering: Lettering, all_logos: bool
+) -> str:
+    """Dice that carry only symbols also have blank faces, and faces with two."""
     texture[:] = 0
+    if all_logos and (choice := rng.random()) < 0.4:
+        if choice < 0.17:
+            return "blank"
+        size, turn = rng.uniform(0.75, 1.05), rng.uniform(0, 7)
+        for side in (-0.5, 0.5):
+            logo, centre = logos()[rng.integers(len(logos()))], _rotated(np.array([side * size, 0]), turn)
+            _stamp(texture, solid, logo, centre, (size, size), lettering.turn)
+        return "other"
     index = int(rng.integers(SYMBOL_COUNT if rng.random() < 0.65 else len(logos())))
     size = rng.uniform(1.15, 1.75)
     if rng.random() < 0.12:

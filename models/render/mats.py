@@ -26,6 +26,7 @@ _PHOTOGRAPHS = (
     "text",
 )
 """Public-domain and CC0 pictures that come inside scikit-image."""
+_BOARD_SHARE = 0.09
 _Rng = np.random.Generator
 
 
@@ -43,6 +44,8 @@ def random_mat(rng: _Rng, fonts: Sequence[Sequence[Font]]) -> Picture:
         _chequered: 0.07,
         _spotted: 0.03,
     }
+    if rng.random() < _BOARD_SHARE:
+        return _game_board(rng, fonts)
     maker = list(shares)[rng.choice(len(shares), p=list(shares.values()))]
     surface = maker(rng)
     if rng.random() < 0.2:
@@ -111,6 +114,40 @@ def _patchwork(rng: _Rng) -> Array:
         if rng.random() < 0.3:
             cv2.polylines(mat, outline, True, palette[0], int(rng.integers(1, 4)), cv2.LINE_AA)
     return mat
+
+
+def _game_board(rng: _Rng, fonts: Sequence[Sequence[Font]]) -> Picture:
+    """Illustrated tiles with numbered counters printed on them. A hexagon has the outline of a d20."""
+    terrains = [(_flecked, _photograph, _patchwork)[rng.integers(3)](rng) for _ in range(4)]
+    terrains = [(each * 0.5 + any_colour(rng) * 0.55).clip(0, 255).astype(np.uint8) for each in terrains]
+    mat, font = _felt(rng).clip(0, 255).astype(np.uint8), pick_font(rng, fonts)
+    radius, sides = rng.uniform(16, 60), rng.choice([6, 6, 6, 4, 24])
+    border, counter = (_paper(rng)[0, 0] * rng.uniform(0.75, 1, 3)).tolist(), _paper(rng)[0, 0].tolist()
+    angles = (np.arange(sides) + 0.5) * 2 * np.pi / sides
+    outline, counter_radius = (
+        np.column_stack([np.cos(angles), np.sin(angles)]) * radius,
+        rng.uniform(0.28, 0.5),
+    )
+    for row, y in enumerate(np.arange(radius, MAT_SIZE - radius, 1.55 * radius)):
+        for x in np.arange(radius * (1 + 0.9 * (row % 2)), MAT_SIZE - radius, 1.8 * radius):
+            corners = [(outline + np.array([x, y])).astype(np.int32)]
+            tile = cv2.fillPoly(np.zeros(mat.shape[:2], np.uint8), corners, 1)
+            cv2.copyTo(terrains[rng.integers(4)], tile, mat)
+            cv2.polylines(mat, corners, True, border, int(radius * 0.09) + 1, cv2.LINE_AA)
+            if rng.random() < 0.85:
+                cv2.circle(mat, (int(x), int(y)), int(radius * counter_radius), counter, -1, cv2.LINE_AA)
+                size = max(int(radius * counter_radius * rng.uniform(0.6, 1.2)), 3)
+                ink = np.rot90(glyph(font, str(rng.integers(1, 21))), rng.integers(4))
+                colour = any_colour(rng) * rng.choice([0.15, 0.15, 0.8])
+                _print(mat, ink, (int(x) - size // 2, int(y) - size // 2, size, size), colour)
+    return mat
+
+
+def _print(mat: Picture, ink: Array, place: tuple[int, int, int, int], colour: Array) -> None:
+    left, top, width, height = place
+    cover = cv2.resize(np.ascontiguousarray(ink), (width, height), interpolation=cv2.INTER_AREA)
+    area = mat[top : top + height, left : left + width]
+    area[:] = area + (colour - area) * (cover[..., None] / 255)
 
 
 def _plaid(rng: _Rng) -> Array:
@@ -236,9 +273,7 @@ def _print_on(rng: _Rng, mat: Picture, fonts: Sequence[Sequence[Font]]) -> None:
             width = max(2, ink.shape[1] * height // ink.shape[0])
             if left + width > MAT_SIZE or top + height > MAT_SIZE:
                 break
-            cover = cv2.resize(ink, (width, height), interpolation=cv2.INTER_AREA)[..., None] / 255
-            area = mat[top : top + height, left : left + width]
-            area[:] = area + (colour - area) * cover
+            _print(mat, ink, (left, top, width, height), colour)
             if boxed:
                 pad = height // 2
                 cv2.rectangle(

@@ -7,6 +7,8 @@ from dicecam.picture import Array, Picture
 from dicecam.vision.patches import resized
 from models.render.mats import smooth_noise
 
+_COLOURED_LIGHT_SHARE = 0.08
+
 
 def develop(canvas: Array) -> Picture:
     return cv2.convertScaleAbs(cv2.sqrt(np.maximum(canvas, 0)), alpha=255)
@@ -17,6 +19,9 @@ def photograph(rng: np.random.Generator, canvas: Array, size: tuple[int, int], e
     canvas = resized(canvas, *size)
     warmth = rng.normal(0.05, 0.16) + rng.uniform(0, 0.5) * (rng.random() < 0.12)
     gains = exposure * np.exp([-warmth, rng.normal(0, 0.04), warmth * 0.7])
+    if rng.random() < _COLOURED_LIGHT_SHARE:
+        tint = rng.uniform(-0.65, 0.65, 3)
+        gains *= np.exp(tint - tint.mean())
     unevenness = np.exp(smooth_noise(rng, 3, 3, size) * rng.uniform(0, 0.25))
     if rng.random() < 0.12:
         shadow = np.clip(smooth_noise(rng, 2, 3, size) * rng.uniform(2, 15), 0, 1)

@@ -22,7 +22,7 @@ _LIGHTING = Lighting(np.array([[0.45, 0.45, 0.77, 0.55, 0.2, 0.3]]), ambient=0.5
 @dataclass(frozen=True)
 class StagedDie:
     kind: str
-    """A shape ("d4" to "d20", "d100"), "pips", or a Go First numbering ("A" to "D")."""
+    """A shape ("d4" to "d20", "d100"), "pips", "fate", or a Go First numbering ("A" to "D")."""
     value: int
     colour: str
     x: float
@@ -72,6 +72,4 @@ class Stage:
 @cache
 def _markings(kind: str) -> Markings:
     lettering = Lettering(None, 1.0 if kind == "d4" else 1.15, np.pi / 4 * (kind == "d6"), six_mark="line")
-    return plain_markings(
-        solid(KINDS[kind].solid), list(KINDS[kind].values), lettering, np.random.default_rng(2)
-    )
+    return plain_markings(solid(KINDS[kind].solid), KINDS[kind].marks, lettering, np.random.default_rng(2))

@@ -18,8 +18,11 @@ from models.render.solids import solid
 from models.render.surroundings import Surroundings
 
 _CAMOUFLAGE_SHARE = 0.2
-_EXTRA_PIPS_FOR_FINDER = 0.12
-"""A rounded cube with a few dots has the least to be found by."""
+_EXTRAS_FOR_FINDER = {"pips": 0.14, "fate": 0.04, "d4": 0.03}
+"""A rounded cube with a few dots or none has the least to be found by."""
+_EXTRAS_IN_CLOSE_UPS = {"pips": 0.08, "fate": 0.02, "d4": 0.08}
+_SMALLEST_CLOSE_UPS = {"pips": 26, "fate": 30, "d6": 34, "d4": 48, "d20": 48}
+"""In pixels, of which the die takes about two thirds. Below these, nobody could read it."""
 _KEY_SHARE, _KEY_SHARE_FOR_FINDER = 0.17, 0.03
 """At the finder's scale a square key and a d6 look the same, so telling them apart is the poser's job."""
 _PILE_SHARE = 0.15
@@ -74,7 +77,7 @@ class Studio:
                 rng.choice({"d8": [0.93, 1, 1, 1, 1.07], "d10": [0.9, 1, 1, 1.08, 1.2]}.get(name, [1]))
             )
             self._dice.append((kind, random_markings(rng, solid(name, stretch), kind, pick_font(rng, fonts))))
-        self._pip_dice = [die for die in self._dice if die[0] == "pips"] or self._dice
+        self._by_kind = {kind: [die for die in self._dice if die[0] == kind] for kind in KINDS}
         self._decoys = Decoys(rng, fonts)
         self._around = Surroundings(rng, [random_mat(rng, fonts) for _ in range(stock // 6)])
 
@@ -84,9 +87,9 @@ class Studio:
             return self._too_far_away()
         if choice < 0.12:
             return self._close_up_of_no_die()
-        subject = self._die(np.zeros(2))
+        subject = self._die(np.zeros(2), _EXTRAS_IN_CLOSE_UPS)
         shape = subject.placed.markings.solid
-        size = self._close_up_size({"d4": 88, "d20": 76}.get(shape.name, 52))
+        size = self._close_up_size(_SMALLEST_CLOSE_UPS.get(str(subject.kind), 40))
         camera = self._close_camera(size, shape.radius * {"d4": 1.15, "d6": 1.25}.get(shape.name, 1.35))
         mat = self._around.mat(camera)
         if rng.random() < _CAMOUFLAGE_SHARE / 4:
@@ -105,7 +108,7 @@ class Studio:
         return Sample(photograph(rng, canvas, (size, size), self._around.exposure()), [label])
 
     def _close_up_of_no_die(self) -> Sample:
-        rng, size, choice = self.rng, self._close_up_size(52), self.rng.random()
+        rng, size, choice = self.rng, self._close_up_size(30), self.rng.random()
         camera = self._close_camera(size, rng.uniform(0.75, 1.1))
         things = self._decoy(np.zeros(2), _KEY_SHARE) if choice < 0.62 else []
         placed = [thing.placed for thing in things + self._neighbours(np.zeros(2))]
@@ -122,9 +125,9 @@ class Studio:
 
     def _close_camera(self, size: int, radius: float) -> Camera:
         rng, drawn = self.rng, min(max(size * 5 // 4, 100), 140)
-        tilt = np.radians(rng.uniform(5, 65) if rng.random() < 0.55 else abs(rng.normal(0, 20)) % 58)
+        tilt = np.radians(rng.uniform(8, 68) if rng.random() < 0.62 else abs(rng.normal(0, 20)) % 58)
         return Camera(
-            drawn, drawn, drawn / (2 * radius), np.exp(rng.uniform(1.6, 3.6)), tilt, rng.uniform(0, 7)
+            drawn, drawn, drawn / (2 * radius), np.exp(rng.uniform(1.15, 3.6)), tilt, rng.uniform(0, 7)
         )
 
     def _neighbours(self, at: Array) -> list[_Thing]:
@@ -149,7 +152,7 @@ class Studio:
             if index >= count:
                 things += self._decoy(spot, _KEY_SHARE_FOR_FINDER if for_finder else _KEY_SHARE)
                 continue
-            die = self._die(spot, _EXTRA_PIPS_FOR_FINDER * for_finder)
+            die = self._die(spot, _EXTRAS_FOR_FINDER if for_finder else None)
             if camouflage and rng.random() < 0.7:
                 die = self._camouflaged(die, mat)
             things += self._pile(die) if rng.random() < 0.012 else [die]
@@ -171,10 +174,10 @@ class Studio:
         """A corner of a table as the finder sees it. Some have dice too small or too large for it."""
         rng = self.rng
         unit = np.exp(
-            rng.uniform(*np.log([(10.5, 52), (3.5, 8), (70, 150)][rng.choice(3, p=[0.85, 0.1, 0.05])]))
+            rng.uniform(*np.log([(9.5, 52), (3.5, 7), (70, 150)][rng.choice(3, p=[0.85, 0.1, 0.05])]))
         )
         drawn = 200 if unit < 22 else 144
-        tilt = np.radians(abs(rng.normal(0, 28)) % 62)
+        tilt = np.radians(abs(rng.normal(0, 34)) % 66)
         distance = rng.uniform(1.6, 4) * 144 / min(unit, 20)
         camera = Camera(drawn, drawn, unit * drawn / 144, distance, tilt, rng.uniform(0, 7))
         count = 1 if unit > 60 else int(rng.integers(0, min(3 + int(150 / unit), 12)))
@@ -206,9 +209,11 @@ class Studio:
                 spots.append(spot)
         return spots
 
-    def _die(self, at: Array, extra_pips: float = 0) -> _Thing:
+    def _die(self, at: Array, extras: dict[str, float] | None = None) -> _Thing:
+        """`extras` are the chances of drawing a hard kind, over and above its usual share."""
         rng = self.rng
-        stock = self._pip_dice if rng.random() < extra_pips else self._dice
+        favoured = (self._by_kind[kind] for kind, chance in (extras or {}).items() if rng.random() < chance)
+        stock = next(favoured, None) or self._dice
         kind, markings = stock[rng.integers(len(stock))]
         is_white = rng.random() < (0.5 if markings.ornate else 0.25 if kind == "pips" else 0.06)
         colour = "white" if is_white else random_colour_name(rng)

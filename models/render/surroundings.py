@@ -5,6 +5,7 @@ import numpy as np
 
 from dicecam.picture import Array
 from models.render.clutter import draw_glint, draw_hand, draw_oddment, draw_tray
+from models.render.materials import random_colour
 from models.render.mats import MAT_SIZE
 from models.render.scene import Camera, Lighting
 
@@ -71,11 +72,25 @@ class Surroundings:
         spread = 0.9 if self.rng.random() < 0.25 else 0.3
         return float(np.exp(np.clip(self.rng.normal(-0.2, spread), -2.3, 1.3)))
 
+    def _lay_board(self, canvas: Array, centre: Array, radius: float) -> None:
+        """A whole board, card or book from afar: a patterned polygon with a rim, much as a die is."""
+        rng, sides = self.rng, self.rng.choice([4, 4, 5, 6, 6, 8])
+        angles = np.arange(sides) * 2 * np.pi / sides + rng.uniform(0, 7)
+        corners = np.column_stack([np.cos(angles), np.sin(angles)]) * radius * rng.uniform(0.65, 1.1, 2)
+        shrunk = cv2.resize(self._mats[rng.integers(len(self._mats))], None, None, 0.25, 0.25, cv2.INTER_AREA)
+        art = np.square(cv2.resize(shrunk, canvas.shape[1::-1]).astype(np.float32) / 255)
+        for share, paint in ((1, random_colour(rng)), (rng.uniform(0.7, 1), art)):
+            outline = [(centre + corners * share).astype(np.int32)]
+            inside = cv2.fillPoly(np.zeros(canvas.shape[:2], np.uint8), outline, 1)
+            np.copyto(canvas, paint, where=inside[..., None] > 0, casting="unsafe")
+
     def cluttered_mat(self, camera: Camera) -> Array:
         rng, mat, unit = self.rng, self.mat(camera), camera.pixels_per_unit
         size = np.array(mat.shape[1::-1])
         if rng.random() < (0.4 if unit < 12 else 0.06):
             draw_tray(rng, mat, size * rng.uniform(0.3, 0.7, 2), unit * rng.uniform(3, 8))
+        elif rng.random() < 0.1:
+            self._lay_board(mat, size * rng.uniform(0.25, 0.75, 2), min(size) * rng.uniform(0.1, 0.45))
         for _ in range(rng.poisson(0.4)):
             draw_oddment(rng, mat, rng.uniform(0, size), unit)
         if rng.random() < 0.12:

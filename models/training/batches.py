@@ -43,7 +43,7 @@ def finder_example(rng: _Rng, sample: Sample) -> Example:
     """A picture, and a row for each die: present, x, y, width, height, and whether it may be missed."""
     picture = decoded(sample)
     size = np.array(picture.shape[1::-1])
-    linear = _square_symmetry(rng) * np.exp(rng.uniform(-0.14, 0.16) + rng.normal(0, 0.04, 2))
+    linear = _stretch(rng) @ _square_symmetry(rng) * np.exp(rng.uniform(-0.14, 0.16) + rng.normal(0, 0.04, 2))
     slack = np.abs(size - _FINDER_SIZE) / 2
     shift = _FINDER_SIZE / 2 - linear @ (size / 2 + rng.uniform(-slack, slack))
     rows = np.zeros((_MOST_DICE, 6), np.float32)
@@ -60,16 +60,18 @@ def finder_example(rng: _Rng, sample: Sample) -> Example:
 
 def poser_example(rng: _Rng, sample: Sample) -> Example:
     """A crop; is a die, is stacked, solid, colour; and its faces: present, x, y, radius, lean, is top."""
-    picture = decoded(sample)
+    picture = _close_up(rng, sample)
     die = sample.dice[0] if sample.dice else None
     box = die.box if die else np.array([0.15, 0.15, 0.85, 0.85]) * picture.shape[0]
+    if rng.random() < 0.14:
+        picture, box = _at_the_edge(rng, picture, box)
     side = (box[2:] - box[:2]).max() * CROP_MARGIN * np.exp(rng.normal(0, 0.075))
     middle = (box[:2] + box[2:]) / 2
     if die and rng.random() < 0.025:  # A part of a large die, which the finder may take for a small one.
         die, middle, side = None, middle + rng.normal(0, 0.12, 2) * side, side * rng.uniform(0.25, 0.45)
     turn = _rotation(rng.normal(0, 0.25)) @ _square_symmetry(rng)
     scale = CROP_SIZE / side
-    linear = (np.eye(2) + rng.normal(0, 0.02, (2, 2))) @ turn * scale
+    linear = (np.eye(2) + rng.normal(0, 0.02, (2, 2))) @ _stretch(rng) @ turn * scale
     shift = CROP_SIZE * rng.normal(0.5, 0.03, 2) - linear @ middle
     crop = resized(_warped(picture, linear, shift, CROP_SIZE, cv2.BORDER_REPLICATE), POSE_SIZE, POSE_SIZE)
     colour = die.colour if die else None
@@ -101,7 +103,7 @@ def reader_example(rng: _Rng, sample: Sample) -> Example:
     sloppiness = rng.uniform(0.4, 1.5) * (0.7 if die.solid == "d4" else 1)
     lean = face[3:5] + rng.normal(0, 0.045 * sloppiness, 2)
     radius = face[2] * np.exp(rng.normal(0, 0.07 * sloppiness))
-    twist = (np.eye(2) + rng.normal(0, 0.03, (2, 2))) @ _rotation(rng.uniform(0, 7))
+    twist = (np.eye(2) + rng.normal(0, 0.03, (2, 2))) @ _stretch(rng) @ _rotation(rng.uniform(0, 7))
     centre = face[:2] + rng.normal(0, (0.04 if die.solid == "d4" else 0.065) * sloppiness, 2) * face[2]
     mark, band, turn = int(face[7]), die.band, float(UNKNOWN)
     assert band is not None
@@ -114,7 +116,7 @@ def reader_example(rng: _Rng, sample: Sample) -> Example:
         (a, b), (c, d) = (foreshortening(lean) @ twist).tolist()
         x, y = face[5:7].tolist()
         turn = np.arctan2(a * y - c * x, d * x - b * y) / (2 * np.pi) % 1 * TURNS
-    patch = _recoloured(rng, polar_patch(decoded(sample), centre, lean, radius, band, twist))
+    patch = _recoloured(rng, polar_patch(_close_up(rng, sample), centre, lean, radius, band, twist))
     return (
         _relit(rng, 255 - patch if rng.random() < 0.12 else patch),
         np.array(mark),
@@ -122,8 +124,40 @@ def reader_example(rng: _Rng, sample: Sample) -> Example:
     )
 
 
+def _close_up(rng: _Rng, sample: Sample) -> Picture:
+    """The photographed dice are all large, so some are shown as a further camera would see them."""
+    picture = decoded(sample)
+    if sample.photographed and rng.random() < 0.35:
+        side = int(rng.integers(30 if sample.dice and sample.dice[0].kind == "pips" else 50, 80))
+        picture = resized(resized(picture, side, side), *picture.shape[1::-1])
+    return picture
+
+
+def _at_the_edge(rng: _Rng, picture: Picture, box: Array) -> tuple[Picture, Array]:
+    """As a die is cropped that touches the picture's edge, or fills the picture; and what is left of its box."""
+    size = np.array(picture.shape[1::-1] * 2)
+    margins = (
+        rng.uniform(0.02, 0.15, 4)
+        if rng.random() < 0.35
+        else rng.permutation([rng.uniform(-0.2, 0.1), 9, 9, 9])
+    )
+    edges = (box + margins * (box[2:] - box[:2]).max() * (-1, -1, 1, 1)).clip(0, size).astype(int)
+    left, top, right, bottom = edges.tolist()
+    if right - left < 4 or bottom - top < 4:
+        return picture, box
+    borders = (top, size[1] - bottom, left, size[0] - right)
+    padded = cv2.copyMakeBorder(picture[top:bottom, left:right], *borders, cv2.BORDER_REPLICATE)
+    return padded, box.clip(np.tile(edges[:2], 2), np.tile(edges[2:], 2))
+
+
 def _rotation(angle: float) -> Array:
     return np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+
+
+def _stretch(rng: _Rng) -> Array:
+    """Some drivers and apps squeeze a picture into another aspect ratio."""
+    factors = np.exp(-rng.uniform(0, 0.35) * rng.permutation(2) * (rng.random() < 0.12))
+    return np.diag(factors)
 
 
 def _square_symmetry(rng: _Rng) -> Array:

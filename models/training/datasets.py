@@ -14,13 +14,20 @@ VALIDATION_CHUNK = 0
 """Never trained on."""
 
 
-def render_chunk(work: Path, chunk: int) -> None:
+def render_chunk(work: Path, chunk: int, share: float = 1.0) -> None:
+    """`share` makes a smaller chunk."""
     if (work / f"tables-{chunk}.pickle").exists():
         return
-    studio = Studio(chunk, held_out_fonts=chunk == VALIDATION_CHUNK, stock=900)
-    share = 3 if chunk == VALIDATION_CHUNK else 1
-    save(work / f"close-ups-{chunk}.pickle", [studio.close_up() for _ in range(CLOSE_UPS_PER_CHUNK // share)])
-    save(work / f"tables-{chunk}.pickle", [studio.small_table() for _ in range(TABLES_PER_CHUNK // share)])
+    studio = Studio(chunk, held_out_fonts=chunk == VALIDATION_CHUNK, stock=stock_for(share))
+    share /= 4 if chunk == VALIDATION_CHUNK else 1
+    close_ups, tables = (max(round(count * share), 8) for count in (CLOSE_UPS_PER_CHUNK, TABLES_PER_CHUNK))
+    save(work / f"close-ups-{chunk}.pickle", [studio.close_up() for _ in range(close_ups)])
+    save(work / f"tables-{chunk}.pickle", [studio.small_table() for _ in range(tables)])
+
+
+def stock_for(share: float) -> int:
+    """How many different dice a studio needs, for this share of a full job."""
+    return max(round(900 * share), 12)
 
 
 def save(path: Path, samples: list[Sample]) -> None:

@@ -4,11 +4,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from dicecam.vision.marks import COLOUR_LOGITS, IS_DIE, IS_STACKED, MARK_INDEX, SOLID_LOGITS
+from dicecam.vision.marks import COLOUR_LOGITS, IS_DIE, IS_STACKED, MARK_INDEX, PIPS, SOLID_LOGITS
 from dicecam.vision.patches import FINDER_STRIDE, POSE_STRIDE, TURNS
 from models.training.batches import UNKNOWN
 
 Scored = tuple[Tensor, dict[str, Tensor]]
+_SYMMETRIC_MARKS = torch.tensor([MARK_INDEX[mark] for mark in (*PIPS, "minus", "plus", "blank")])
 
 
 def finder_loss(outputs: tuple[Tensor, ...], dice: Tensor) -> Scored:
@@ -63,7 +64,7 @@ def reader_loss(outputs: tuple[Tensor, ...], marks: Tensor, turns: Tensor) -> Sc
     at_any_turn = joint.logsumexp(1)
     reading = functional.nll_loss(at_any_turn, marks)
     apart = (torch.arange(TURNS) - turns[:, None] + TURNS / 2) % TURNS - TURNS / 2
-    looks_the_same_turned = (marks >= MARK_INDEX["pips 1"]) & (marks <= MARK_INDEX["pips 6"])
+    looks_the_same_turned = torch.isin(marks, _SYMMETRIC_MARKS)
     wanted = (1 - apart.abs()).clamp(min=0) * ((turns != UNKNOWN) & ~looks_the_same_turned)[:, None]
     turning = -(joint[torch.arange(len(marks)), :, marks] * wanted).sum(1).mean()
     return reading + 0.5 * turning, {"reading": reading, "right": _accuracy(at_any_turn, marks)}

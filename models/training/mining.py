@@ -10,19 +10,21 @@ from dicecam.vision.networks import Network
 from dicecam.vision.patches import cut_crop
 from models.render.scene import Camera
 from models.render.studio import Sample, Studio
-from models.training.datasets import decoded, save
+from models.training.datasets import decoded, save, stock_for
 
-MISTAKES_FILE = "close-ups-mistakes.pickle"
-_SEED, _TABLES, _SIZE = 2_000_000, 3000, 448
+_MISTAKES_FILE = "close-ups-mistakes.pickle"
+_SEED, _TABLES, _SIZE = 2_000_000, 1800, 448
 _MOST_FROM_A_TABLE = 5
 _MOST_OVERLAP = 0.2
 _REPEATS = 2
 
 
-def mine_mistakes(work: Path) -> None:
-    finder, studio = Network(work / "weights" / "finder.onnx"), Studio(_SEED, stock=1500)
+def mine_mistakes(work: Path, share: float = 1.0) -> None:
+    if (work / _MISTAKES_FILE).exists():
+        return
+    finder, studio = Network(work / "weights" / "finder.onnx"), Studio(_SEED, stock=stock_for(share))
     mistakes = []
-    for _ in range(_TABLES):
+    for _ in range(max(round(_TABLES * share), 1)):
         rng = studio.rng
         camera = Camera(_SIZE, _SIZE, rng.uniform(18, 55), 30, rng.uniform(0, 0.7), rng.uniform(0, 7))
         table = studio.table(camera, (_SIZE, _SIZE), int(rng.choice([0, 0, 1, 5])))
@@ -32,4 +34,4 @@ def mine_mistakes(work: Path) -> None:
         wrong = found[with_dice.max(axis=1, initial=0) < _MOST_OVERLAP]
         wrong = wrong[(wrong[:, 2:] - wrong[:, :2]).max(axis=1) >= 24][:_MOST_FROM_A_TABLE]
         mistakes += [Sample(encode_jpeg(cut_crop(picture, box)), []) for box in wrong]
-    save(work / MISTAKES_FILE, mistakes * _REPEATS)
+    save(work / _MISTAKES_FILE, mistakes * _REPEATS)

@@ -48,6 +48,8 @@ def split_photos(folder: Path, held_out: bool) -> Iterator[tuple[Path, LabelledP
 
 
 def prepare_photos(work: Path, folder: Path) -> None:
+    if (work / f"real-tables-{VALIDATION_CHUNK + 1}.pickle").exists():
+        return
     networks, rng = Networks(work / "weights"), np.random.default_rng(0)
     for chunk in (VALIDATION_CHUNK, VALIDATION_CHUNK + 1):
         photos: list[_Photo] = []

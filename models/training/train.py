@@ -66,8 +66,11 @@ TASKS = {
 }
 
 
-def train(work: Path, name: str, steps: int, cool: bool = True) -> None:
-    """Trains until `steps` have been taken in all. Without `cool` the rate stays high for a later run."""
+def train(work: Path, name: str, steps: int, cool: bool = True, rate: float = 1.0) -> None:
+    """Trains until `steps` have been taken in all. Without `cool` the rate stays high for a later run.
+
+    `rate` multiplies the learning rates.
+    """
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(0)
@@ -101,7 +104,7 @@ def train(work: Path, name: str, steps: int, cool: bool = True) -> None:
         with torch.autocast("cpu", enabled=HAS_BFLOAT16):
             outputs = network(pictures)
         task.loss([output.float() for output in outputs], *labels)[0].backward()  # type: ignore[no-untyped-call]
-        pace = min(step / _WARM_UP_STEPS, 1, (1 - step / steps) / _COOLING_SHARE + 0.01 if cool else 1)
+        pace = rate * min(step / _WARM_UP_STEPS, 1, (1 - step / steps) / _COOLING_SHARE + 0.01 if cool else 1)
         adam.param_groups[0]["lr"] = _ADAM_RATE * pace
         adam.step()
         muon.step(_MUON_RATE * pace)
