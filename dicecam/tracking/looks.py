@@ -1,7 +1,6 @@
 """The watched part of a frame, and cheap ways to compare it with an earlier one."""
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from dicecam.capture.frames import Frame
 from dicecam.dice import Box
 from dicecam.picture import Picture
+from dicecam.tracking.view import View as View
 
 Mask = NDArray[np.bool_]
 """One flag for each pixel of a thumbnail."""
@@ -24,24 +24,6 @@ _LOG_OF_LEVEL = np.log(np.arange(256, dtype=np.float32) + 30)
 _APPEARANCE_SIDE = 20
 _SHAKE_PIXELS = 2
 _ALIKE = 0.92
-
-
-@dataclass(frozen=True)
-class View:
-    """How the camera's picture is to be taken."""
-
-    mirror: bool = False
-    area: tuple[float, float, float, float] | None = None
-    """Left, top, right and bottom as shares of the picture, once its mirroring is undone."""
-
-    def unmirror(self, picture: Picture) -> Picture:
-        return cv2.flip(picture, 1) if self.mirror else picture
-
-    def window(self, picture: Picture) -> Box:
-        height, width = picture.shape[:2]
-        left, top, right, bottom = self.area or (0, 0, 1, 1)
-        x, y = min(int(left * width), width - 1), min(int(top * height), height - 1)
-        return x, y, max(round(right * width), x + 1), max(round(bottom * height), y + 1)
 
 
 class Look:

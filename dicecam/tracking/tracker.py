@@ -7,47 +7,19 @@ from dataclasses import dataclass, field, replace
 from dicecam.capture.frames import Frame
 from dicecam.dice import Box, Doubt, Reading
 from dicecam.errors import DicecamError
-from dicecam.picture import Picture
 from dicecam.tracking.backdrop import find_strays
+from dicecam.tracking.conditions import Advice
 from dicecam.tracking.looks import Appearance, Look, View, distance
 from dicecam.tracking.rest import Glimpse, RestWatcher
+from dicecam.tracking.throw import Move, Throw, is_same_kind
 from dicecam.vision import Reader
+
+__all__ = ["Move", "Throw", "Tracker", "is_same_kind"]
 
 _SAME_PLACE = 0.35
 _LIFTED_AFTER_S = 0.3
 """Out of sight for this long after a hand touched it, or for twice as long with no hand seen."""
 _track_numbers = itertools.count(1)
-
-
-@dataclass(frozen=True)
-class Move:
-    """A die that was lying on the mat, and now lies elsewhere or otherwise."""
-
-    track: int
-    before: Reading
-    after: Reading
-    by_hand: bool
-    lifted: bool
-    """It was picked up and put down again, without tumbling."""
-
-    @property
-    def turned(self) -> bool:
-        return self.after.value != self.before.value
-
-
-@dataclass(frozen=True)
-class Throw:
-    """What a rest brought. Dice go by their track's number, and boxes are in the full picture."""
-
-    picture: Picture
-    time_s: float
-    mat: Box
-    thrown: dict[int, Reading]
-    moved: list[Move]
-    lying: dict[int, Reading]
-    """Every die on the mat now, those thrown and moved included."""
-    problem: str | None = None
-    """Why the dice could not be read."""
 
 
 @dataclass(eq=False)
@@ -70,6 +42,7 @@ class Tracker:
     def __init__(self, reader: Reader, view: View) -> None:
         self._reader = reader
         self.view = view
+        self.advice: list[Advice] = []
         self._watcher: RestWatcher | None = None
         self._size: tuple[int, ...] = ()
         self._tracks: list[_Track] = []
@@ -193,15 +166,6 @@ def _were_scattered(pairs: dict[_Track, _Track], arrivals: int) -> bool:
         for track, arrival in pairs.items()
     )
     return rolled > max(arrivals - len(pairs), len(pairs) / 2)
-
-
-def is_same_kind(first: Reading, second: Reading) -> bool:
-    doubts = {first.doubt, second.doubt}
-    if Doubt.MAYBE_NO_DIE in doubts:
-        return len(doubts) == 1
-    return (first.shape == second.shape or Doubt.SHAPE in doubts) and (
-        first.colour == second.colour or Doubt.COLOUR in doubts
-    )
 
 
 def _pair_off(

@@ -1,0 +1,57 @@
+"""What the tracker tells the table."""
+
+from dataclasses import dataclass, field
+
+from dicecam.capture.frames import Frame
+from dicecam.dice import Box, Doubt, Reading
+from dicecam.picture import Picture
+
+_UNREAD = {Doubt.HIDDEN, Doubt.TOO_SMALL}
+
+
+@dataclass(frozen=True)
+class Move:
+    """A die that was lying on the mat, and now lies elsewhere or otherwise."""
+
+    track: int
+    before: Reading
+    after: Reading
+    by_hand: bool
+    lifted: bool
+    """It was picked up and put down again, without tumbling."""
+
+    @property
+    def turned(self) -> bool:
+        return self.after.value != self.before.value
+
+
+@dataclass(frozen=True)
+class Throw:
+    """What has changed on the mat. Dice go by their track's number, and boxes are in the full picture."""
+
+    picture: Picture
+    time_s: float
+    mat: Box
+    thrown: dict[int, Reading]
+    """One that was seen rolling and could not be read has no value, and a doubt that says why."""
+    moved: list[Move]
+    lying: dict[int, Reading]
+    """Every die on the mat now: those thrown and moved, and those that a hand hides, included."""
+    problem: str | None = None
+    """Why the dice could not be read."""
+    reread: dict[int, Reading] = field(default_factory=dict)
+    """Unsure dice that have not moved, and that further looks have settled."""
+    frames: tuple[Frame, ...] = ()
+    """The last seconds, as filmed."""
+
+
+def is_same_kind(first: Reading, second: Reading) -> bool:
+    """Whether two readings may be of one die, whatever faces it showed."""
+    doubts = {first.doubt, second.doubt}
+    if Doubt.MAYBE_NO_DIE in doubts:
+        return len(doubts) == 1
+    if doubts & _UNREAD:
+        return True
+    return (first.shape == second.shape or Doubt.SHAPE in doubts) and (
+        first.colour == second.colour or Doubt.COLOUR in doubts
+    )
