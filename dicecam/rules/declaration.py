@@ -119,6 +119,8 @@ def judge(
     *,
     mat: Box | None = None,
     throws: Sequence[int] | None = None,
+    owners: Sequence[str | None] | None = None,
+    final: bool = False,
 ) -> Verdict:
     """The verdict on all the dice of one roll. Whatever the camera saw, this does not raise.
 

@@ -33,7 +33,7 @@ def fit_pool(
     if _could_fill(fillers, missing):
         return fitted, ask_about(fillers)
     still = [PoolDice(*slot, count) for slot, count in missing.items()]
-    return fitted, waiting(listed(_more(dice) for dice in still), *still)
+    return fitted, waiting(listed(_more(dice) for dice in still), *still, asked=True)
 
 
 def _place(

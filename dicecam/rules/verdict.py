@@ -1,7 +1,8 @@
 """What the rules say about some dice."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
+from fractions import Fraction
 from typing import Any
 
 PLAYER, GM = "player", "gm"
@@ -15,6 +16,14 @@ class Outcome(StrEnum):
     FAILURE = "failure"
     CRITICAL_SUCCESS = "critical-success"
     CRITICAL_FAILURE = "critical-failure"
+
+    @property
+    def succeeded(self) -> bool:
+        return self in (Outcome.SUCCESS, Outcome.CRITICAL_SUCCESS)
+
+    @property
+    def critical(self) -> bool:
+        return self in (Outcome.CRITICAL_SUCCESS, Outcome.CRITICAL_FAILURE)
 
     @property
     def shouted(self) -> str:
@@ -33,7 +42,7 @@ class PoolDice:
     """Some like dice that a roll takes."""
 
     side: str | None
-    """A Go First role colour, "player" or "gm". None for a total."""
+    """A Go First role colour, a player's colour, "player" or "gm". None for a total."""
     shape: str | None
     """None when any shape will do."""
     count: int
@@ -48,17 +57,40 @@ class Hold:
 
 
 @dataclass(frozen=True)
+class Headline:
+    """A headline in parts, so that a page can lay it out. Any but the title may be empty."""
+
+    title: str = ""
+    """A few words for the largest type: "Critical hit", "Total 17", "Waiting"."""
+    story: str = ""
+    """What happened, where that says more than the title: "Skye hits Goblin with Sword"."""
+    numbers: str = ""
+    """The dice behind it: "white 44 beats red 36"."""
+    aside: str = ""
+    """What follows from it: "falls prone", "69% to hit"."""
+
+
+@dataclass(frozen=True)
+class Place:
+    """One player in a turn order."""
+
+    name: str
+    colour: str | None
+    value: int | None
+    die: int
+    tied: bool = False
+
+
+@dataclass(frozen=True)
 class Verdict:
-    """Dice are named by their index in the list that was judged."""
+    """Dice are named by their index in the list that was judged. docs/rules-api.md explains each field."""
 
     state: State
     headline: str
     outcome: Outcome | None = None
-    """None unless decided, and also for a turn order or a total with no target."""
     kind: str | None = None
     who: str | None = None
     summary: str = ""
-    """The dice in words: "black 41 8 11, white 44, red 36 3"."""
     sides: tuple[str | None, ...] = ()
     deciding: tuple[int, ...] = ()
     player_total: int | None = None
@@ -72,21 +104,88 @@ class Verdict:
     holds: tuple[Hold, ...] = ()
     warnings: tuple[str, ...] = ()
 
+    parts: Headline = field(default_factory=Headline)
+    label: str | None = None
+    modifiers: tuple[str, ...] = ()
+    natural: int | None = None
+    ranking: tuple[Place, ...] = ()
+    symbols: tuple[tuple[str, int], ...] = ()
+
+    asked: bool = False
+    """The roll knows that it needs the missing dice, rather than guessing that more may come."""
+    rethrow: tuple[int, ...] = ()
+    replaced: tuple[int, ...] = ()
+    dropped: tuple[int, ...] = ()
+    strays: tuple[int, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    chance: Fraction | None = None
+    needs: str | None = None
+    certain: Outcome | None = None
+
     def to_json(self) -> dict[str, Any]:
-        fields = {key: list(it) if isinstance(it, tuple) else it for key, it in asdict(self).items()}
-        return {**fields, "state": self.state.value, "outcome": self.outcome and self.outcome.value}
+        return {
+            **{key: list(it) if isinstance(it, tuple) else it for key, it in asdict(self).items()},
+            "state": self.state.value,
+            "outcome": self.outcome and self.outcome.value,
+            "certain": self.certain and self.certain.value,
+            "chance": None if self.chance is None else str(self.chance),
+            "symbols": dict(self.symbols),
+        }
 
 
-def waiting(words: str, *missing: PoolDice) -> Verdict:
-    return Verdict(State.WAITING, f"waiting for {words}", missing=missing, waiting_for=words)
+def waiting(words: str, *missing: PoolDice, asked: bool = False) -> Verdict:
+    return Verdict(
+        State.WAITING,
+        f"waiting for {words}",
+        parts=Headline("Waiting", f"Waiting for {words}"),
+        missing=missing,
+        waiting_for=words,
+        asked=asked,
+    )
 
 
 def impossible(problem: str, *extra: int) -> Verdict:
-    return Verdict(State.IMPOSSIBLE, problem, extra=tuple(sorted(extra)))
+    parts = Headline("Check the dice", sentence(problem))
+    return Verdict(State.IMPOSSIBLE, problem, parts=parts, extra=tuple(sorted(extra)))
 
 
 def unsure(*holds: Hold) -> Verdict:
     reasons = sorted({hold.reason for hold in holds})
     if len(reasons) > 3:
         reasons[2:] = [f"{len(reasons) - 2} more questions"]
-    return Verdict(State.UNSURE, f"unsure: {'; '.join(reasons)}", holds=holds)
+    questions = "; ".join(reasons)
+    return Verdict(
+        State.UNSURE, f"unsure: {questions}", parts=Headline("Unsure", sentence(questions)), holds=holds
+    )
+
+
+def with_chance(verdict: Verdict, chance: Fraction, goal: str, so_far: str, needs: str | None) -> Verdict:
+    """A waiting verdict with its odds. `goal` completes "69% to ..."."""
+    numbers = f"{so_far}: {needs}" if needs else so_far
+    parts = replace(verdict.parts, numbers=numbers, aside=f"{percent(chance, 0)} to {goal}")
+    return replace(verdict, parts=parts, chance=chance, needs=needs)
+
+
+def with_certainty(verdict: Verdict, outcome: Outcome, name: str, numbers: str) -> Verdict:
+    """A waiting verdict that no die can change. `name` completes "a certain ..."."""
+    return replace(
+        verdict,
+        headline=f"a certain {name}: {numbers}",
+        parts=replace(verdict.parts, title=f"Certain {name}", numbers=numbers, aside=""),
+        certain=outcome,
+        needs=None,
+    )
+
+
+def percent(chance: Fraction, decimals: int) -> str:
+    """Never rounds a possible thing to 0% or 100%."""
+    step = 10.0 ** -(decimals + 2)
+    shown = f"{float(chance):.{decimals}%}"
+    if 0 < chance < 1 and float(shown[:-1]) in (0, 100):
+        return f"<{step:.{decimals}%}" if chance < step else f">{1 - step:.{decimals}%}"
+    return shown
+
+
+def sentence(words: str) -> str:
+    return words[:1].upper() + words[1:]
