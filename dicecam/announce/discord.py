@@ -30,7 +30,7 @@ _LONGEST_LINE = 660
 _UNKNOWN_CHANNEL, _UNKNOWN_MESSAGE, _UNKNOWN_WEBHOOK, _FORUM_NEEDS_THREAD = 10003, 10008, 10015, 220001
 _CAUSES: dict[object, str] = {
     _UNKNOWN_CHANNEL: "Discord does not know the webhook's thread: check the number after thread_id",
-    _FORUM_NEEDS_THREAD: "The Discord webhook belongs to a forum. Add ?thread_id= and a post's ID to its address",
+    _FORUM_NEEDS_THREAD: "The Discord channel is a forum: add ?thread_id=POST_ID to the webhook",
 }
 _GIVEN_UP = "Discord no longer knows this webhook, so nothing more is sent to it. Save a new one"
 

@@ -37,7 +37,7 @@ class Outputs:
     ) -> None:
         self.settings = OutputSettings()
         self._path = folder / "outputs.json"
-        self._ledger = Ledger(folder / "announced.jsonl")
+        self.ledger = Ledger(folder / "announced.jsonl")
         self._announce_to = announce_to
         self._report = report
         self._picture = picture
@@ -51,7 +51,7 @@ class Outputs:
     def use_discord(self, address: str | None) -> None:
         tell = partial(self._report, "discord's pause")
         self._run(
-            "discord", Discord(parse_address(address), self._ledger, self._photo, tell) if address else None
+            "discord", Discord(parse_address(address), self.ledger, self._photo, tell) if address else None
         )
 
     def change(self, **changes: object) -> None:
@@ -82,7 +82,7 @@ class Outputs:
         self._report(name, None)
 
     def try_cue(self, cue: obs.Cue) -> None:
-        obs.ObsCues(self.obs_settings(), (), self._ledger).play(cue)
+        obs.ObsCues(self.obs_settings(), (), self.ledger).play(cue)
         self._report("obs", None)
 
     def obs_settings(self) -> obs.ObsSettings:
@@ -106,11 +106,11 @@ class Outputs:
     def _apply(self, after: OutputSettings) -> None:
         before, self.settings = self.settings, after
         if (before.obs, before.cues) != (after.obs, after.cues):
-            self._run("obs", obs.ObsCues(after.obs, after.cues, self._ledger) if after.obs else None)
+            self._run("obs", obs.ObsCues(after.obs, after.cues, self.ledger) if after.obs else None)
         for webhook in set(before.webhooks) - set(after.webhooks):
             self._run(f"webhook {webhook.id}", None)
         for webhook in set(after.webhooks) - set(before.webhooks):
-            self._run(f"webhook {webhook.id}", Webhook(webhook, self._ledger))
+            self._run(f"webhook {webhook.id}", Webhook(webhook, self.ledger))
 
     def _run(self, name: str, output: Discord | Webhook | obs.ObsCues | None) -> None:
         with self._changing:
