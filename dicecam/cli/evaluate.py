@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from dicecam.cli.output import JsonFlag, columns, complain, report
+from dicecam.cli.read import SameCameraFlag, way_of_reading
 from dicecam.cli.table_options import SetOption
 
 app = typer.Typer()
@@ -16,6 +17,8 @@ _TITLES = {
     "sure": "sure",
     "confident_error_count": "confident errors",
     "missed": "missed",
+    "found": "found",
+    "false_alarms": "asked about, but no die",
     "colour": "colour",
     "rolls_decided": "rolls decided",
     "wrong_outcomes": "wrong outcomes",
@@ -29,6 +32,10 @@ def evaluate_folder(
     sheet: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save a contact sheet of the errors.")
     ] = None,
+    same_camera: SameCameraFlag = False,
+    weights: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Measure these weights, not the shipped ones.")
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Measure the reader on labelled pictures."""
@@ -36,9 +43,15 @@ def evaluate_folder(
 
     from dicecam.evaluation.folder import evaluate
     from dicecam.sets import load_set
+    from dicecam.vision.networks import Networks
 
     dice_set = load_set(set_name)
-    evaluation = evaluate(folder, dice_set.reader(), dice_set.is_go_first, dice_set.is_taught)
+    reader = dice_set.reader()
+    if weights:
+        reader.networks = Networks(weights)
+    evaluation = evaluate(
+        folder, way_of_reading(reader, same_camera), dice_set.is_go_first, dice_set.is_taught
+    )
     report(evaluation.figures, _table(evaluation.figures), as_json)
     if sheet:
         suffix = ".png" if sheet.suffix.lower() == ".png" else ".jpg"

@@ -2,7 +2,7 @@
 
 import glob
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -19,11 +19,17 @@ if TYPE_CHECKING:
     from dicecam.dice import Reading
     from dicecam.picture import Picture
     from dicecam.rules import Declaration
+    from dicecam.vision import Reader
 
 app = typer.Typer()
 
 _GREYSCALE = "the picture is greyscale, so the colours of the dice are unknown"
 _WRITABLE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
+
+SameCameraFlag = Annotated[
+    bool,
+    typer.Option("--same-camera", help="The pictures are throws under one camera: learn from each in turn."),
+]
 
 
 @app.command()
@@ -35,6 +41,7 @@ def read(
     annotate: Annotated[
         Path | None, option("--annotate", "PATH", "Save a marked-up copy: a file, or a folder for several.")
     ] = None,
+    same_camera: SameCameraFlag = False,
     roll: RollOptions,
     as_json: JsonFlag = False,
 ) -> None:
@@ -45,7 +52,7 @@ def read(
 
     dice_set = load_set(set_name)
     declaration = declaration_for(roll, dice_set)
-    reader = dice_set.reader()
+    read_dice = way_of_reading(dice_set.reader(), same_camera)
     names = list(_expand_folders(name for typed in images for name in _expand_wildcards(typed)))
     copies = _name_copies(names, annotate) if annotate else []
     failed = False
@@ -55,7 +62,7 @@ def read(
             if Path(name).is_dir():
                 raise DicecamError(f"{name} holds no pictures")
             picture = load_picture(name)
-            readings = reader.read(picture)
+            readings = read_dice(picture)
             record = {"image": name, **_judged(picture, readings, declaration)}
             report(record, f"{one_line(name)}: " * (len(names) > 1) + paragraph(record), as_json)
             if copies:
@@ -67,6 +74,10 @@ def read(
                 report({"image": name, "dice": [], "outcome": None, "error": str(error)}, "", as_json)
     if failed:
         raise typer.Exit(1)
+
+
+def way_of_reading(reader: "Reader", same_camera: bool) -> "Callable[[Picture], list[Reading]]":
+    return (lambda picture: reader.read_resting([picture])) if same_camera else reader.read
 
 
 def _expand_wildcards(typed: str) -> list[str]:

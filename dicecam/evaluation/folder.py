@@ -1,18 +1,17 @@
 """Reads every picture of a labelled folder and scores the result."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from dicecam.capture.pictures import load_picture
+from dicecam.dice import Reading
 from dicecam.errors import DicecamError
 from dicecam.evaluation.scoring import Comparison, compare, dice_figures, roll_figures
 from dicecam.evaluation.sheet import contact_sheet, needs_a_look, tile
 from dicecam.picture import Picture
-from dicecam.rules import fields
-from dicecam.text import quoted
-from dicecam.vision import Reader
-from dicecam.vision.labels import LABELS_FILE, Label, LabelledPicture, load_labels
+from dicecam.vision.labels import load_labels
 
 _MOST_TILES = 300
 
@@ -25,18 +24,20 @@ class Evaluation:
     """Pictures that could not be read. Their dice count as missed."""
 
 
-def evaluate(folder: Path, reader: Reader, go_first: bool = False, taught: bool = False) -> Evaluation:
-    """Ornate dice join the overall figures only when a `taught` set reads them."""
+def evaluate(
+    folder: Path, read: Callable[[Picture], list[Reading]], go_first: bool = False, taught: bool = False
+) -> Evaluation:
+    """Ornate dice and faces with symbols are scored only when a `taught` set reads them."""
     pictures: list[list[Comparison]] = []
     tiles: list[tuple[tuple[bool, ...], Picture]] = []
     faults = []
-    for labelled in [_as_dicecam_writes(each) for each in load_labels(folder)]:
+    for labelled in load_labels(folder):
         try:
             picture = load_picture(folder / labelled.image)
-            comparisons = compare(labelled.dice, reader.read(picture), go_first)
+            comparisons = compare(labelled.dice, read(picture), go_first, taught)
         except DicecamError as error:
             faults.append(str(error))
-            pictures.append(compare(labelled.dice, [], go_first))
+            pictures.append(compare(labelled.dice, [], go_first, taught))
             continue
         pictures.append(comparisons)
         for each in filter(needs_a_look, comparisons):
@@ -52,18 +53,3 @@ def evaluate(folder: Path, reader: Reader, go_first: bool = False, taught: bool 
     if ornate:
         figures |= {"plain": dice_figures(plain), "ornate": dice_figures(ornate)}
     return Evaluation(figures, contact_sheet([drawn for _, drawn in tiles]), faults)
-
-
-def _as_dicecam_writes(labelled: LabelledPicture) -> LabelledPicture:
-    """A label of "D10", "Gray" and 0 must not count against a reading of d10, grey and 10."""
-
-    def tidied(label: Label) -> Label:
-        shape = fields.shape(label.shape) if label.shape else None
-        value = 10 if (shape, label.value) == ("d10", 0) else label.value
-        colour = fields.colour(label.colour or "") or None
-        return label.model_copy(update={"shape": shape, "value": value, "colour": colour})
-
-    try:
-        return LabelledPicture(image=labelled.image, dice=[tidied(label) for label in labelled.dice])
-    except DicecamError as error:
-        raise DicecamError(f"{LABELS_FILE}, for {quoted(labelled.image)}: {error}") from None

@@ -16,10 +16,12 @@ class Comparison:
     label: Label | None
     reading: Reading | None
     colour_counts: bool = False
+    symbols_count: bool = False
 
     @property
     def scored(self) -> bool:
-        return self.label is not None and self.label.value is not None
+        shown = self.label and self.label.shown
+        return isinstance(shown, int) or (shown is not None and self.symbols_count)
 
     @property
     def ornate(self) -> bool:
@@ -35,26 +37,31 @@ class Comparison:
         if label is None or reading is None or not self.scored:
             return False
         colour_agrees = not self.colour_counts or label.colour in (None, reading.colour)
-        return label.value == reading.value and label.shape in (None, reading.shape) and colour_agrees
+        return label.shown == reading.face and label.shape in (None, reading.shape) and colour_agrees
 
     @property
     def confident_error(self) -> bool:
-        return self.sure and (
-            self.label is None or bool(self.label.cocked) or (self.scored and not self.right)
-        )
+        if not self.sure or self.label is None or self.label.cocked:
+            return self.sure
+        # No number is right for a face with symbols, whether or not they were taught.
+        return not self.right and self.label.shown is not None
 
 
-def compare(labels: Sequence[Label], readings: Sequence[Reading], colour_counts: bool) -> list[Comparison]:
+def compare(
+    labels: Sequence[Label], readings: Sequence[Reading], colour_counts: bool, symbols_count: bool = False
+) -> list[Comparison]:
     matched = match(labels, readings)
     found = [readings[matched[index]] if index in matched else None for index in range(len(labels))]
     phantoms = [reading for index, reading in enumerate(readings) if index not in matched.values()]
     return [
-        Comparison(label, reading, colour_counts) for label, reading in zip(labels, found, strict=True)
+        Comparison(label, reading, colour_counts, symbols_count)
+        for label, reading in zip(labels, found, strict=True)
     ] + [Comparison(None, reading) for reading in phantoms]
 
 
 def dice_figures(comparisons: Sequence[Comparison]) -> dict[str, Any]:
     scored = [each for each in comparisons if each.scored]
+    labelled = [each for each in comparisons if each.label]
     errors = sum(each.confident_error for each in comparisons)
     colours = [
         (c.label.colour, c.reading.colour) for c in comparisons if c.label and c.label.colour and c.reading
@@ -66,6 +73,8 @@ def dice_figures(comparisons: Sequence[Comparison]) -> dict[str, Any]:
         "confident_errors": _share(errors, len(scored)),
         "confident_error_count": errors,
         "missed": sum(each.reading is None for each in scored),
+        "found": _share(sum(each.reading is not None for each in labelled), len(labelled)),
+        "false_alarms": sum(each.label is None and not each.sure for each in comparisons),
         "colour": _share(sum(wanted == named for wanted, named in colours), len(colours)),
     }
 

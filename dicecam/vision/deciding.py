@@ -1,30 +1,24 @@
 """From the evidence to readings: the best guess, and whether to ask."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from dicecam.dice import COLOURS, GO_FIRST_FACES, Doubt, Reading
+from dicecam.dice import COLOURS, FATE_FACES, Doubt, Reading
 from dicecam.picture import Array
-from dicecam.vision.finding import shared_areas
-from dicecam.vision.kinds import KINDS
-from dicecam.vision.sighting import Sighting
-from dicecam.vision.tilt import Stance
-from dicecam.vision.weighing import ANSWERS, Evidence
+from dicecam.vision.constants import Constants
+from dicecam.vision.networks import sigmoid
+from dicecam.vision.weighing import ALL_ANSWERS, ANSWERS
 
 SURE = 0.95
-"""Chosen on rendered tables and held-out photos, where about 1 in 50 dice just above it was wrong."""
-_SURELY_A_DIE = 0.9
-_SURE_COLOUR = 0.85
+"""For a taught set's classifiers. The general reader's threshold is fitted to its weights."""
 _MAYBE_COCKED = 0.3
-_MAYBE_STACKED = 0.4
-_STACKED_OVERLAP = 0.5
+_SMALLEST_READABLE = 22
 _LEFT_OUT_OF_PLAUSIBLE = 0.004
 
-_GO_FIRST_COLOURS = np.isin(COLOURS, ("black", "white", "red", "blue", "green"))
-_IS_GO_FIRST = np.isin(list(KINDS), list(GO_FIRST_FACES))
-_ONE_NUMBERING_A_COLOUR = 0.85
+_IS_FATE = np.arange(len(ALL_ANSWERS)) >= len(ANSWERS)
+_IS_CUBE = np.array([shape == "d6" for shape, _ in ALL_ANSWERS])
 
 
 @dataclass(frozen=True)
@@ -34,105 +28,104 @@ class Expected:
     go_first: bool = False
     numberings: Mapping[str, str] = field(default_factory=dict)
     """Which Go First numbering each colour carries."""
+    fate: bool = False
+    """Every d6 is a Fate die. Otherwise none is."""
 
 
 @dataclass(frozen=True)
-class SeenDie:
-    """A reading with what it rests on, for teaching and diagnosis."""
+class Belief:
+    """All that is thought of one die, as probabilities, before any threshold is applied."""
 
-    reading: Reading
-    sighting: Sighting
-    stance: Stance
+    box: Array
+    own_answers: Array
+    """For each of ALL_ANSWERS, from the die alone. These pick the value."""
     answers: Array
-    """The probability of each of ANSWERS."""
+    """With what other dice suggest, which can only make it surer or raise a question."""
+    own_colours: Array | None
+    colours: Array | None
+    """Likewise for each of COLOURS. None in a greyscale picture."""
+    die_logit: float
+    cocked: float
+    stacked: float
+    cut_off: float
 
 
-def decide(
-    dice: Sequence[Sighting],
-    stances: Sequence[Stance],
-    evidence: Sequence[Evidence],
-    expected: Expected,
-    size: tuple[int, int],
-) -> list[SeenDie]:
-    colours = [_colour(die, expected) for die in dice]
-    names = [name for name, _ in colours]
-    kind_weights = (
-        np.where(_IS_GO_FIRST, 3.0, 0.01) if expected.go_first else np.where(_IS_GO_FIRST, 0.3, 1.0)
+def pooled(beliefs: Sequence[Belief]) -> Belief:
+    """Several looks at one die. Their errors are much alike, so they are averaged and not added up."""
+    # A blurred or half-hidden look has no clear answer, and then counts for little.
+    weights = (
+        np.array([each.answers.max() * sigmoid(np.array(each.die_logit)) for each in beliefs]) ** 4 + 1e-12
     )
-    alone = [each.expecting(kind_weights) for each in evidence]
-    numberings = np.array([each.kinds()[_IS_GO_FIRST] for each in alone])
-    seen = []
-    for index, (die, misplaced) in enumerate(zip(dice, _misplaced(dice, stances, size), strict=True)):
-        same_colour = [other != index and name == names[index] for other, name in enumerate(names)]
-        hint = _numbering_hint(numberings[same_colour], expected.numberings.get(names[index] or ""))
-        # The hint can make a die surer or raise a question, but what the die itself shows picks the value.
-        best = int(alone[index].answers().argmax())
-        answers = alone[index].expecting(hint).answers()
-        # A doubt about colour comes before one about value, since `plausible` carries that too.
-        colour_unclear = expected.go_first and colours[index][1] < _SURE_COLOUR
-        doubt = misplaced or (Doubt.COLOUR if colour_unclear else _doubt(answers, best))
-        left, top, right, bottom = (round(edge) for edge in die.box)
-        shape, value = ANSWERS[best]
-        confidence = float(answers[best] * die.presence * (1 - stances[index].cocked))
-        plausible = plausible_values([value for _, value in ANSWERS], answers, doubt)
-        reading = Reading(
-            shape, value, names[index], (left, top, right, bottom), confidence, doubt, plausible
-        )
-        seen.append(SeenDie(reading, die, stances[index], answers))
-    return seen
+    weights /= weights.sum()
+
+    def mean(name: str) -> float:
+        return float(weights @ [getattr(each, name) for each in beliefs])
+
+    def agreed(name: str) -> Array:
+        chances = np.array([getattr(each, name) for each in beliefs])
+        # With what is missing from 1, so that looks at a symbol do not agree on a number.
+        logs = np.log(np.column_stack([chances, 1 - chances.sum(axis=1)]).clip(1e-9))
+        odds = np.exp(weights @ logs)
+        return np.asarray(odds[:-1] / odds.sum())
+
+    numbers = {name: mean(name) for name in ("die_logit", "cocked", "stacked", "cut_off")}
+    arrays = {name: agreed(name) for name in ("own_answers", "answers")}
+    if all(each.colours is not None for each in beliefs):
+        arrays |= {name: agreed(name) for name in ("own_colours", "colours")}
+    return replace(beliefs[-1], **numbers, **arrays)  # type: ignore[arg-type]
 
 
-def _colour(die: Sighting, expected: Expected) -> tuple[str | None, float]:
-    if not np.diff(die.crops[-1][::16, ::16]).any():
+def decide(belief: Belief, expected: Expected, constants: Constants) -> Reading:
+    possible = _IS_FATE | ~_IS_CUBE if expected.fate else ~_IS_FATE
+    answers = belief.answers * possible
+    best = int((belief.own_answers * possible).argmax())
+    colour, colour_chance = _colour(belief, constants)
+    # A doubt about colour comes before one about value, since `plausible` carries that too.
+    colour_unclear = (
+        expected.go_first and ALL_ANSWERS[best][0] == "d12" and colour_chance < constants.sure_colour
+    )
+    doubt = _misplaced(belief, constants) or (
+        Doubt.COLOUR if colour_unclear else _doubt(answers, best, constants.sure)
+    )
+    if doubt in (Doubt.VALUE, Doubt.SHAPE) and max(belief.box[2:] - belief.box[:2]) < _SMALLEST_READABLE:
+        doubt = Doubt.TOO_SMALL
+    left, top, right, bottom = (round(edge) for edge in belief.box)
+    confidence = float(answers[best] * sigmoid(np.array(belief.die_logit)) * (1 - belief.cocked))
+    values = [value for (_, value), allowed in zip(ALL_ANSWERS, possible, strict=True) if allowed]
+    plausible = plausible_values(values, answers[possible], doubt)
+    reading = Reading(*ALL_ANSWERS[best], colour, (left, top, right, bottom), confidence, doubt, plausible)
+    return replace(reading, faces=FATE_FACES) if _IS_FATE[best] else reading
+
+
+def _colour(belief: Belief, constants: Constants) -> tuple[str | None, float]:
+    if belief.colours is None or belief.own_colours is None:
         return None, 0.0
-    chances = die.colours * np.where(_GO_FIRST_COLOURS, 1, 0.02) if expected.go_first else die.colours
-    return COLOURS[chances.argmax()], float(chances.max() / chances.sum())
+    # What the table has taught never overrides a clear colour, though it may raise a question.
+    is_clear = belief.own_colours.max() >= constants.sure_colour
+    best = (belief.own_colours if is_clear else belief.colours).argmax()
+    return COLOURS[best], float(belief.colours[best])
 
 
-def _numbering_hint(same_colour: Array, known: str | None) -> Array:
-    """A factor for each kind: a Go First die usually has the numbering of the others of its colour."""
-    votes = same_colour.sum(axis=0) + 2.0 * (np.array(list(GO_FIRST_FACES)) == known)
-    trust = _ONE_NUMBERING_A_COLOUR * min(votes.sum(), 1)
-    hint = np.ones(len(KINDS))
-    hint[_IS_GO_FIRST] = 1 - trust + trust * len(votes) * votes / max(votes.sum(), 1e-9)
-    return hint
-
-
-def _misplaced(
-    dice: Sequence[Sighting], stances: Sequence[Stance], size: tuple[int, int]
-) -> list[Doubt | None]:
+def _misplaced(belief: Belief, constants: Constants) -> Doubt | None:
     """The doubts that no clear numeral can settle."""
-    if not dice:
-        return []
-    shared = shared_areas(np.array([die.box for die in dice]))
-    areas = shared.diagonal()
-    real = np.array([die.presence >= _SURELY_A_DIE for die in dice])
-    overlapped = (shared > _STACKED_OVERLAP * np.minimum(areas, areas[:, None]))[:, real].sum(axis=1) > 1
-    stacked = overlapped | [die.stacked > _MAYBE_STACKED for die in dice]
-    doubts: list[Doubt | None] = []
-    for die, stance, is_stacked in zip(dice, stances, stacked, strict=True):
-        clearance = min(*die.box[:2], *(size - die.box[2:]))
-        if die.presence < _SURELY_A_DIE:
-            doubts.append(Doubt.MAYBE_NO_DIE)
-        elif clearance < 0.03 * max(die.box[2:] - die.box[:2]):
-            doubts.append(Doubt.CUT_OFF)
-        else:
-            doubts.append(Doubt.COCKED if is_stacked or stance.cocked > _MAYBE_COCKED else None)
-    return doubts
+    if sigmoid(np.array(belief.die_logit)) < constants.surely_a_die:
+        return Doubt.MAYBE_NO_DIE
+    if belief.cut_off > 0.5:
+        return Doubt.CUT_OFF
+    return Doubt.COCKED if belief.stacked > constants.maybe_stacked or belief.cocked > _MAYBE_COCKED else None
 
 
-def _doubt(answers: Array, best: int) -> Doubt | None:
-    if answers[best] >= SURE:
+def _doubt(answers: Array, best: int, sure: float) -> Doubt | None:
+    if answers[best] >= sure:
         return None
-    same_value = sum(
-        chance for chance, (_, value) in zip(answers, ANSWERS, strict=True) if value == ANSWERS[best][1]
-    )
-    return Doubt.SHAPE if same_value >= SURE else Doubt.VALUE
+    value = ALL_ANSWERS[best][1]
+    same_value = sum(chance for chance, (_, each) in zip(answers, ALL_ANSWERS, strict=True) if each == value)
+    return Doubt.SHAPE if same_value >= sure else Doubt.VALUE
 
 
 def plausible_values(values: Sequence[int], chances: Array, doubt: Doubt | None) -> tuple[int, ...]:
     """The likeliest values, which together leave almost no chance out. Empty if it may be anything."""
-    if doubt in (None, Doubt.COCKED, Doubt.CUT_OFF):
+    if doubt in (None, Doubt.COCKED, Doubt.CUT_OFF, Doubt.TOO_SMALL):
         return ()
     order = np.argsort(-chances)
     count = int(np.searchsorted(chances[order].cumsum(), 1 - _LEFT_OUT_OF_PLAUSIBLE)) + 1

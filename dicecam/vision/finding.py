@@ -1,10 +1,12 @@
 """Finds the boxes that may hold dice, at any size."""
 
+import math
 from collections.abc import Iterator
 
 import cv2
 import numpy as np
 
+from dicecam.dice import Box
 from dicecam.picture import Array, Picture
 from dicecam.vision.networks import Network
 from dicecam.vision.patches import FINDER_STRIDE, resized
@@ -12,8 +14,15 @@ from dicecam.vision.votes import count_votes
 
 MOST_DICE = 200
 
-_FINEST_SCALE = 0.4
-"""The finder sees dice from 14 pixels across, so this finds them from 35."""
+SizeRange = tuple[float, float]
+"""The least and the most pixels across."""
+
+_USUAL_SCALE, _FINER = 0.4, 1.65
+"""The finder sees dice from 14 pixels across, so these find them from 35, and then from 22."""
+_PLAINLY_A_DIE, _COMFORTABLE_SIZE = 0.6, 22
+_SMALLEST_KNOWN_BECOMES = 27
+"""Pixels, for the finder. It then still sees a new die of half that size."""
+_MOST_OVER_KNOWN = 2.5
 _LEAST_PIXELS, _MOST_PIXELS = 147_000, 1_300_000
 _LEVEL_STEP = 2.5
 _LARGEST_AT_A_LEVEL, _SMALLEST_AT_THE_FINEST, _SMALLEST_AT_OTHERS = 76, 11, 19
@@ -25,13 +34,42 @@ _LEAST_SCORE = 0.2
 _SAME_DIE_OVERLAP = 0.4
 
 
-def find_boxes(finder: Network, picture: Picture) -> Array:
-    """Rows of left, top, right, bottom and score, best first."""
-    levels = [
-        _find_at(finder, level, picture, _SMALLEST_AT_OTHERS if index else _SMALLEST_AT_THE_FINEST)
-        for index, level in enumerate(_pyramid(picture))
-    ]
-    found = np.vstack(levels)
+def find_boxes(
+    finder: Network, picture: Picture, region: Box | None = None, sizes: SizeRange | None = None
+) -> Array:
+    """Rows of left, top, right, bottom and score, best first, for dice whose middles are in `region`."""
+    height, width = picture.shape[:2]
+    pixels = np.clip(height * width * _USUAL_SCALE**2, _LEAST_PIXELS, _MOST_PIXELS)
+    most = min(math.sqrt(_MOST_PIXELS / (height * width)), 1)
+    scale = min(_SMALLEST_KNOWN_BECOMES / sizes[0] if sizes else math.sqrt(pixels / (height * width)), most)
+    left, top, right, bottom = region = region or (0, 0, width, height)
+    margin = round(sizes[1] if sizes else _COARSEST / scale)
+    origin = np.array([max(left - margin, 0), max(top - margin, 0)] * 2)
+    part = picture[origin[1] : bottom + margin, origin[0] : right + margin]
+    if not part.size:
+        return np.zeros((0, 5))
+    found = np.vstack(
+        [
+            _find_at(finder, level, part, _SMALLEST_AT_OTHERS if index else _SMALLEST_AT_THE_FINEST)
+            for index, level in enumerate(_pyramid(part, scale, sizes))
+        ]
+    )
+    finer = min(scale * _FINER, most)
+    if not sizes and finer > 1.2 * scale and _may_hold_smaller_dice(found, scale):
+        closer = _find_at(finder, next(_pyramid(part, finer, None)), part, _SMALLEST_AT_THE_FINEST)
+        found = np.vstack([found, closer])
+    found[:, :4] += origin
+    middles = (found[:, :2] + found[:, 2:4]) / 2
+    return _one_box_a_die(found[((middles >= region[:2]) & (middles <= region[2:])).all(axis=1)])
+
+
+def _may_hold_smaller_dice(found: Array, scale: float) -> bool:
+    """Dice on one mat are much alike in size, so plain large ones save the costly closer search."""
+    plain = found[found[:, 4] > _PLAINLY_A_DIE]
+    return not len(plain) or (plain[:, 2:4] - plain[:, :2]).max(axis=1).min() * scale < _COMFORTABLE_SIZE
+
+
+def _one_box_a_die(found: Array) -> Array:
     found = found[np.argsort(-found[:, 5])][: 4 * MOST_DICE]
     same = overlaps(found) > _SAME_DIE_OVERLAP
     kept: list[int] = []
@@ -57,14 +95,13 @@ def overlaps(boxes: Array) -> Array:
     return np.asarray(shared / np.maximum(unions, 1e-9))
 
 
-def _pyramid(picture: Picture) -> Iterator[Picture]:
+def _pyramid(picture: Picture, scale: float, sizes: SizeRange | None) -> Iterator[Picture]:
     height, width = picture.shape[:2]
-    pixels = np.clip(height * width * _FINEST_SCALE**2, _LEAST_PIXELS, _MOST_PIXELS)
-    scale = min(np.sqrt(pixels / (height * width)), 1)
+    largest = _MOST_OVER_KNOWN * sizes[1] if sizes else math.inf
     while True:
         picture = resized(picture, max(round(width * scale), 1), max(round(height * scale), 1))
         yield picture
-        if min(picture.shape[:2]) <= _LARGEST_AT_A_LEVEL:
+        if min(*picture.shape[:2], largest * scale) <= _LARGEST_AT_A_LEVEL:
             return
         scale /= _LEVEL_STEP
 

@@ -18,3 +18,4 @@ MARKS = (*NUMERALS, *PIPS, *APEXES, "other", *SYMBOLS, "minus", "plus", "blank")
 MARK_INDEX = {mark: index for index, mark in enumerate(MARKS)}
 OTHER = MARK_INDEX["other"]
 """From here on, no mark is a number."""
+MINUS, BLANK = MARK_INDEX["minus"], MARK_INDEX["blank"]

@@ -6,11 +6,22 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from dicecam.errors import DicecamError
 from dicecam.paths import bundled
 from dicecam.picture import Array
+from dicecam.vision.constants import Constants
+
+# Official builds report to Microsoft unless this is set before they load.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+try:
+    import onnxruntime
+except ImportError as error:
+    raise DicecamError(
+        f"ONNX Runtime cannot be loaded ({error}). On Windows it needs the Microsoft Visual C++"
+        " Redistributable: install it from https://aka.ms/vs/17/release/vc_redist.x64.exe"
+    ) from None
+onnxruntime.disable_telemetry_events()  # Windows also has an older kind of tracing.
 
 _MOST_AT_ONCE = 16
 """Larger batches fall out of the processor's cache, and take more memory."""
@@ -19,7 +30,7 @@ _MOST_AT_ONCE = 16
 class Network:
     def __init__(self, path: Path) -> None:
         if not path.is_file():
-            raise DicecamError(f"the model {path} is missing: install dicecam again")
+            raise DicecamError(f"the model {path} is missing")
         options = onnxruntime.SessionOptions()
         # A streamer's other cores are taken, and no thread may spin between rolls.
         options.intra_op_num_threads = min(os.cpu_count() or 1, 2)
@@ -39,6 +50,7 @@ class Networks:
         self.finder, self.poser, self.reader = (
             Network(folder / f"{name}.onnx") for name in ("finder", "poser", "reader")
         )
+        self.constants = Constants.load(folder)
 
 
 @cache

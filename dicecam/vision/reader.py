@@ -1,19 +1,26 @@
 """Reads the dice in a picture: the steps of this package, in order."""
 
+import threading
+from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dicecam.dice import Box, Reading
+from dicecam.dice import COLOURS, NUMBERING_OF, Box, Doubt, Reading
 from dicecam.errors import DicecamError
-from dicecam.picture import Picture
-from dicecam.vision.deciding import Expected, SeenDie, decide
-from dicecam.vision.finding import MOST_DICE, find_boxes
+from dicecam.picture import Array, Picture
+from dicecam.vision.context import beliefs_about
+from dicecam.vision.deciding import Belief, Expected, decide, pooled
+from dicecam.vision.finding import MOST_DICE, find_boxes, overlaps
+from dicecam.vision.kinds import KINDS
+from dicecam.vision.marks import MARK_INDEX
+from dicecam.vision.memory import KnownDice, TableMemory
 from dicecam.vision.networks import Networks, shipped_networks
 from dicecam.vision.sifting import sight_dice
 from dicecam.vision.sighting import Face, Sighting, read_faces
 from dicecam.vision.tilt import Stance, Tilt
-from dicecam.vision.weighing import Evidence, weigh
+from dicecam.vision.weighing import ANSWERS, Evidence, weigh
 
 __all__ = ["Reader", "SeenDie"]
 
@@ -22,6 +29,23 @@ _BEYOND_DOUBT = 0.998
 _CAREFUL_CUTS = 3
 _LEGIBLE_FACING = 0.42
 _LIKELY_A_DIE = 0.5
+_ANSWERABLE_DICE = 60
+_SAME_DIE_OVERLAP, _UNMOVED_OVERLAP = 0.5, 0.85
+
+
+@dataclass(frozen=True)
+class SeenDie:
+    """A reading with what it rests on, for pooling, teaching and diagnosis."""
+
+    reading: Reading
+    sighting: Sighting
+    stance: Stance
+    belief: Belief
+
+    @property
+    def answers(self) -> Array:
+        """The probability of each of ANSWERS."""
+        return self.belief.answers[: len(ANSWERS)]
 
 
 class Reader:
@@ -35,44 +59,110 @@ class Reader:
         specialist: Callable[[list[SeenDie]], list[Reading]] | None = None,
         networks: Networks | None = None,
     ) -> None:
+        self.memory = TableMemory(tilt_degrees)
         self._tilt_degrees = tilt_degrees
         self._expected = expected or Expected()
         self._specialist = specialist
-        self._networks = networks or shipped_networks()
-        self._camera = Tilt(tilt_degrees)
+        self.networks = networks or shipped_networks()
+        self._latest: deque[tuple[SeenDie, tuple[int, int]]] = deque(maxlen=_ANSWERABLE_DICE)
+        self._lying: list[SeenDie] = []
+        self._remembering = threading.RLock()  # Players' answers come from other threads.
 
     def read(self, picture: Picture) -> list[Reading]:
         """The dice in one picture (8-bit blue-green-red), left to right. Nothing is remembered."""
-        return self._readings(self.see([picture]))
+        return self.readings(self.see([picture]))
 
     def read_resting(self, frames: Sequence[Picture]) -> list[Reading]:
-        """The dice in a few frames of one rest. The camera's tilt is remembered for the next call."""
-        return self._readings(self.see(frames, self._camera))
+        """The dice in a few frames of one rest, read with what earlier calls taught of the table."""
+        seen = self._look(frames, None)
+        self.learn(frames[-1], [die for die in seen if not _is_among(die, self._lying)])
+        self._lying = seen
+        return self.readings(seen)
 
-    def find(self, picture: Picture) -> list[Box]:
+    def find(self, picture: Picture, region: Box | None = None) -> list[Box]:
         """Where dice are, without reading them."""
-        rows = find_boxes(self._networks.finder, _checked(picture))
+        rows = find_boxes(self.networks.finder, _checked(picture), region, self.memory.dice.size_range)
         return [
             (round(a), round(b), round(c), round(d)) for a, b, c, d, score in rows if score >= _LIKELY_A_DIE
         ]
 
     def see(self, frames: Sequence[Picture], tilt: Tilt | None = None) -> list[SeenDie]:
-        """The general reader's view, before any taught set has its say. `tilt` learns from it."""
-        frames = [_checked(frame) for frame in frames]
-        size = (frames[-1].shape[1], frames[-1].shape[0])
-        dice = sight_dice(self._networks, frames)
+        """The general reader's view, with no memory of the table. `tilt` learns from it."""
+        seen = self._see(frames, tilt or Tilt(self._tilt_degrees), KnownDice())
+        if tilt:
+            tilt.learn([die.sighting for die in seen], _size(frames[-1]))
+        return seen
+
+    def look(self, picture: Picture, region: Box | None = None) -> list[SeenDie]:
+        """The dice whose middles are in `region`, read with what the table has taught. Learns nothing."""
+        return self._look([picture], region)
+
+    def pool(self, looks: Sequence[SeenDie]) -> SeenDie:
+        """One view from several looks at a die that has not moved. Its box is that of the last."""
+        belief = pooled([look.belief for look in looks])
+        clearest = max(looks, key=lambda look: look.reading.confidence)
+        return replace(
+            clearest, reading=decide(belief, self._expected, self.networks.constants), belief=belief
+        )
+
+    def readings(self, seen: list[SeenDie]) -> list[Reading]:
+        """The last word on each die, once a taught set has had its say."""
+        return self._specialist(seen) if self._specialist else [die.reading for die in seen]
+
+    def learn(self, picture: Picture, thrown: Sequence[SeenDie]) -> None:
+        """Call this once a throw, with the dice that it brought."""
+        real = [die for die in thrown if die.reading.doubt not in (Doubt.MAYBE_NO_DIE, Doubt.CUT_OFF)]
+        self._read_sides([die.sighting for die in real])
+        with self._remembering:
+            self.memory.learn(picture, [die.sighting for die in real])
+            self.memory.dice.learn([(die.sighting, self._numbering(die.reading)) for die in real])
+            self._latest.extend((die, _size(picture)) for die in thrown)
+
+    def answered(self, seen: Reading, truth: Reading) -> None:
+        """Learns from a player's word on a recent die, which is known by the box that it was `seen` in."""
+        with self._remembering:
+            recent = [each for each in self._latest if _overlap(each[0].reading, seen) > _SAME_DIE_OVERLAP]
+            if not recent:
+                return
+            die, size = recent[-1]
+            if (tops := _faces_showing(truth, die.sighting)) is not None and seen.doubt is not Doubt.COCKED:
+                self.memory.tilt.learn_top(die.sighting, tops, size)
+            if truth.colour in COLOURS and (truth.colour != seen.colour or seen.doubt is Doubt.COLOUR):
+                self.memory.dice.learn_colour(die.sighting, truth.colour, self._numbering(truth))
+
+    def remembered(self) -> bytes | None:
+        """The memory of the table as it stands, for `TableMemory.from_bytes`."""
+        with self._remembering:
+            return self.memory.to_bytes()
+
+    def _look(self, frames: Sequence[Picture], region: Box | None) -> list[SeenDie]:
+        with self._remembering:
+            memory = self.memory if self.memory.holds_for(_checked(frames[-1])) else TableMemory()
+            return self._see(frames, memory.tilt, memory.dice, region)
+
+    def _see(
+        self, frames: Sequence[Picture], tilt: Tilt, known: KnownDice, region: Box | None = None
+    ) -> list[SeenDie]:
+        size = _size([_checked(frame) for frame in frames][-1])
+        dice = sight_dice(self.networks, frames, region, known.size_range)
         if len(dice) > MOST_DICE:
             raise DicecamError(
                 f"the picture seems to hold more than {MOST_DICE} dice, which is the most that dicecam reads"
             )
         dice.sort(key=lambda die: die.box[0] + die.box[2])
-        stances = (tilt or Tilt(self._tilt_degrees)).observe(dice, size)
-        evidence = self._gather_evidence(list(zip(dice, stances, strict=True)), len(frames))
-        return decide(dice, stances, evidence, self._expected, size)
+        stances = tilt.stances(dice, size)
+        evidence = self._gather_evidence(list(zip(dice, stances, strict=True)), len(frames), known)
+        beliefs = beliefs_about(dice, stances, evidence, self._expected, known, size)
+        return [
+            SeenDie(decide(belief, self._expected, self.networks.constants), die, stance, belief)
+            for die, stance, belief in zip(dice, stances, beliefs, strict=True)
+        ]
 
-    def _gather_evidence(self, dice: list[tuple[Sighting, Stance]], frames: int) -> list[Evidence]:
+    def _gather_evidence(
+        self, dice: list[tuple[Sighting, Stance]], frames: int, known: KnownDice
+    ) -> list[Evidence]:
         """Reads the top faces. Where those leave any doubt, reads them harder, and the side faces too."""
-        reader, cuts = self._networks.reader, min(frames, _CAREFUL_CUTS)
+        reader, cuts = self.networks.reader, min(frames, _CAREFUL_CUTS)
         read_faces(
             reader,
             _faces(dice, lambda face, top: top > _MAY_BE_TOP and (cuts > 1 or face.marks is None)),
@@ -83,15 +173,18 @@ class Reader:
         doubtful = [dice[index] for index in in_doubt]
         if cuts < _CAREFUL_CUTS:
             read_faces(reader, _faces(doubtful, lambda _, top: top > 0.1), _CAREFUL_CUTS)
-        read_faces(
-            reader, _faces(doubtful, lambda face, _: face.marks is None and face.facing > _LEGIBLE_FACING)
-        )
-        for index in in_doubt:
-            evidence[index] = weigh(*dice[index])
+        self._read_sides([die for die, _ in doubtful])
+        for index, (die, stance) in zip(in_doubt, doubtful, strict=True):
+            evidence[index] = weigh(die, stance, known.neighbours_of(die))
         return evidence
 
-    def _readings(self, seen: list[SeenDie]) -> list[Reading]:
-        return self._specialist(seen) if self._specialist else [die.reading for die in seen]
+    def _read_sides(self, dice: list[Sighting]) -> None:
+        unread = [(die, face) for die in dice for face in die.faces if face.marks is None]
+        read_faces(self.networks.reader, [each for each in unread if each[1].facing > _LEGIBLE_FACING])
+
+    def _numbering(self, die: Reading) -> str | None:
+        is_clear = self._expected.go_first and die.shape == "d12" and die.doubt in (None, Doubt.COLOUR)
+        return NUMBERING_OF.get(die.value or 0) if is_clear and len(die.plausible) <= 1 else None
 
 
 def _faces(
@@ -103,6 +196,32 @@ def _faces(
         for face, top in zip(die.faces, stance.tops, strict=True)
         if wanted(face, top)
     ]
+
+
+def _faces_showing(truth: Reading, die: Sighting) -> Array | None:
+    """The chance that each face is the one with this value. None if no face seems to have it."""
+    kinds = [kind for kind in KINDS.values() if kind.shape == truth.shape]
+    marks = list(
+        {MARK_INDEX[mark] for kind in kinds for mark, value in kind.values.items() if value == truth.value}
+    )
+    chances = np.array([0 if face.marks is None else face.marks[marks].sum() for face in die.faces])
+    return chances / chances.sum() if chances.max() > 0.5 else None
+
+
+def _overlap(one: Reading, other: Reading) -> float:
+    return float(overlaps(np.array([one.box, other.box]))[0, 1]) if one.box and other.box else 0.0
+
+
+def _is_among(die: SeenDie, earlier: list[SeenDie]) -> bool:
+    """A die that is left lying must not vote again at every throw."""
+    return any(
+        old.reading.value == die.reading.value and _overlap(old.reading, die.reading) > _UNMOVED_OVERLAP
+        for old in earlier
+    )
+
+
+def _size(picture: Picture) -> tuple[int, int]:
+    return picture.shape[1], picture.shape[0]
 
 
 def _checked(picture: Picture) -> Picture:

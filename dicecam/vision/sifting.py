@@ -4,47 +4,78 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dicecam.picture import Picture
-from dicecam.vision.finding import find_boxes, shared_areas
+from dicecam.dice import Box
+from dicecam.picture import Array, Picture
+from dicecam.vision.finding import SizeRange, find_boxes, shared_areas
 from dicecam.vision.marks import OTHER
 from dicecam.vision.networks import Networks
 from dicecam.vision.patches import cut_crop
-from dicecam.vision.sighting import Sighting, read_faces, sight_crops
+from dicecam.vision.sighting import Face, Sighting, read_faces, sight_crops
 
-_LEGIBILITY_WEIGHT, _ILLEGIBLE_PENALTY = 2.0, 1.2
-_LEAST_LOGIT = 0.0
 _EVIDENT_LOGIT = 4.0
 _ODD_SIZE_PENALTY = (np.log([1.5, 2.2]), (0, 2.5))
 _NESTED = 0.7
 _MOST_OF_PICTURE = 0.6
 
 
-def sight_dice(networks: Networks, frames: Sequence[Picture]) -> list[Sighting]:
-    """What is, or may be, a die in the last of `frames`."""
-    found = find_boxes(networks.finder, frames[-1])
-    sightings = sight_crops(
+def sight_dice(
+    networks: Networks, frames: Sequence[Picture], region: Box | None = None, sizes: SizeRange | None = None
+) -> list[Sighting]:
+    """What is, or may be, a die in the last of `frames`. `sizes` are those of the table's dice."""
+    weights = networks.constants.presence
+    best_mark = max(weights["numeral"], weights["symbol"], 0)
+    sightings = [die for die in sight_boxes(networks, frames, region, sizes) if die.faces]
+    hopeful = [die for die in sightings if _logit(die, weights) + best_mark > 0]
+    read_faces(networks.reader, [(die, likeliest_top(die)) for die in hopeful])
+    light = np.log(np.median(frames[-1][::24, ::24], axis=(0, 1)) + 12)
+    for die in hopeful:
+        die.die_logit, die.light = _logit(die, weights), light
+        die.normal_error = np.radians(networks.constants.normal_error_degrees[die.solid])
+    _doubt_odd_sizes(hopeful, sizes)
+    return _without_parts([die for die in hopeful if die.die_logit > 0], frames[-1])
+
+
+def sight_boxes(
+    networks: Networks, frames: Sequence[Picture], region: Box | None = None, sizes: SizeRange | None = None
+) -> list[Sighting]:
+    found = find_boxes(networks.finder, frames[-1], region, sizes)
+    return sight_crops(
         networks.poser, [[cut_crop(frame, row[:4]) for frame in frames] for row in found], found
     )
-    hopeless = _LEAST_LOGIT + _ILLEGIBLE_PENALTY - _LEGIBILITY_WEIGHT
-    hopeful = [die for die in sightings if die.faces and die.die_logit > hopeless]
-    likeliest_tops = [(die, max(die.faces, key=lambda face: face.top_logit)) for die in hopeful]
-    read_faces(networks.reader, likeliest_tops)
-    for die, face in likeliest_tops:
-        assert face.marks is not None
-        legibility = float(face.marks[:OTHER].max())
-        die.die_logit += _LEGIBILITY_WEIGHT * legibility - _ILLEGIBLE_PENALTY
-    _doubt_odd_sizes(hopeful)
-    return _without_parts([die for die in hopeful if die.die_logit > _LEAST_LOGIT], frames[-1])
 
 
-def _doubt_odd_sizes(sightings: list[Sighting]) -> None:
+def likeliest_top(die: Sighting) -> Face:
+    return max(die.faces, key=lambda face: face.top_logit)
+
+
+def signs(die: Sighting) -> dict[str, float]:
+    """What speaks for its being a die. The marks count for nothing until they have been read."""
+    marks = likeliest_top(die).marks
+    return {
+        "bias": 1.0,
+        "finder": die.finder_score,
+        "poser": die.poser_logit,
+        "numeral": 0.0 if marks is None else float(marks[:OTHER].max()),
+        "symbol": 0.0 if marks is None else float(marks[OTHER + 1 :].sum()),
+    }
+
+
+def _logit(die: Sighting, weights: dict[str, float]) -> float:
+    return sum(weights[name] * sign for name, sign in signs(die).items())
+
+
+def _doubt_odd_sizes(sightings: list[Sighting], known: SizeRange | None) -> None:
     """Dice on one mat are much alike in size."""
-    log_sizes = np.log([max(die.box[2:] - die.box[:2]) for die in sightings])
+    log_sizes: Array = np.log([max(die.box[2:] - die.box[:2]) for die in sightings])
     evident = [die.die_logit > _EVIDENT_LOGIT for die in sightings]
-    if sum(evident) >= 2:
+    if known:
+        oddness = np.abs(log_sizes - log_sizes.clip(*np.log(known)))
+    elif sum(evident) >= 2:
         oddness = np.abs(log_sizes - np.median(log_sizes[evident]))
-        for die, penalty in zip(sightings, np.interp(oddness, *_ODD_SIZE_PENALTY), strict=True):
-            die.die_logit -= penalty
+    else:
+        return
+    for die, penalty in zip(sightings, np.interp(oddness, *_ODD_SIZE_PENALTY), strict=True):
+        die.die_logit -= penalty
 
 
 def _without_parts(sightings: list[Sighting], picture: Picture) -> list[Sighting]:

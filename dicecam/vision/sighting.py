@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -21,11 +22,11 @@ from dicecam.vision.patches import (
 )
 from dicecam.vision.votes import count_votes
 
-_POSER_WEIGHT, _FINDER_WEIGHT = 0.4, 8.0
-"""From a logistic regression on rendered tables."""
 _LEAST_FACE_SCORE = 0.25
 _MOST_FACES = 10
 _CLEAR_SOLID = 0.995
+_MIDDLE = np.hypot(*np.mgrid[-16:16, -16:16] + 0.5) < 9
+"""Of a small crop. Ink is the lesser part of it."""
 
 CUTS = np.array(
     [(1, 0, 0), (0.92, 0.04, 0.04), (1.08, -0.04, -0.04), (0.95, -0.05, 0.05), (1.05, 0.05, -0.05)]
@@ -64,13 +65,25 @@ class Sighting:
     box: Array
     crops: list[Picture]
     """One a frame."""
-    die_logit: float
-    """The log odds that it is a die."""
+    finder_score: float
+    poser_logit: float
     stacked: float
     """The probability that it lies on another die, or under one."""
     solids: Array
     colours: Array
     faces: list[Face]
+    die_logit: float = 0.0
+    """The log odds that it is a die. Sifting fills in this and the two below."""
+    normal_error: float = 0.09
+    """How far its faces' normals are likely to be off, in radians."""
+    light: Array | float = 0.0
+    """The logarithm of the whole picture's usual blue, green and red."""
+
+    @cached_property
+    def tint(self) -> Array:
+        """The logarithm of its body's colour, in a way that a change of lamp or exposure leaves alone."""
+        middle = resized(self.crops[-1], 32, 32)[_MIDDLE]
+        return np.asarray(np.log(np.median(middle, axis=0) + 12) - self.light)
 
     @property
     def presence(self) -> float:
@@ -91,10 +104,10 @@ def sight_crops(poser: Network, crops: Sequence[list[Picture]], found: Array) ->
         maps[unclear], whole[unclear] = _with_mirror_images(
             poser, small[unclear], maps[unclear], whole[unclear]
         )
-    die_logits = (_POSER_WEIGHT * whole[:, IS_DIE] + _FINDER_WEIGHT * (found[:, 4] - 0.5)).tolist()
+    scores = found[:, 4].tolist(), whole[:, IS_DIE].tolist()
     solids, colours = softmax(whole[:, SOLID_LOGITS]), softmax(whole[:, COLOUR_LOGITS])
     stacked = sigmoid(whole[:, IS_STACKED]).tolist()
-    columns = (found[:, :4], crops, die_logits, stacked, solids, colours, [_faces(cells) for cells in maps])
+    columns = (found[:, :4], crops, *scores, stacked, solids, colours, [_faces(cells) for cells in maps])
     return [Sighting(*row) for row in zip(*columns, strict=True)]
 
 

@@ -17,19 +17,23 @@ from dicecam.vision.sighting import Sighting
 _FOCAL_LENGTHS = np.array([0.62, 0.85, 1.25, 3.0])
 """In lengths of the picture's longer side: from a wide webcam to a picture cut from a larger one."""
 _FOCAL_PRIOR = np.array([0.2, 0.4, 0.25, 0.15])
-_NORMAL_ERROR = np.radians(5.0)
 _COCKED_LIKELIHOOD = 1.5e-3
 _APPEARANCE_WEIGHT = 0.5
-_CHANCE_THAT_CAMERA_MOVED = 0.01
+_WORTH_OF_A_VOTE = 0.7
+"""The same dice are thrown again and again, and the errors of their normals repeat."""
+_KEPT_OF_THE_PAST = 0.95
+_CHANCE_THAT_CAMERA_MOVED = 1e-4
+"""Without the background showing it, as over a plain mat."""
+_SETTLED_DEGREES = 7
 
 
 def _possible_ups() -> Array:
     steps = np.arange(-15, 16) * 0.06
     leans = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
-    return _unit_normals(leans[np.hypot(*leans.T) < 0.91]).astype(np.float32)
+    return unit_normals(leans[np.hypot(*leans.T) < 0.91]).astype(np.float32)
 
 
-def _unit_normals(leans: Array) -> Array:
+def unit_normals(leans: Array) -> Array:
     """x runs right, y down and z towards the camera."""
     normals = np.column_stack([leans, np.sqrt(np.clip(1 - (leans**2).sum(axis=1), 0.01, 1))])
     return np.asarray(normals / np.linalg.norm(normals, axis=1, keepdims=True))
@@ -46,35 +50,63 @@ class Stance:
 
 
 class Tilt:
-    """A belief about how the camera sees the mat."""
+    """A belief about the camera's pose: a probability for each focal length with each possible up."""
 
     def __init__(self, degrees: float | None = None) -> None:
-        self._prior = self._belief = _prior(degrees)
+        self._prior = self.belief = _prior(degrees)
 
     @property
     def degrees(self) -> float:
         """The angle between the camera's line of sight and straight down."""
-        return float(np.degrees(self._belief.reshape(-1, len(_UPS)).sum(axis=0) @ np.arccos(_UPS[:, 2])))
+        return float(np.degrees(self._by_lens.sum(axis=0) @ np.arccos(_UPS[:, 2])))
 
-    def observe(self, dice: Sequence[Sighting], size: tuple[int, int]) -> list[Stance]:
+    @property
+    def direction_degrees(self) -> float:
+        """Which way the tops of dice lean in the picture, clockwise from straight up."""
+        x, y, _ = self._by_lens.sum(axis=0) @ _UPS
+        return math.degrees(math.atan2(x, -y))
+
+    @property
+    def field_of_view_degrees(self) -> float:
+        """Along the picture's longer side."""
+        return float(self._by_lens.sum(axis=1) @ np.degrees(2 * np.arctan(0.5 / _FOCAL_LENGTHS)))
+
+    @property
+    def is_settled(self) -> bool:
+        agreement = np.linalg.norm(self._by_lens.sum(axis=0) @ _UPS)
+        return bool(agreement > math.cos(math.radians(_SETTLED_DEGREES)))
+
+    @property
+    def _by_lens(self) -> Array:
+        return self.belief.reshape(-1, len(_UPS))
+
+    def stances(self, dice: Sequence[Sighting], size: tuple[int, int]) -> list[Stance]:
         """Each die's stance in a picture of `size` (width, height). Each must have a face."""
         if not dice:
             return []
-        starts = np.cumsum([0, *(len(die.faces) for die in dice[:-1])])
-        fits = np.split(_fit(dice, size), starts[1:])
-        totals = np.stack([fit.sum(axis=0) for fit in fits]) + np.float32(_COCKED_LIKELIHOOD)
-        # A pattern on the mat repeats, so it could outvote the dice.
-        votes = np.log(totals) * np.array([[die.presence**4] for die in dice], np.float32)
-        prior = self._belief + _CHANCE_THAT_CAMERA_MOVED * self._prior
-        evidence = np.log(prior + 1e-30) + votes.sum(axis=0)
-        # Softened, because the same dice are often seen again and the errors of their normals repeat.
-        self._belief = softmax(0.7 * evidence)
+        fits = _fits(dice, size)
+        votes = _votes(dice, fits)
+        evidence = self._log_belief() + votes.sum(axis=0)
         beliefs_of_others = np.exp(np.maximum(evidence - evidence.max() - votes, -40).astype(np.float32))
         stances = []
         for fit, belief in zip(fits, beliefs_of_others, strict=True):
             tops, cocked = (fit @ belief).astype(float) + 1e-30, belief.sum() * _COCKED_LIKELIHOOD
             stances.append(Stance(tops / tops.sum(), float(cocked / (cocked + tops.sum()))))
         return stances
+
+    def learn(self, dice: Sequence[Sighting], size: tuple[int, int]) -> None:
+        """From the dice of one throw. Only their geometry counts, never what they were read as."""
+        if dice:
+            votes = _votes(dice, _fits(dice, size)).sum(axis=0)
+            self.belief = softmax(_KEPT_OF_THE_PAST * self._log_belief() + _WORTH_OF_A_VOTE * votes)
+
+    def learn_top(self, die: Sighting, tops: Array, size: tuple[int, int]) -> None:
+        """From a player's answer, which gives the chance that each of the die's faces was the top."""
+        fit = tops @ _pointing_up([die], size)
+        self.belief = softmax(self._log_belief() + np.log(fit + _COCKED_LIKELIHOOD))
+
+    def _log_belief(self) -> Array:
+        return np.asarray(np.log(self.belief + _CHANCE_THAT_CAMERA_MOVED * self._prior + 1e-30))
 
 
 @lru_cache(maxsize=4)
@@ -94,10 +126,23 @@ def _bell(distances: Array, spread: float) -> Array:
     return np.asarray(np.exp(-0.5 * (distances / spread) ** 2))
 
 
-def _fit(dice: Sequence[Sighting], size: tuple[int, int]) -> Array:
-    """How well each face of each die points up: a column for each focal length and possible up."""
-    normals = _unit_normals(np.array([face.lean for die in dice for face in die.faces]))
+def _votes(dice: Sequence[Sighting], fits: list[Array]) -> Array:
+    totals = np.stack([fit.sum(axis=0) for fit in fits]) + np.float32(_COCKED_LIKELIHOOD)
+    # A pattern on the mat repeats, so it could outvote the dice.
+    return np.asarray(np.log(totals) * np.array([[die.presence**4] for die in dice], np.float32))
+
+
+def _fits(dice: Sequence[Sighting], size: tuple[int, int]) -> list[Array]:
+    """For each die, the likelihood that each face is its top: a column for each lens and possible up."""
+    fits = _pointing_up(dice, size)
+    fits *= np.concatenate([_looks_like_top(die) for die in dice]).astype(np.float32)[:, None]
+    return np.split(fits, np.cumsum([len(die.faces) for die in dice[:-1]]).astype(int))
+
+
+def _pointing_up(dice: Sequence[Sighting], size: tuple[int, int]) -> Array:
+    normals = unit_normals(np.array([face.lean for die in dice for face in die.faces]))
     centres = np.array([die.box[:2] + die.box[2:] for die in dice for _ in die.faces]) / 2
+    errors = np.array([[die.normal_error] for die in dice for _ in die.faces], np.float32)
     to_camera = np.empty((len(normals), len(_FOCAL_LENGTHS), 3))
     to_camera[..., :2], to_camera[..., 2] = (
         (np.array(size) / 2 - centres[:, None]) / max(size),
@@ -108,9 +153,7 @@ def _fit(dice: Sequence[Sighting], size: tuple[int, int]) -> Array:
     halfway, flipped = to_camera + np.array([0, 0, 1]), normals[:, None] * (1, 1, -1)
     turned = flipped - halfway * (halfway * flipped).sum(axis=2, keepdims=True) / halfway[..., 2:]
     closeness = (turned.reshape(-1, 3).astype(np.float32) @ _UPS.T).reshape(len(normals), -1) - 1
-    fits: Array = np.exp(np.maximum(closeness / np.float32(_NORMAL_ERROR**2), -30))
-    fits *= np.concatenate([_looks_like_top(die) for die in dice]).astype(np.float32)[:, None]
-    return fits
+    return np.asarray(np.exp(np.maximum(closeness / errors**2, -30)))
 
 
 def _looks_like_top(die: Sighting) -> Array:

@@ -134,7 +134,7 @@ def _close_up(rng: _Rng, sample: Sample) -> Picture:
 
 
 def _at_the_edge(rng: _Rng, picture: Picture, box: Array) -> tuple[Picture, Array]:
-    """As a die is cropped that touches the picture's edge, or fills the picture; and what is left of its box."""
+    """As if the die touched the picture's edge, or filled the picture; and what is left of its box."""
     size = np.array(picture.shape[1::-1] * 2)
     margins = (
         rng.uniform(0.02, 0.15, 4)

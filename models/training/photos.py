@@ -94,9 +94,9 @@ def _top_face(
     (die,) = sight_crops(networks.poser, [[cut_crop(picture, box)]], np.array([[*box, 1]]))
     if not die.faces:
         return None
-    die.solids = np.array(SOLIDS) == solid
+    die.die_logit, die.solids = 9, np.array(SOLIDS) == solid
     read_faces(networks.reader, [(die, face) for face in die.faces])
-    (stance,) = Tilt().observe([die], (picture.shape[1], picture.shape[0]))
+    (stance,) = Tilt().stances([die], (picture.shape[1], picture.shape[0]))
     legible = np.array([face.marks[MARK_INDEX[mark]] for face in die.faces if face.marks is not None])
     agreement = (legible + 0.02) * (stance.tops + 0.02)
     if agreement.max() < 0.8 * agreement.sum() or agreement.max() < 0.018:

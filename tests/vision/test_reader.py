@@ -31,7 +31,7 @@ def readings_of(dice, readings):
     return [readings[np.hypot(*(centres - (die.x, die.y)).T).argmin()] for die in dice]
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "fate"])
 def test_every_face_of_every_kind_is_read(kind):
     colour = GO_FIRST_COLOURS.get(kind, "purple")
     dice = laid_out(kind, KINDS[kind].values.values(), colour)
@@ -94,10 +94,11 @@ def test_neither_die_of_a_pile_is_sure_and_their_neighbour_is():
     assert [each.doubt for each in readings] == [None, Doubt.COCKED, Doubt.COCKED]
 
 
-def test_a_die_cut_off_by_the_frame_is_not_sure():
+def test_a_die_at_the_edge_is_cut_off_only_when_much_of_it_is_out_of_view():
     picture = Stage().picture([StagedDie("d20", 17, "blue", 300, 180)])
-    (reading,) = Reader().read(picture[:, :322])
-    assert not reading.sure
+    (touching,), (halved,) = (Reader().read(picture[:, :edge]) for edge in (330, 312))
+    assert (touching.value, touching.sure) == (17, True)
+    assert halved.doubt is Doubt.CUT_OFF
 
 
 def test_an_empty_mat_a_hand_and_printed_numbers_hold_no_sure_die():

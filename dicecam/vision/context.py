@@ -1,0 +1,110 @@
+"""Adds to each die's own evidence what is said by the set, the other dice and the picture's edge."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dicecam.dice import COLOURS, GO_FIRST_FACES
+from dicecam.picture import Array
+from dicecam.vision.deciding import Belief, Expected
+from dicecam.vision.finding import shared_areas
+from dicecam.vision.kinds import KINDS
+from dicecam.vision.memory import KnownDice
+from dicecam.vision.patches import CROP_SIZE, crop_square
+from dicecam.vision.sighting import Sighting
+from dicecam.vision.tilt import Stance
+from dicecam.vision.weighing import Evidence
+
+_GO_FIRST_COLOURS = np.isin(COLOURS, ("black", "white", "red", "blue", "green"))
+_IS_GO_FIRST = np.isin(list(KINDS), list(GO_FIRST_FACES))
+_IS_FATE = np.array([name == "fate" for name in KINDS])
+_IS_CUBE = np.array([kind.shape == "d6" for kind in KINDS.values()])
+_IS_D12 = np.array([kind.shape == "d12" for kind in KINDS.values()])
+_ONE_NUMBERING_A_COLOUR = 0.85
+_STACKED_OVERLAP = 0.5
+_EVIDENTLY_A_DIE = 0.9
+_TOUCHING_THE_EDGE = 0.03
+_LEAST_IN_VIEW = 0.8
+_MARK_RADIUS = 0.75
+"""The share of a face's patch that its mark may fill."""
+
+
+def beliefs_about(
+    dice: Sequence[Sighting],
+    stances: Sequence[Stance],
+    evidence: Sequence[Evidence],
+    expected: Expected,
+    known: KnownDice,
+    size: tuple[int, int],
+) -> list[Belief]:
+    alone = [each.expecting(_kind_weights(expected)) for each in evidence]
+    numberings = np.array([each.kinds()[_IS_GO_FIRST] for each in alone])
+    own_colours = [_colours(die, expected, known) for die in dice]
+    names = [None if chances is None else COLOURS[chances.argmax()] for chances in own_colours]
+    beliefs = []
+    for index, (die, overlapped) in enumerate(zip(dice, _overlapped(dice), strict=True)):
+        same_colour = [other != index and name == names[index] for other, name in enumerate(names)]
+        hint = _numbering_hint(numberings[same_colour], expected.numberings.get(names[index] or ""))
+        colours = own_colours[index]
+        if colours is not None and expected.go_first:
+            colours = colours * known.colours_carrying(numberings[index])
+            colours /= colours.sum()
+        beliefs.append(
+            Belief(
+                box=die.box,
+                own_answers=alone[index].all_answers(),
+                answers=alone[index].expecting(hint).all_answers(),
+                own_colours=own_colours[index],
+                colours=colours,
+                die_logit=die.die_logit,
+                cocked=stances[index].cocked,
+                stacked=max(die.stacked, float(overlapped)),
+                cut_off=float(_is_cut_off(die, stances[index], size)),
+            )
+        )
+    return beliefs
+
+
+def _kind_weights(expected: Expected) -> Array:
+    if expected.go_first:
+        # Another solid must still be known for the stray that it is.
+        return np.where(_IS_GO_FIRST, 3.0, np.where(_IS_D12, 0.01, 0.1))
+    weights = np.where(_IS_GO_FIRST, 0.3, 1.0)
+    return np.where(_IS_CUBE, np.where(_IS_FATE, 12.0, 0.05), weights) if expected.fate else weights
+
+
+def _colours(die: Sighting, expected: Expected, known: KnownDice) -> Array | None:
+    if not np.diff(die.crops[-1][::16, ::16]).any():
+        return None
+    chances = known.colours_of(die) * (np.where(_GO_FIRST_COLOURS, 1, 0.02) if expected.go_first else 1)
+    return np.asarray(chances / chances.sum())
+
+
+def _numbering_hint(same_colour: Array, known: str | None) -> Array:
+    """A factor for each kind: a Go First die usually has the numbering of the others of its colour."""
+    votes = same_colour.sum(axis=0) + 2.0 * (np.array(list(GO_FIRST_FACES)) == known)
+    trust = _ONE_NUMBERING_A_COLOUR * min(votes.sum(), 1)
+    hint = np.ones(len(KINDS))
+    hint[_IS_GO_FIRST] = 1 - trust + trust * len(votes) * votes / max(votes.sum(), 1e-9)
+    return hint
+
+
+def _overlapped(dice: Sequence[Sighting]) -> Array:
+    shared = shared_areas(np.array([die.box for die in dice]).reshape(-1, 4))
+    areas = shared.diagonal()
+    real = np.array([die.presence >= _EVIDENTLY_A_DIE for die in dice], bool)
+    return np.asarray(
+        (shared > _STACKED_OVERLAP * np.minimum(areas, areas[:, None]))[:, real].sum(axis=1) > 1
+    )
+
+
+def _is_cut_off(die: Sighting, stance: Stance, size: tuple[int, int]) -> bool:
+    """A die that touches the edge can still be read, if nearly all of it shows and all of its top mark."""
+    sides = die.box[2:] - die.box[:2]
+    touching = np.minimum(die.box[:2], size - die.box[2:]) < _TOUCHING_THE_EDGE * sides.max()
+    if not touching.any():
+        return False
+    top, (left, upper, side) = die.faces[stance.tops.argmax()], crop_square(die.box)
+    centre, radius = top.centre * side / CROP_SIZE + (left, upper), top.radius * side / CROP_SIZE
+    mark_shows = min(*centre, *(size - centre)) > _MARK_RADIUS * radius
+    return not (mark_shows and sides[touching].min() > _LEAST_IN_VIEW * sides.max())

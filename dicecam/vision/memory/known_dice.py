@@ -1,0 +1,127 @@
+"""The dice that a table keeps throwing: their sizes, their colours under its light, and their layouts.
+
+Only what a die showed by itself is remembered, never a reading that this memory has helped with.
+Otherwise an early mistake would confirm itself all evening.
+"""
+
+import itertools
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import BaseModel, Field, FiniteFloat
+
+from dicecam.dice import COLOURS, GO_FIRST_FACES
+from dicecam.picture import Array
+from dicecam.vision.marks import MARKS, NUMERALS, OTHER
+from dicecam.vision.sighting import Sighting
+from dicecam.vision.weighing import Neighbours, bordering
+
+_MOST_PAINTS, _MOST_SIZES, _LEAST_SIZES = 40, 60, 3
+_SAME_HUE, _SAME_BRIGHTNESS = 0.2, 0.45
+"""Differences of logarithms, between throws of one die."""
+_LEAST_THROWS, _MOST_THROWS = 3, 30
+_CLEAR_MARK, _CLEAR_COLOUR = 0.98, 0.9
+_MOST_SIGHTS_OF_A_NUMBERING = 12
+"""So that a die from a second bought set is asked about a few times, and then known."""
+_ANSWER_WEIGHT = 4
+
+_Colour = Literal[COLOURS]  # type: ignore[valid-type]
+_Numeral = Literal[NUMERALS]  # type: ignore[valid-type]
+_ForEachColour = Annotated[list[FiniteFloat], Field(min_length=len(COLOURS), max_length=len(COLOURS))]
+
+
+class Paint(BaseModel):
+    """Dice that look alike in colour."""
+
+    tint: tuple[FiniteFloat, FiniteFloat, FiniteFloat]
+    colours: _ForEachColour
+    """The mean of what the poser has made of them."""
+    throws: int = 0
+    answered: _Colour | None = None
+    neighbours: dict[str, dict[_Numeral, set[_Numeral]]] = {}
+    """For each solid."""
+
+
+class KnownDice(BaseModel):
+    paints: list[Paint] = []
+    sizes: list[Annotated[FiniteFloat, Field(gt=0)]] = []
+    """Of the latest dice, in pixels."""
+    numberings: dict[str, _ForEachColour] = {}
+    """How often each Go First numbering has been seen on each colour."""
+
+    @property
+    def size_range(self) -> tuple[float, float] | None:
+        return (min(self.sizes), max(self.sizes)) if len(self.sizes) >= _LEAST_SIZES else None
+
+    def colours_of(self, die: Sighting) -> Array:
+        """The poser's chances, pooled with those of the same paint elsewhere on the mat."""
+        paint = self._paint_of(die)
+        if paint and paint.answered:
+            pooled = np.where(np.array(COLOURS) == paint.answered, 1, 1e-6)
+        elif paint and paint.throws >= _LEAST_THROWS:
+            pooled = np.array(paint.colours) + 1e-4
+        else:
+            return die.colours
+        chances = np.sqrt(pooled * (die.colours + 1e-4))
+        return np.asarray(chances / chances.sum())
+
+    def colours_carrying(self, numberings: Array) -> Array:
+        """A factor for each colour, given the chance that a die has each Go First numbering."""
+        seen = np.array([self.numberings.get(name, [0] * len(COLOURS)) for name in GO_FIRST_FACES]) + 0.5
+        return np.asarray((numberings + 1e-3) @ (seen / seen.sum(axis=1, keepdims=True)))
+
+    def neighbours_of(self, die: Sighting) -> Neighbours:
+        paint = self._paint_of(die)
+        return paint.neighbours.get(die.solid, {}) if paint else {}
+
+    def learn(self, dice: Sequence[tuple[Sighting, str | None]]) -> None:
+        """From things that surely are dice, each with its Go First numbering if that is sure too."""
+        for die, numbering in dice:
+            self.sizes = [*self.sizes, float(max(die.box[2:] - die.box[:2]))][-_MOST_SIZES:]
+            paint = self._paint_for(die)
+            paint.throws += 1
+            share = 1 / min(paint.throws, _MOST_THROWS)
+            paint.tint = tuple((paint.tint + share * (die.tint - paint.tint)).tolist())
+            paint.colours = (paint.colours + share * (die.colours - paint.colours)).tolist()
+            self._learn_neighbours(die, paint)
+            if numbering and die.colours.max() > _CLEAR_COLOUR:
+                self._count(numbering, COLOURS[die.colours.argmax()], 1)
+
+    def learn_colour(self, die: Sighting, colour: str, numbering: str | None) -> None:
+        """From a player's answer."""
+        self._paint_for(die).answered = colour
+        if numbering:
+            self._count(numbering, colour, _ANSWER_WEIGHT)
+
+    def _count(self, numbering: str, colour: str, weight: int) -> None:
+        seen = np.array(self.numberings.get(numbering, [0] * len(COLOURS)), float)
+        seen[COLOURS.index(colour)] += weight
+        self.numberings[numbering] = (seen * min(1, _MOST_SIGHTS_OF_A_NUMBERING / seen.sum())).tolist()
+
+    def _learn_neighbours(self, die: Sighting, paint: Paint) -> None:
+        clear = {
+            index: MARKS[face.marks.argmax()]
+            for index, face in enumerate(die.faces)
+            if face.marks is not None and face.marks[:OTHER].max() > _CLEAR_MARK
+        }
+        borders = bordering(die)
+        for one, other in itertools.permutations(clear, 2):
+            if borders[one, other] and clear[one] in NUMERALS and clear[other] in NUMERALS:
+                paint.neighbours.setdefault(die.solid, {}).setdefault(clear[one], set()).add(clear[other])
+
+    def _paint_of(self, die: Sighting) -> Paint | None:
+        if not self.paints:
+            return None
+        apart = die.tint - np.array([paint.tint for paint in self.paints])
+        brightness = apart.mean(axis=1)
+        hue = np.linalg.norm(apart - brightness[:, None], axis=1)
+        distances = np.hypot(hue / _SAME_HUE, brightness / _SAME_BRIGHTNESS)
+        return self.paints[distances.argmin()] if distances.min() < 1 else None
+
+    def _paint_for(self, die: Sighting) -> Paint:
+        if (paint := self._paint_of(die)) is None:
+            paint = Paint(tint=tuple(die.tint.tolist()), colours=die.colours.tolist())
+            kept = sorted(self.paints, key=lambda each: (each.answered is not None, each.throws))
+            self.paints = [*kept[1 - _MOST_PAINTS :], paint]
+        return paint
