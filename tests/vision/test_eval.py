@@ -71,5 +71,6 @@ def test_a_missing_picture_fails_the_run_but_keeps_the_figures(evaluate):
 
 def test_a_broken_label_names_its_line(evaluate):
     assert (
-        "line 2: dice.0.value" in evaluate([BLACK], more='{"image": "a.jpg", "dice": [{"value": "x"}]}').error
+        'line 2: "value" must be a whole number'
+        in evaluate([BLACK], more='{"image": "a.jpg", "dice": [{"value": "x"}]}').error
     )
