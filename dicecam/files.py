@@ -33,8 +33,12 @@ def clear_drafts(folder: Path, below: bool = False) -> None:
                 draft.unlink()
 
 
+def draft_beside(path: Path) -> Path:
+    return path.with_name(_DRAFT + secrets.token_hex(_DRAFT_LETTERS // 2))
+
+
 def _write(path: Path, data: bytes, private: bool) -> None:
-    draft = path.with_name(_DRAFT + secrets.token_hex(_DRAFT_LETTERS // 2))
+    draft = draft_beside(path)
     draft.touch(0o600 if private else 0o666, exist_ok=False)
     try:
         with draft.open("r+b") as file:

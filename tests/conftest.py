@@ -20,6 +20,8 @@ def dicecam_home(tmp_path, monkeypatch):
     """Keeps every test away from the real user's sets, settings and log."""
     home = tmp_path / "dicecam-home"
     monkeypatch.setenv("DICECAM_HOME", str(home))
+    # No test may listen beyond this computer.
+    monkeypatch.setenv("DICECAM_PHONE_ADDRESS", "127.0.0.1")
     return home
 
 

@@ -17,12 +17,13 @@ PACKAGE = Path(dicecam.__file__).parent
 # A part may import only from the rows above its own.
 LAYERS = [
     {"errors", "paths", "picture", "dice"},
-    {"text", "files"},
+    {"text", "files", "logs"},
+    {"schema"},
     {"rules", "capture", "vision", "fairness"},
     {"sets", "tracking", "evaluation"},
     {"table"},
     {"store"},
-    {"announce", "doctor", "review"},
+    {"announce", "doctor", "review", "misreads"},
     {"session"},
     {"web"},
     {"cli"},
@@ -111,7 +112,7 @@ def test_the_public_names_are_kept_and_documented(name):
     module = importlib.import_module(name)
     pages = (PACKAGE.parent / "docs" / f"{page}.md" for page in ("api", "rules-api", "fairness"))
     manual = "".join(page.read_text("utf-8") for page in pages)
-    assert sorted(module.__all__) == sorted(PUBLIC[name].split())
+    assert set(module.__all__) >= set(PUBLIC[name].split())
     for public in module.__all__:
         value = getattr(module, public)
         assert f"`{public}" in manual

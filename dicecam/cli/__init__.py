@@ -4,13 +4,15 @@ import contextlib
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from dicecam.cli.output import complain, say
+from dicecam import logs
+from dicecam.cli.output import VerboseFlag, complain, say
 from dicecam.errors import DicecamError
 from dicecam.text import name_key
 
@@ -30,6 +32,7 @@ COMMAND_MODULES = [
     "odds",
     "evaluate",
     "fairness",
+    "foundry",
 ]
 
 _INTERRUPTED = 130
@@ -39,6 +42,8 @@ _BROKEN_PIPE = 141
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and give its exit status. A failure is one line on standard error."""
     _never_fail_to_encode()
+    warnings.filterwarnings("ignore", module=r"PIL\.")
+    logs.reset()
     typed = list(sys.argv[1:] if arguments is None else arguments)
     try:
         status = _run(typed or ["--help"])
@@ -63,6 +68,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if os.environ.get("DICECAM_DEBUG"):
             raise
         complain(f"unexpected {type(error).__name__}: {error} (set DICECAM_DEBUG=1 for details)")
+    finally:
+        logs.reset()
     return 1
 
 
@@ -106,6 +113,7 @@ def _root(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
+    verbose: VerboseFlag = False,
 ) -> None:
     """Read physical dice with a webcam and announce the result."""
 

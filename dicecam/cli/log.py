@@ -5,7 +5,7 @@ import sys
 from collections import deque
 from collections.abc import Iterable
 from contextlib import closing
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -25,20 +25,22 @@ def log(
     from dicecam.announce.words import line
     from dicecam.store.export import write_csv
     from dicecam.store.log import RollLog
+    from dicecam.table.record import RollRecord
 
     if as_csv and as_json:
         raise DicecamError("give --csv or --json, not both")
     with closing(RollLog()) as rolls:
-        records: Iterable[dict[str, Any]] = deque(rolls.records(), last) if last else rolls.records()
+        records: Iterable[RollRecord] = deque(rolls.records(), last) if last else rolls.records()
         if as_csv:
             if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
                 # Without the mark, Excel takes UTF-8 for the system's own code page.
                 sys.stdout.reconfigure(encoding="utf-8")
                 sys.stdout.write("\ufeff")
             write_csv(records, sys.stdout)
-            return
-        record = None
-        for record in records:
-            report(record, f"{record['at'][:19].replace('T', ' ')}  {line(record)}", as_json)
-        if record is None:
-            warn(f"no rolls have been logged in {rolls.path}")
+        else:
+            record = None
+            for record in records:
+                report(record, f"{record['at'][:19].replace('T', ' ')}  {line(record)}", as_json)
+            if record is None and not rolls.problems:
+                warn(f"no rolls have been logged in {rolls.path}")
+        warn(*rolls.problems)

@@ -8,9 +8,18 @@ from typing import Annotated, Any
 
 import typer
 
+from dicecam import logs
 from dicecam.text import one_line
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+VerboseFlag = Annotated[
+    bool,
+    typer.Option(
+        "--verbose",
+        callback=lambda wanted: wanted and logs.be_verbose(),
+        help="Say what is happening, on standard error.",
+    ),
+]
 
 
 def say(text: str) -> None:

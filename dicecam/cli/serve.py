@@ -1,5 +1,6 @@
 """`dicecam serve` and `dicecam demo`: the console and the overlay."""
 
+import sys
 import threading
 from contextlib import closing, suppress
 from pathlib import Path
@@ -7,10 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from dicecam import logs
 from dicecam.cli.option_groups import with_option_groups
 from dicecam.cli.output import say, warn
 from dicecam.cli.roll_options import RollOptions
-from dicecam.cli.table_options import OptionalSource, TableOptions, declaration_for
+from dicecam.cli.table_options import OptionalSource, TableOptions, open_session, warn_in_terminal
 from dicecam.errors import DicecamError
 from dicecam.paths import bundled, home
 
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
     import socket
 
     from dicecam.session import Session
-    from dicecam.table.roll import Record
+    from dicecam.session.table import Update
 
 app = typer.Typer()
 
@@ -38,35 +40,22 @@ def serve(
     roll: RollOptions,
 ) -> None:
     """Run the table, with a console and an overlay for a stream."""
-    from dicecam.session import Session
-    from dicecam.sets import load_set
-    from dicecam.store.settings import HABITS, load_settings
+    from dicecam.store.settings import load_settings
     from dicecam.web.server import listen
 
-    settings = load_settings().changed(options.setting_changes() | ({"source": source} if source else {}))
-    standing = roll.fields()
-    try:
-        dice_set = load_set(settings.set)
-    except DicecamError as error:
-        if options.set_name:
-            raise
-        warn(f"the set chosen last time is not being used: {error}")
-        dice_set, settings = load_set(None), settings.changed({"set": None})
-    # What the command line says about the rules beats what the console chose last time.
-    if standing or roll.game or (options.set_name and dice_set.is_go_first):
-        settings = settings.changed({"rules": declaration_for(roll, dice_set).rules})
-    settings = settings.changed({name: standing.pop(name) for name in HABITS if name in standing})
-
-    with listen(port, lan) as listener:
-        session = Session(home(), settings, roll.game, standing, text_file=options.text_file)
-        with closing(session):
-            try:
-                session.feed.open(settings.source, settings.camera)
-            except DicecamError as error:
-                if source:
-                    raise
-                warn(f"{error}. Choose a camera in the console, or type rolls there")
-            _run(session, listener, lan, open_browser=False)
+    is_first_run = not (source or (home() / "settings.json").exists())
+    settings = load_settings().changed({"source": source} if source else {})
+    with (
+        listen(port, lan) as listener,
+        closing(open_session(settings, options, roll, serving=True)) as session,
+    ):
+        try:
+            session.feed.open(session.settings.source, session.settings.camera)
+        except DicecamError as error:
+            if source:
+                raise
+            warn(f"{error}. Choose a camera in the console, or type rolls there")
+        _run(session, listener, lan, open_browser=is_first_run and sys.stdout.isatty())
 
 
 @app.command()
@@ -92,6 +81,7 @@ def demo(
         closing(Session(Path(folder), settings, game, play=LoopedVideo)) as session,
     ):
         session.feed.open(settings.source, settings.camera)
+        session.show("demo", True)
         _run(session, listener, lan, open_browser=not no_browser)
 
 
@@ -114,8 +104,15 @@ def _run(session: "Session", listener: "socket.socket", lan: bool, open_browser:
     say(f"Console: {console}\nOverlay: http://127.0.0.1:{port}/overlay?token={tokens.view}")
     if lan:
         _show_phone_address(port, tokens.control)
+    if session.settings.source == "browser":
+        say("Camera:  open the console's Setup page, and choose a phone or this computer's camera")
+    if session.status.get("demo"):
+        say("This is a recording of rendered dice, played in a loop. `dicecam serve` uses your own camera.")
     say("Press Ctrl-C to stop.")
-    _announce_in_terminal(session)
+    logs.hide(tokens.control, tokens.view)
+    threading.excepthook = session.workers.tell_of_death
+    warn_in_terminal(session)
+    session.follow("announcing in the terminal", _announce_in_terminal)
     session.feed.start(session.settings.source, session.settings.camera)
     if open_browser:
         threading.Thread(target=webbrowser.open, args=[console], daemon=True).start()
@@ -125,26 +122,19 @@ def _run(session: "Session", listener: "socket.socket", lan: bool, open_browser:
         server.run([listener])
 
 
-def _announce_in_terminal(session: "Session") -> None:
-    """Each roll, and each new problem, since a table may be playing with no console open."""
+def _announce_in_terminal(update: "Update") -> None:
     from dicecam.announce.words import paragraph
 
-    known = session.problems
-    warn(*known)
-
-    def announce(record: "Record") -> None:
-        nonlocal known
-        say(paragraph(record))
-        before, known = known, session.problems
-        warn(*(problem for problem in known if problem not in before))
-
-    session.announce_to("terminal", announce)
+    # Play goes on when whatever was reading the output has gone.
+    with suppress(OSError):
+        for record in update.rolls:
+            say(paragraph(record))
 
 
 def _show_phone_address(port: int, token: str) -> None:
     import segno
 
-    from dicecam.web.server import lan_addresses
+    from dicecam.web.links import lan_addresses
 
     addresses = [f"http://{ip}:{port}/?token={token}" for ip in lan_addresses()]
     if not addresses:

@@ -6,20 +6,26 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from dicecam.cli.output import warn
+from dicecam import logs
+from dicecam.cli.output import VerboseFlag, warn
 from dicecam.cli.roll_options import RollOptions, option
+from dicecam.errors import DicecamError
+from dicecam.paths import home
 
 if TYPE_CHECKING:
     from dicecam.capture.frames import SourceStatus
     from dicecam.rules import Declaration
+    from dicecam.session import Session
     from dicecam.sets import DiceSet
+    from dicecam.store.settings import Settings
 
 SOURCE_HELP = "A camera's number or name, a video file or a stream address."
 OptionalSource = Annotated[
-    str | None, typer.Argument(metavar="SOURCE", help=f"{SOURCE_HELP} Left out: the console's choice.")
+    str | None,
+    typer.Argument(metavar="SOURCE", help=f"{SOURCE_HELP} Or browser. Left out: the console's choice."),
 ]
 SetOption = Annotated[str | None, option("--set", "SET", "Your dice: go-first, or a calibrated set.")]
-DirectShowFlag = Annotated[bool, typer.Option("--direct-show", help="Windows: use the older camera driver.")]
+DirectShowFlag = Annotated[bool, typer.Option("--direct-show", help="Windows: use DirectShow, the default.")]
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,7 @@ class TableOptions:
         str | None,
         typer.Option("--discord", metavar="URL", envvar="DICECAM_DISCORD", help="Post to this webhook."),
     ] = None
+    verbose: VerboseFlag = False
 
     def setting_changes(self) -> dict[str, Any]:
         """The settings that these options override for one run."""
@@ -49,3 +56,43 @@ def declaration_for(roll: RollOptions, dice_set: "DiceSet", **habits: Any) -> "D
     declaration = roll.declaration(rules, numbering=dice_set.numberings, **habits)
     warn(*declaration.warnings)
     return declaration
+
+
+def open_session(settings: "Settings", options: TableOptions, roll: RollOptions, serving: bool) -> "Session":
+    """The table that the command line asks for. What it says beats what the console chose last time."""
+    from dicecam.capture.videos import PlayedVideo, Video
+    from dicecam.session import Session
+    from dicecam.sets import load_set
+    from dicecam.store.settings import HABITS
+
+    logs.log_to_file(home())
+    settings, standing = settings.changed(options.setting_changes()), roll.fields()
+    try:
+        dice_set = load_set(settings.set)
+    except DicecamError as error:
+        if options.set_name:
+            raise
+        warn(f"the set chosen last time is not being used: {error}")
+        dice_set, settings = load_set(None), settings.changed({"set": None})
+    if standing or roll.game or (options.set_name and dice_set.is_go_first):
+        settings = settings.changed({"rules": declaration_for(roll, dice_set).rules})
+    if roll.game and roll.game.rules != settings.rules:
+        warn(f"the game is not being used: it is for the rules {roll.game.rules}, not {settings.rules}")
+    settings = settings.changed({name: standing.pop(name) for name in HABITS if name in standing})
+    play = PlayedVideo if serving else Video
+    return Session(home(), settings, roll.game, standing, play, options.text_file, serving)
+
+
+def warn_in_terminal(session: "Session") -> None:
+    """Of each new problem, since a table may be playing with no console open."""
+    known: list[str] = []
+
+    def warn_of_news(notes: tuple[str, ...]) -> None:
+        camera = session.feed.to_json()
+        advice = [each["words"] for each in camera["advice"]]
+        now = [*session.problems, *filter(None, (camera["problem"], camera["note"])), *advice]
+        warn(*(words for words in now if words not in known), *notes)
+        known[:] = now
+
+    warn_of_news(())
+    session.follow("warning in the terminal", lambda update: warn_of_news(update.notes))

@@ -1,125 +1,173 @@
-"""Runs the camera for the server: frames go to the table, and the newest is kept for the pages."""
+"""Runs the camera: frames go through the tracker to the table, and the newest is kept for the pages."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable
 from contextlib import closing
-from typing import Any
+from functools import partial
+
+from typing_extensions import TypedDict
 
 from dicecam.capture.cameras import CameraOptions
-from dicecam.capture.frames import Frame, Source, SourceStatus
+from dicecam.capture.frames import Frame, Source, SourceStatus, StatusListener
 from dicecam.capture.pictures import encode_jpeg
-from dicecam.capture.sources import open_source
-from dicecam.capture.videos import Video
 from dicecam.errors import DicecamError
-from dicecam.table.table import Table
+from dicecam.session.table import Table
+from dicecam.session.workers import Workers
+from dicecam.table import events
+from dicecam.tracking.throw import Throw
 from dicecam.tracking.tracker import Tracker
 from dicecam.vision.draw import annotate
 
 _SERVED_SIDE = 1920
 _REOPEN_AFTER_S = 2
 _RATE_OVER_S = 5
+_JOB = "reading the camera"
+
+_log = logging.getLogger(__name__)
+
+
+class AdviceRecord(TypedDict):
+    problem: str
+    words: str
+
+
+class CameraRecord(TypedDict):
+    name: str | None
+    connected: bool
+    problem: str | None
+    note: str | None
+    advice: list[AdviceRecord]
+    size: list[int] | None
+    fps: int | None
 
 
 class Feed:
-    def __init__(self, table: Table, make_tracker: Callable[[], Tracker], play: type[Video]) -> None:
+    def __init__(
+        self,
+        table: Table,
+        workers: Workers,
+        connect: Callable[[str, CameraOptions, StatusListener], Source],
+        make_tracker: Callable[[], Tracker],
+        take: Callable[[Throw], None],
+    ) -> None:
+        self.source: Source | None = None
+        self.tracker = make_tracker()
+        self.status = SourceStatus(connected=False)
         self.newest: Frame | None = None
+        self.newest_public: Frame | None = None
+        """It stands still while the GM holds rolls back, or it would show them."""
         self._table = table
+        self._workers = workers
+        self._open_source = connect
         self._make_tracker = make_tracker
-        self._tracker = make_tracker()
-        self._play = play
-        self._source: Source | None = None
+        self._take = take
         self._thread: threading.Thread | None = None
         self._stopped = threading.Event()
-        self._status = SourceStatus(connected=False)
         self._reading_problem: str | None = None
+        self._advice: list[AdviceRecord] = []
         self._rate: int | None = None
         self._encoding = threading.Lock()
         self._encoded: dict[bool, tuple[Frame, bytes]] = {}
 
-    def open(self, text: str, options: CameraOptions) -> None:
+    def open(self, text: str, options: CameraOptions) -> Source:
         """Raises if the source cannot be opened. `start` then sets it running."""
         self.stop()
-        self._source = self._connect(text, options, self._stopped)
+        self.source = self._connect(text, options, self._stopped)
+        return self.source
 
     def start(self, text: str, options: CameraOptions) -> None:
         """Without an `open` that worked, keeps trying in the background."""
         self.restart_tracking()
-        arguments = (self._source, text, options, self._stopped)
-        self._thread = threading.Thread(target=self._run, args=arguments, name="feed", daemon=True)
-        self._thread.start()
+        opened = [self.source] if self.source else []
+        self._thread = self._workers.start(_JOB, partial(self._run, opened, text, options, self._stopped))
 
     def stop(self) -> None:
         self._stopped.set()
-        if self._source:
-            self._source.close()
+        if self.source:
+            self.source.close()
         if self._thread:
             self._thread.join(timeout=3)
-        self._source = self._thread = self._rate = None
+        self.source = self._thread = self._rate = None
         self._stopped = threading.Event()
 
     def restart_tracking(self) -> None:
         """After a change of set, view or source."""
-        self._tracker = self._make_tracker()
+        self.tracker = self._make_tracker()
+        self._table.apply(events.LostSight())
+
+    def see(self, frame: Frame) -> None:
+        self.newest = frame
+        if not self._table.state.holding:
+            self.newest_public = frame
+        if frame.after_gap:
+            self._table.apply(events.LostSight())
+        if throw := self.tracker.feed(frame):
+            self._reading_problem = throw.problem
+            self._take(throw)
+        advice = [AdviceRecord(problem=each.problem, words=each.words) for each in self.tracker.advice]
+        if advice != self._advice:
+            self._advice = advice
+            self._table.tell()
 
     def jpeg(self, frame: Frame, annotated: bool) -> bytes:
         """Encoded once, however many pages ask."""
         with self._encoding:
             if annotated not in self._encoded or self._encoded[annotated][0] is not frame:
-                picture = self._tracker.view.unmirror(frame.picture)
+                picture = self.tracker.view.unmirror(frame.picture)
                 if annotated:
                     picture = annotate(picture, [reading for reading, _ in self._table.lying])
                 self._encoded[annotated] = frame, encode_jpeg(picture, _SERVED_SIDE, quality=80)
             return self._encoded[annotated][1]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> CameraRecord:
+        source, newest = self.source, self.newest
         return {
-            "name": self._source and self._source.name,
-            "connected": self._status.connected,
-            "problem": self._status.problem or self._reading_problem,
-            "size": self.newest and self.newest.picture.shape[1::-1],
+            "name": source.name if source else None,
+            "connected": self.status.connected,
+            "problem": self.status.problem or self._reading_problem,
+            "note": self.status.note,
+            "advice": self._advice,
+            "size": list(newest.picture.shape[1::-1]) if newest else None,
             "fps": self._rate,
         }
 
     def _connect(self, text: str, options: CameraOptions, stopped: threading.Event) -> Source:
-        return open_source(text, options, lambda status: self._report(status, stopped), self._play)
+        return self._open_source(text, options, lambda status: self._report(status, stopped))
 
     def _report(self, status: SourceStatus, stopped: threading.Event) -> None:
-        if not stopped.is_set():
-            with self._table.changing():
-                self._status = status
+        if not stopped.is_set() and status != self.status:
+            _log.info("The camera is %s", status.problem or ("connected" if status.connected else "off"))
+            self.status = status
+            self._table.tell()
 
-    def _run(
-        self, source: Source | None, text: str, options: CameraOptions, stopped: threading.Event
-    ) -> None:
-        while source is None:
+    def _run(self, opened: list[Source], text: str, options: CameraOptions, stopped: threading.Event) -> None:
+        """It takes the source out of `opened`, so that after a fault it opens a new one."""
+        while not (opened or stopped.is_set()):
             try:
-                source = self._connect(text, options, stopped)
+                opened.append(self._connect(text, options, stopped))
             except DicecamError as error:
                 self._report(SourceStatus(connected=False, problem=str(error)), stopped)
-                if stopped.wait(_REOPEN_AFTER_S):
-                    return
-        with closing(source):
-            if not stopped.is_set():
-                self._source = source
-                self._watch(source)
+                stopped.wait(_REOPEN_AFTER_S)
+        if opened:
+            with closing(opened.pop()) as source:
+                if not stopped.is_set():
+                    self.source = source
+                    self._watch(source)
 
     def _watch(self, source: Source) -> None:
-        counted, counting_since = 0, time.monotonic()
+        counted, counting_since, size = 0, time.monotonic(), None
         for frame in source.frames():
-            previous, self.newest = self.newest, frame
-            counted, elapsed_s = counted + 1, time.monotonic() - counting_since
-            resized = previous is None or previous.picture.shape != frame.picture.shape
-            if resized or elapsed_s > _RATE_OVER_S:
-                with self._table.changing():
-                    self._rate = None if resized or frame.after_gap else round(counted / elapsed_s)
-                counted, counting_since = 0, time.monotonic()
             try:
-                if throw := self._tracker.feed(frame):
-                    self._reading_problem = throw.problem
-                    self._table.take(throw)
+                self.see(frame)
             except Exception as error:
-                # This thread has no caller to tell, and a table that silently stops reading is worse.
-                with self._table.changing():
-                    self._reading_problem = f"A throw was not read: {type(error).__name__}: {error}"
+                # The source is sound, so only the tracker starts again.
+                self._workers.tell_of_failure(_JOB, error, is_restarted=True)
                 self.restart_tracking()
+            counted, elapsed_s = counted + 1, time.monotonic() - counting_since
+            resized, size = size != frame.picture.shape, frame.picture.shape
+            if resized or elapsed_s > _RATE_OVER_S:
+                self._rate = None if resized or frame.after_gap else round(counted / elapsed_s)
+                counted, counting_since = 0, time.monotonic()
+                self._table.tell()

@@ -4,20 +4,23 @@ import csv
 from collections.abc import Iterable
 from typing import TextIO
 
-from dicecam.table.roll import Record
+from dicecam.table.record import RollRecord
 
 _COLUMNS = (
     *("at", "id", "roll", "who", "kind", "state", "outcome", "headline", "summary"),
     *("total", "player_total", "gm_total", "corrected", "undone"),
+    *("origin", "seen"),
 )
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def write_csv(records: Iterable[Record], file: TextIO) -> None:
+def write_csv(records: Iterable[RollRecord], file: TextIO) -> None:
     # Every cell is quoted, or a spreadsheet that splits at semicolons would find a formula inside one.
     writer = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(_COLUMNS)
-    writer.writerows([_as_text(record[column]) for column in _COLUMNS] for record in records)
+    for record in records:
+        cells: dict[str, object] = {**record, "seen": record["seen_summary"]}
+        writer.writerow([_as_text(cells[column]) for column in _COLUMNS])
 
 
 def _as_text(value: object) -> object:

@@ -1,155 +1,281 @@
-"""Every roll, with its pictures, in SQLite."""
+"""Every roll, with its pictures, and the state of the table, in SQLite."""
 
-import json
+import logging
+import re
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import datetime
+from itertools import islice, takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from dicecam.errors import DicecamError
 from dicecam.paths import home
-from dicecam.table.roll import Record
+from dicecam.store import database, salvage
+from dicecam.store.sealing import seal, unseal
+from dicecam.store.stored_rolls import read_roll
+from dicecam.table.record import RollRecord
+from dicecam.text import listed
 
-SCHEMA_VERSION = 1
 MAX_PICTURE_BYTES = 200_000_000
 """For all pictures together. The oldest make way, and their rolls stay."""
 _MAX_UNSAVED_PICTURES = 50
-_PAGE = 500
+_PAGE = 100
+_ROLLS = "SELECT place, CAST(record AS BLOB) FROM rolls"
+_FAILURES = (OSError, sqlite3.Error, DicecamError)
 
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS rolls (
-    place INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, held INTEGER NOT NULL, record TEXT NOT NULL
-);
-CREATE TABLE IF NOT EXISTS pictures (
-    place INTEGER PRIMARY KEY, roll TEXT NOT NULL, number INTEGER NOT NULL, jpeg BLOB NOT NULL,
-    UNIQUE (roll, number)
-);
-PRAGMA user_version = {SCHEMA_VERSION};
-COMMIT;
-"""
-_SAVE_ROLL = """
-INSERT INTO rolls (id, held, record) VALUES (?, ?, ?)
-ON CONFLICT (id) DO UPDATE SET held = excluded.held, record = excluded.record
-"""
-_DROP_OLD_PICTURES = """
-DELETE FROM pictures WHERE place IN (
-    SELECT place FROM (SELECT place, sum(length(jpeg)) OVER (ORDER BY place DESC) AS bytes FROM pictures)
-    WHERE bytes > ?
-)
-"""
+_log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+
+class LoggedDie(NamedTuple):
+    roll: str
+    at: str
+    rules: str
+    has_notation: bool
+    colour: str | None
+    name: str | None
+    value: int | None
+    sure: bool
+    doubt: str | None
 
 
 class RollLog:
-    """What cannot be written is kept in memory, is read back like the rest, and is tried again."""
+    """What cannot be written is kept in memory, is read back like the rest, and is tried again.
+
+    A damaged file is replaced by what can be saved of it, unless the log has only been read.
+    """
 
     def __init__(self, path: Path | None = None, max_picture_bytes: int = MAX_PICTURE_BYTES) -> None:
         self.path = path or home() / "rolls.sqlite"
-        self.problem: str | None = None
-        """Why the last roll could not be saved."""
         self._max_picture_bytes = max_picture_bytes
         self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
-        self._unsaved: dict[str, Record] = {}
+        self._is_writer = self._is_writable = False
+        self._unsaved: dict[str, RollRecord] = {}
+        self._unsaved_watched: set[str] = set()
+        self._unsaved_state: str | None = None
         self._unsaved_pictures: dict[tuple[str, int], bytes] = {}
+        self._not_saving: str | None = None
+        self._damage: list[str] = []
+        self._damaged_rolls: dict[int, str] = {}
 
-    def save(self, record: Record, jpeg: bytes | None = None) -> None:
-        """Adds or replaces a roll. `jpeg` is the last of the pictures that it lists."""
+    @property
+    def problems(self) -> list[str]:
+        problems = [*self._damage, *filter(None, [self._not_saving])]
+        if names := list(self._damaged_rolls.values()):
+            fate = "is damaged, and is" if len(names) == 1 else "are damaged, and are"
+            problems.append(f"In the log, {listed(names)} {fate} left out")
+        return problems
+
+    def save(
+        self,
+        *records: RollRecord,
+        state: Mapping[str, Any] | None = None,
+        pictures: Mapping[tuple[str, int], bytes] | None = None,
+        watched: bool = False,
+    ) -> None:
+        """Adds or replaces rolls, in one transaction with the table's state. Pictures go by roll and number."""
         with self._lock:
-            self._unsaved[record["id"]] = record
-            if jpeg:
-                self._unsaved_pictures[record["id"], len(record["pictures"]) - 1] = jpeg
-            if len(self._unsaved_pictures) > _MAX_UNSAVED_PICTURES:
+            self._is_writer = True
+            self._unsaved |= {record["id"]: record for record in records}
+            self._unsaved_watched |= {record["id"] for record in records if watched}
+            self._unsaved_state = seal(state) if state else self._unsaved_state
+            self._unsaved_pictures |= pictures or {}
+            while len(self._unsaved_pictures) > _MAX_UNSAVED_PICTURES:
                 del self._unsaved_pictures[next(iter(self._unsaved_pictures))]
             self._flush()
 
-    def get(self, roll_id: str) -> Record:
+    def check(self) -> None:
+        """Looks through the whole file for damage, which would otherwise show only when it is in the way."""
+        with self._lock:
+            self._is_writer = True
+            if self._read("PRAGMA quick_check(1)") not in ([], [("ok",)]):
+                self._recover()
+
+    def get(self, roll_id: str) -> RollRecord:
         with self._lock:
             if roll_id in self._unsaved:
                 return self._unsaved[roll_id]
-            for (text,) in self._read("SELECT record FROM rolls WHERE id = ?", roll_id):
-                return dict(json.loads(text))
-        raise DicecamError("There is no such roll")
+            rows = self._read(f"{_ROLLS} WHERE id = ?", roll_id)
+        for record in self._sound(rows):
+            return record
+        raise DicecamError("That roll is damaged in the log" if rows else "There is no such roll")
 
-    def recent(self, count: int) -> list[Record]:
+    def newest_first(self, before: str | None = None, watched: bool = True) -> Iterator[RollRecord]:
+        """`before` is a roll's id. With `watched` false, the rolls of `dicecam watch` are left out."""
+        with self._lock:
+            unsaved = list(reversed(self._only_in_memory()))
+            start = self._read("SELECT place FROM rolls WHERE id = ?", before)
+        if before and not start:
+            del unsaved[: unsaved.index(self.get(before)) + 1]
+        yield from () if start else unsaved
+        condition = "" if watched else "AND id NOT IN (SELECT roll FROM watched)"
+        query = f"{_ROLLS} WHERE place < ? {condition} ORDER BY place DESC LIMIT ?"
+        yield from self._pages(query, start[0][0] if start else 2**62, strict=False)
+
+    def recent(self, count: int, before: str | None = None) -> list[RollRecord]:
         """Newest first."""
-        return self._merged("SELECT record FROM rolls ORDER BY place DESC LIMIT ?", count)[:count]
+        return list(islice(self.newest_first(before), count))
 
-    def held(self) -> list[Record]:
+    def since(self, time: str) -> list[RollRecord]:
+        """The rolls begun at this ISO time or later, oldest first."""
+        start = datetime.fromisoformat(time).astimezone()
+        return [*takewhile(lambda it: datetime.fromisoformat(it["at"]) >= start, self.newest_first())][::-1]
+
+    def records(self) -> Iterator[RollRecord]:
+        """Every roll, oldest first."""
+        with self._lock:
+            unsaved = {record["id"]: record for record in self._only_in_memory()}
+        query = f"{_ROLLS} WHERE place > ? ORDER BY place LIMIT ?"
+        for record in self._pages(query, 0, strict=not unsaved):
+            unsaved.pop(record["id"], None)
+            yield record
+        yield from unsaved.values()
+
+    def count(self) -> int:
+        """Of the saved rolls."""
+        return sum(count for (count,) in self._read("SELECT count(*) FROM rolls"))
+
+    def held(self) -> list[RollRecord]:
         """Oldest first."""
-        records = self._merged("SELECT record FROM rolls WHERE held ORDER BY place DESC")
-        return [record for record in reversed(records) if record["held"]]
+        with self._lock:
+            saved = {it["id"]: it for it in self._sound(self._read(f"{_ROLLS} WHERE held ORDER BY place"))}
+            return [record for record in (saved | self._unsaved).values() if record["held"]]
 
-    def records(self) -> Iterator[Record]:
-        """Every saved roll, oldest first, fetched in pages so that a running table is never locked out."""
-        place = 0
-        query = "SELECT place, record FROM rolls WHERE place > ? ORDER BY place LIMIT ?"
-        while rows := self._read(query, place, _PAGE, strict=True):
-            yield from (json.loads(text) for _, text in rows)
-            place = rows[-1][0]
+    def dice_of_shape(self, shape: str) -> list[LoggedDie]:
+        """From the saved rolls that are neither undone nor held, oldest first."""
+        query = f"SELECT {', '.join(LoggedDie._fields)} FROM dice WHERE shape = ?"
+        return list(map(LoggedDie._make, self._read(query, shape, strict=True)))
 
     def picture(self, roll_id: str, number: int) -> bytes | None:
         with self._lock:
             rows = self._read("SELECT jpeg FROM pictures WHERE roll = ? AND number = ?", roll_id, number)
             return rows[0][0] if rows else self._unsaved_pictures.get((roll_id, number))
 
+    def state(self) -> dict[str, Any] | None:
+        """The table as it was last saved, unless it never was or is damaged."""
+        for (text,) in self._read("SELECT CAST(record AS BLOB) FROM state"):
+            if state := unseal(text):
+                return state
+            self._damage.append("The saved table is damaged, so play starts with nothing declared")
+        return None
+
     def close(self) -> None:
         with self._lock:
-            if self._unsaved:
+            if self._unsaved or self._unsaved_state:
                 self._flush()
-            if self._connection:
-                self._connection.close()
-            self._connection = None
+            self._disconnect()
 
     def _flush(self) -> None:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            database = self._connect()
-            # Rolls first and on their own, so that on a nearly full disk it is only pictures that are lost.
-            with database:
-                rows = [(key, each["held"], json.dumps(each)) for key, each in self._unsaved.items()]
-                database.executemany(_SAVE_ROLL, rows)
-            self._unsaved.clear()
-            if self._unsaved_pictures:
-                with database:
-                    database.executemany(
-                        "INSERT OR REPLACE INTO pictures (roll, number, jpeg) VALUES (?, ?, ?)",
-                        [(*key, jpeg) for key, jpeg in self._unsaved_pictures.items()],
-                    )
-                    database.execute(_DROP_OLD_PICTURES, [self._max_picture_bytes])
-            self._unsaved_pictures.clear()
-            self.problem = None
-        except (OSError, sqlite3.Error, DicecamError) as error:
-            lost = "Rolls" if self._unsaved else "Pictures"
-            cause = error.strerror if isinstance(error, OSError) else error
-            self.problem = f"{lost} are not being saved to {self.path} ({cause}). Play can go on."
+            self._use(self._write, writing=True)
+            self._not_saving = None
+        except _FAILURES as error:
+            lost = "Rolls" if self._unsaved or self._unsaved_state else "Pictures"
+            problem = f"{lost} are not being saved to {self.path} ({_cause(error)}). Play can go on."
+            if problem != self._not_saving:
+                _log.warning(problem)
+            self._not_saving = problem
+            if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_READONLY_DBMOVED:
+                self._disconnect()
 
-    def _merged(self, query: str, *values: object) -> list[Record]:
-        with self._lock:
-            saved = {
-                each["id"]: each for each in (json.loads(text) for (text,) in self._read(query, *values))
-            }
-            newer = [each for key, each in reversed(self._unsaved.items()) if key not in saved]
-            return newer + [self._unsaved.get(key, each) for key, each in saved.items()]
+    def _write(self, connection: sqlite3.Connection) -> None:
+        # Rolls first and on their own, so that on a nearly full disk it is only pictures that are lost.
+        with connection:
+            database.write_rolls(connection, self._unsaved.values())
+            connection.executemany("INSERT OR IGNORE INTO watched VALUES (?)", zip(self._unsaved_watched))
+            if self._unsaved_state:
+                database.write_state(connection, self._unsaved_state)
+        self._unsaved, self._unsaved_watched, self._unsaved_state = {}, set(), None
+        if self._unsaved_pictures:
+            with connection:
+                for key, jpeg in self._unsaved_pictures.items():
+                    database.write_picture(connection, *key, jpeg)
+                database.drop_old_pictures(connection, self._max_picture_bytes)
+            self._unsaved_pictures.clear()
+
+    def _only_in_memory(self) -> list[RollRecord]:
+        query = "SELECT 1 FROM rolls WHERE id = ?"
+        return [record for key, record in self._unsaved.items() if not self._read(query, key)]
+
+    def _pages(self, query: str, start: int, strict: bool) -> Iterator[RollRecord]:
+        """Fetched a few at a time, so that a running table is never locked out."""
+        place, given, mendings = start, set(), len(self._damage)
+        while True:
+            rows = self._read(query, place, _PAGE, strict=strict)
+            if len(self._damage) != mendings:
+                place, mendings = start, len(self._damage)  # A mended log has its rolls in new places.
+                continue
+            if not rows:
+                return
+            for record in self._sound(rows):
+                if record["id"] not in given:
+                    given.add(record["id"])
+                    yield self._unsaved.get(record["id"], record)
+            place = rows[-1][0]
+
+    def _sound(self, rows: Iterable[tuple[int, bytes]]) -> Iterator[RollRecord]:
+        for place, text in rows:
+            if record := read_roll(text or b""):
+                yield record
+            else:
+                number = re.match(rb'\{"roll": (\d{1,9}),', text or b"")
+                self._damaged_rolls[place] = f"roll {int(number[1])}" if number else f"entry {place}"
 
     def _read(self, query: str, *values: object, strict: bool = False) -> list[Any]:
         """Unless `strict`, a log that cannot be read counts as empty: saving is what reports it."""
         with self._lock:
             try:
-                return self._connect().execute(query, values).fetchall() if self.path.exists() else []
-            except (OSError, sqlite3.Error, DicecamError) as error:
+                exists = self._connection or self.path.exists()
+                return self._use(lambda it: it.execute(query, values).fetchall()) if exists else []
+            except _FAILURES as error:
                 if strict:
-                    raise DicecamError(f"{self.path} cannot be read ({error})") from None
+                    raise DicecamError(f"{self.path} cannot be read ({_cause(error)})") from None
                 return []
 
-    def _connect(self) -> sqlite3.Connection:
-        if self._connection is None:
-            database = sqlite3.connect(self.path, timeout=0.5, check_same_thread=False)
-            version = database.execute("PRAGMA user_version").fetchone()[0]
-            if version > SCHEMA_VERSION:
-                raise DicecamError("a newer dicecam wrote it: upgrade this one")
-            if version == 0:
-                database.executescript(_SCHEMA)
-            self._connection = database
+    def _use(self, work: Callable[[sqlite3.Connection], T], writing: bool = False) -> T:
+        try:
+            return work(self._connect(writing))
+        except sqlite3.Error as error:
+            if not database.is_damage(error):
+                raise
+        self._recover()
+        return work(self._connect(writing))
+
+    def _recover(self) -> None:
+        self._disconnect()
+        self._damaged_rolls.clear()
+        try:
+            if self._is_writer:
+                aside, count = salvage.mend(self.path)
+                kept = f"starts with the {count} rolls that could be saved" if count else "has been started"
+                return self._tell_damage(f"was damaged. It is kept as {aside.name}, and a new log {kept}")
+        except _FAILURES as error:
+            _log.warning("The log could not be replaced: %s", _cause(error))
+        self._connection = database.open_log(database.IN_MEMORY, writing=True)
+        count = salvage.copy_what_is_left(self.path, self._connection)
+        self._tell_damage(f"is damaged, and {count} rolls could be read from it")
+
+    def _tell_damage(self, words: str) -> None:
+        if (problem := f"{self.path} {words}") not in self._damage:
+            _log.warning(problem)
+            self._damage.append(problem)
+
+    def _connect(self, writing: bool) -> sqlite3.Connection:
+        if self._connection is None or (writing and not self._is_writable):
+            self._disconnect()
+            self._connection, self._is_writable = database.open_log(self.path, writing), writing
         return self._connection
+
+    def _disconnect(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection, self._is_writable = None, False
+
+
+def _cause(error: Exception) -> object:
+    return error.strerror if isinstance(error, OSError) else error

@@ -5,17 +5,19 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from dicecam.capture.cameras import CameraOptions
 from dicecam.errors import DicecamError
 from dicecam.files import write_atomically
 from dicecam.paths import home
 from dicecam.rules import declare
+from dicecam.table.players import Players
 from dicecam.text import choose_name, find_name, quoted, read_text
-from dicecam.tracking.looks import View
+from dicecam.tracking.view import View
 
-VERSION = 1
+VERSION = 2
+"""Version 2 only added settings, so a version 1 file is read as it is."""
 HABITS = ("one_set", "sides", "player_colour", "player_half")
 """The settings that are also fields of every declaration."""
 _KEYWORDS = ("rules", "sides", "player_half")
@@ -40,7 +42,15 @@ class Settings(BaseModel):
     direct_show: bool = False
     exposure: float | None = None
 
+    phone: bool = False
+    """The user has chosen to listen on the network for a phone's camera."""
+    guided: bool = False
+    """The first run's guide has been finished or skipped."""
+
     set: _Text | None = None
+    """The first of `sets`."""
+    sets: Annotated[tuple[_Text, ...], Field(max_length=20)] = ()
+    players: Players = ()
     rules: _Text | None = None
     one_set: bool = False
     sides: _Text | None = None
@@ -48,6 +58,13 @@ class Settings(BaseModel):
     player_half: _Text | None = None
 
     discord_webhook: _Text | None = Field(default=None, repr=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _list_sets(cls, values: dict[str, Any]) -> dict[str, Any]:
+        names = values.get("sets") or values.get("set")
+        names = names if isinstance(names, list | tuple) else [names]
+        return {**values, "set": names[0], "sets": names} if names[0] else values
 
     @field_validator("area")
     @classmethod
@@ -68,12 +85,20 @@ class Settings(BaseModel):
 
     @property
     def habits(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in HABITS}
+        habits = {name: getattr(self, name) for name in HABITS}
+        owned = ",".join(colour for player in self.players if not player.gm for colour in player.colours)
+        return {**habits, "player_colour": self.player_colour or owned}
+
+    @property
+    def secrets(self) -> list[str | None]:
+        """A stream's address may hold a password."""
+        return [self.discord_webhook, self.source if "@" in self.source else None]
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """A checked copy. A value of None puts a setting back to its default."""
         named = {choose_name(name, type(self).model_fields, "setting"): it for name, it in changes.items()}
-        values = {name: it for name, it in {**self.model_dump(), **named}.items() if not _is_blank(it)}
+        kept = self.model_dump(exclude={"set", "sets"} if {"set", "sets"} & named.keys() else None)
+        values = {name: it for name, it in {**kept, **named}.items() if not _is_blank(it)}
         try:
             settings = self.model_validate(values)
         except ValidationError as error:
@@ -97,8 +122,8 @@ def load_settings(folder: Path | None = None) -> Settings:
         stored = json.loads(text.strip() or "{}")
         if not isinstance(stored, dict):
             raise DicecamError('settings go between braces, as in {"version": 1, "mirror": true}')
-        if stored.pop(find_name("version", stored), VERSION) not in (VERSION, str(VERSION)):
-            raise DicecamError(f"this dicecam reads version {VERSION} only: upgrade it")
+        if stored.pop(find_name("version", stored), VERSION) not in (1, "1", VERSION, str(VERSION)):
+            raise DicecamError(f"this dicecam reads version 1 and version {VERSION} only: upgrade it")
         return Settings().changed(stored)
     except json.JSONDecodeError as error:
         raise DicecamError(f"{path}, line {error.lineno}: this is not JSON ({error.msg})") from None
@@ -111,5 +136,6 @@ def load_settings(folder: Path | None = None) -> Settings:
 def save_settings(changes: Mapping[str, Any], folder: Path | None = None) -> None:
     """Changes only what is named, so that one run's command-line options are never saved by accident."""
     stored = load_settings(folder).changed(changes).model_dump(exclude_defaults=True)
+    stored.pop("set" if len(stored.get("sets", ())) > 1 else "sets", None)
     text = json.dumps({"version": VERSION, **stored}, indent=2)
     write_atomically((folder or home()) / "settings.json", f"{text}\n".encode())

@@ -1,1 +1,1 @@
-"""Frames over time become throws, throws become rolls, and rolls are kept."""
+"""The life of a roll: a state, the events that change it, and one pure step. No threads, files or SQL."""

@@ -1,55 +1,80 @@
-"""What people may change about a roll after the camera has had its say. Pure functions."""
+"""What people may change about a roll's dice after the camera has had its say."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from dicecam.dice import FACES, Reading
+from dicecam.dice import FACES, Doubt, Face, Reading, face_words
 from dicecam.errors import DicecamError
 from dicecam.rules import State
 from dicecam.rules.fields import colour as colour_name
 from dicecam.rules.verdict import GM, PLAYER
 from dicecam.table.roll import Roll
-from dicecam.table.throws import with_dice
 from dicecam.text import choose_name
 
 
 def correct_die(
     roll: Roll,
     die_id: int,
-    value: int,
+    face: Face | None = None,
     shape: str | None = None,
     colour: str | None = None,
     side: str | None = None,
 ) -> Roll:
-    """Settles every doubt about the die. What is not given stays as it was read."""
+    """What is not given stays as it was read. Giving the face settles every doubt about the die."""
     die = roll.die(die_id)
-    was = die.reading
-    shape = choose_name(shape, FACES, "shape") if shape else was.shape
-    colour = colour_name(colour) if colour else was.colour
-    # A role came with the colour that the set took the die for.
-    role = was.role if colour == was.colour else None
-    role = choose_name(side, (PLAYER, GM), "side") if side else role
-    reading = Reading(shape, 10 if (shape, value) == ("d10", 0) else value, colour, was.box, role=role)
-    changed = roll.updated(replace(die, reading=reading, seen=die.seen or was, rethrow=False))
+    reading = _described(die.reading, shape, colour, side)
+    if face is not None:
+        is_ten = (reading.shape, face) == ("d10", 0) and not reading.faces
+        reading = replace(reading.showing(10 if is_ten else face), doubt=None, plausible=(), confidence=1.0)
+        if (reading.faces or reading.has_symbols) and reading.face not in reading.faces:
+            raise DicecamError(f"That die has no face that shows {face_words(face)}")
+    changed = roll.updated(replace(die, reading=reading, seen=die.seen or die.reading, rethrow=False))
 
-    # The rules know which faces there are: a Go First d12 goes up to 48, and a taught die may show anything.
-    with_usual_face = changed.updated(replace(die, reading=replace(reading, value=FACES[shape][0])))
-    if changed.verdict.state is State.IMPOSSIBLE and with_usual_face.verdict.state is not State.IMPOSSIBLE:
-        raise DicecamError(changed.verdict.headline)
+    # The rules know which faces there are: a Go First d12 goes up to 48.
+    usual = replace(die, reading=reading.showing((reading.faces or FACES[reading.shape])[0]))
+    if _fits(changed.updated(usual), die_id) and not _fits(changed, die_id):
+        verdict = changed.verdict
+        raise DicecamError(verdict.headline if verdict.state is State.IMPOSSIBLE else verdict.notes[-1])
     return replace(changed, corrected=True)
 
 
 def remove_die(roll: Roll, die_id: int) -> Roll:
-    changed = roll.without(roll.die(die_id))
+    die = roll.die(die_id)
+    changed = roll.without(die)
     if not changed.dice:
         raise DicecamError("That is the roll's only die: undo the roll instead")
-    return replace(changed, corrected=True)
+    was_seen = die.picture is not None and die in roll.counted
+    left_out = (*roll.left_out, die.seen or die.reading) if was_seen else roll.left_out
+    return replace(changed, left_out=left_out, corrected=True)
 
 
 def add_dice(roll: Roll, readings: Sequence[Reading]) -> Roll:
     """For dice that the camera missed."""
-    return replace(with_dice(roll, [(None, reading) for reading in readings]), corrected=True)
+    return replace(roll.with_throw((None, reading) for reading in readings), corrected=True)
 
 
-def ask_for_rethrow(roll: Roll, die_id: int) -> Roll:
-    return roll.updated(replace(roll.die(die_id), rethrow=True))
+def ask_for_rethrow(roll: Roll, die_id: int, wanted: bool = True) -> Roll:
+    return roll.updated(replace(roll.die(die_id), rethrow=wanted))
+
+
+def _described(was: Reading, shape: str | None, colour: str | None, side: str | None) -> Reading:
+    """The die with what a person says of it, which settles the doubt about that and no other."""
+    reading = replace(
+        was,
+        shape=choose_name(shape, FACES, "shape") if shape else was.shape,
+        colour=colour_name(colour) if colour else was.colour,
+    )
+    if (reading.shape, reading.colour) != (was.shape, was.colour):
+        # These came with the taught die that the set took it for.
+        reading = replace(reading, name=None, role=was.role if reading.colour == was.colour else None)
+    if reading.shape != was.shape:
+        reading = replace(reading, faces=(), cancels=())
+    if side:
+        reading = replace(reading, role=choose_name(side, (PLAYER, GM), "side"))
+    if (was.doubt is Doubt.SHAPE and shape) or (was.doubt is Doubt.COLOUR and (colour or side)):
+        reading = replace(reading, doubt=Doubt.VALUE if len(was.plausible) > 1 else None)
+    return reading
+
+
+def _fits(roll: Roll, die_id: int) -> bool:
+    return roll.verdict.state is not State.IMPOSSIBLE and roll.die(die_id) in roll.counted

@@ -1,82 +1,114 @@
-"""From throws to a roll: whether a throw amends the roll in play or starts another. Pure functions."""
+"""Whether a throw belongs to the roll in play, and what it does to it."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from dicecam.dice import Doubt, Reading
-from dicecam.rules import Declaration, State
+from dicecam.rules import State
 from dicecam.rules.candidate import named
-from dicecam.table.roll import PoolDie, Roll
-from dicecam.tracking.tracker import Move, Throw, is_same_kind
+from dicecam.table.players import Player, owner_of
+from dicecam.table.regrouping import undeclared
+from dicecam.table.roll import Arrival, PoolDie, Roll
+from dicecam.tracking.throw import Move, Throw, is_same_kind
+
+UNTRACKED = -1
+"""The track of a die that lay on the mat when the camera lost sight of it."""
 
 _TOPPLE_S = 1.5
 """For this long after a verdict, a die that turns over by itself had not finished rolling."""
-
-Arrival = tuple[int | None, Reading]
-"""A die with its track, or None if it was typed."""
+_MOVED_ON_S = 20
+"""Once its outcome is certain and its dice are picked up, a roll waits this long for the rest of its pool."""
 
 
 def brings_dice(throw: Throw) -> bool:
     return any(reading.doubt is not Doubt.MAYBE_NO_DIE for reading in throw.thrown.values())
 
 
-def begin(empty: Roll, throw: Throw) -> Roll:
-    return _with_picture(with_dice(empty, throw.thrown.items()), throw)
-
-
-def amend(roll: Roll, throw: Throw) -> Roll | None:
-    """The roll after the throw, or None if the roll is over and any dice thrown start the next."""
-    lifted = [die for die in roll.dice if die.track and die.track not in throw.lying]
-    if lifted and roll.verdict.state is State.IMPOSSIBLE:
-        # Taking a die away is how a wrong pool is put right.
-        roll = roll.without(*_withdrawn(roll, lifted))
+def amend(before: Roll, throw: Throw, is_closed: bool, players: Sequence[Player]) -> Roll | None:
+    """The roll after the throw, or None if it is over and the dice thrown start the next."""
+    roll = follow_dice(before, throw)
+    if lifted := [die for die in roll.dice if die.track is None and before.die(die.id).track]:
+        roll = _after_lifting(roll, lifted)
         if not roll.dice:
-            return None
-    roll = roll.updated(*(replace(die, track=None) for die in lifted))
+            return roll
 
     thrown: list[Arrival] = list(throw.thrown.items()) if brings_dice(throw) else []
+    rerolled = _rerolled_in_place(roll, throw)
+    roll = roll.updated(*(replace(die, track=None) for die in roll.dice if die.track in dict(rerolled)))
+    thrown += rerolled
     replacements, added = _match_rethrows(roll, thrown)
-    if _real(added) and _starts_another(roll, thrown, added):
-        return None
+    if added and (_real(roll, added) or not replacements):
+        is_over = is_closed or _is_strangers(roll, added, players)
+        if is_over or _starts_another(roll, throw, thrown, added):
+            return None
     knocked = [
         _read_again(roll, die, die.track, move.after)
         for move in throw.moved
         for die in roll.dice
-        if die.track == move.track and _takes_new_reading(roll, die, move, throw)
+        if die.track == move.track and _takes_new_reading(roll, die, move, throw, is_closed)
+    ]
+    knocked += [
+        _read_again(roll, die, die.track, throw.reread[die.track])
+        for die in roll.dice
+        if die.track in throw.reread and not die.seen
     ]
     if not (thrown or knocked):
         return roll
     roll = roll.updated(*knocked, *replacements)
-    surplus = [arrival for arrival in added if _has_no_place(roll, arrival)]
-    notes = tuple(f"{named(die)} is extra and was not counted" for _, die in _real(surplus))
-    roll = with_dice(roll, [arrival for arrival in added if arrival not in surplus])
-    return _with_picture(replace(roll, notes=notes), throw)
+    surplus = [] if _fit(roll, added) else [each for each in added if _has_no_place(roll, each)]
+    notes = tuple(f"{named(die)} is extra and was not counted" for _, die in _real(roll, surplus))
+    roll = roll.with_throw(arrival for arrival in added if arrival not in surplus)
+    return with_picture(replace(roll, notes=notes), throw)
 
 
-def with_dice(roll: Roll, arrivals: Iterable[Arrival]) -> Roll:
-    """The roll with one more throw in it. Dice that were seen refer to the picture that comes next."""
-    first_id = max((die.id for die in roll.dice), default=0) + 1
-    throw = max((die.throw for die in roll.dice), default=-1) + 1
-    added = (
-        PoolDie(die_id, reading, throw, len(roll.pictures) if track else None, track)
-        for die_id, (track, reading) in enumerate(arrivals, first_id)
-    )
-    return replace(roll, dice=(*roll.dice, *added))
+def follow_dice(roll: Roll, throw: Throw) -> Roll:
+    """The roll, knowing which of its dice still lie on the mat."""
+    known = {die.track for die in roll.dice} | throw.thrown.keys()
+    unknown = {track: reading for track, reading in throw.lying.items() if track not in known}
+
+    def found_again(die: PoolDie) -> int | None:
+        seen = die.seen or die.reading
+        alike = (
+            track
+            for track, reading in unknown.items()
+            if is_same_kind(seen, reading) and (seen.face == reading.face or not seen.sure)
+        )
+        track = next(alike, None) if die.track == UNTRACKED else None
+        unknown.pop(track or UNTRACKED, None)
+        return track
+
+    lost = [die for die in roll.dice if die.track and die.track not in throw.lying]
+    return roll.updated(*(replace(die, track=found_again(die)) for die in lost))
+
+
+def takes_typed(roll: Roll, arrivals: Sequence[Arrival]) -> bool:
+    if roll.verdict.state is not State.WAITING:
+        return False
+    if roll.verdict.asked and _fit(roll, arrivals):
+        return True
+    return not (roll.verdict.certain or is_whole_roll(roll, arrivals))
 
 
 def is_whole_roll(roll: Roll, arrivals: Iterable[Arrival]) -> bool:
-    """Whether these dice would do for the roll by themselves."""
-    return with_dice(replace(roll, dice=()), arrivals).verdict.state in (State.DECIDED, State.UNSURE)
+    """Whether these dice would do for the roll by themselves, perhaps after some of them are rerolled."""
+    alone = replace(roll, dice=()).with_throw(arrivals)
+    is_full = len(alone.counted) >= sum(dice.count for dice in roll.declaration.pool) > 0
+    return alone.verdict.state in (State.DECIDED, State.UNSURE) or (alone.verdict.asked and is_full)
 
 
-def takes_declaration(roll: Roll, declaration: Declaration) -> bool:
-    """Whether a declaration is meant for this roll. One that is complete, even if unsure, is over."""
-    is_open = roll.verdict.state in (State.WAITING, State.IMPOSSIBLE)
-    # Adding a forgotten bonus half way through must not lose the dice that were thrown and picked up.
-    same_pool = bool(declaration.pool) and declaration.pool == roll.declaration.pool
-    same_roller = declaration.who == roll.declaration.who
-    continues = roll.is_on_mat or (same_pool and same_roller)
-    return is_open and declaration.rules == roll.declaration.rules and continues
+def with_picture(roll: Roll, throw: Throw) -> Roll:
+    height, width = throw.picture.shape[:2]
+    return replace(roll, pictures=(*roll.pictures, (width, height)), time_s=throw.time_s, mat=throw.mat)
+
+
+def _after_lifting(roll: Roll, lifted: Sequence[PoolDie]) -> Roll:
+    if roll.verdict.state is State.IMPOSSIBLE:
+        # Taking a die away is how a wrong pool is put right.
+        return roll.without(*_withdrawn(roll, lifted))
+    if roll.decided and not roll.is_on_mat and not all(die.rethrow for die in lifted):
+        # Whoever clears the whole mat has decided against the rethrow.
+        return roll.updated(*(replace(die, rethrow=False) for die in roll.dice))
+    return roll
 
 
 def _withdrawn(roll: Roll, lifted: Sequence[PoolDie]) -> Sequence[PoolDie]:
@@ -92,44 +124,78 @@ def _withdrawn(roll: Roll, lifted: Sequence[PoolDie]) -> Sequence[PoolDie]:
     return lifted
 
 
-def _starts_another(roll: Roll, thrown: Sequence[Arrival], added: Sequence[Arrival]) -> bool:
-    off_the_mat = [die.reading for die in roll.dice if die.track is None and die.picture is not None]
-    thrown_again = any(is_same_kind(old, new) for old in off_the_mat for _, new in _real(added))
-    pool = roll.declaration.pool
-    if pool and is_whole_roll(roll, _real(thrown)):
+def _rerolled_in_place(roll: Roll, throw: Throw) -> list[Arrival]:
+    """Dice that the rules want thrown again, and that were, without ever leaving the camera's sight."""
+    tracks = {roll.dice[index].track for index in roll.verdict.rethrow}
+    return [(move.track, move.after) for move in throw.moved if move.track in tracks and move.turned]
+
+
+def _is_strangers(roll: Roll, added: Sequence[Arrival], players: Sequence[Player]) -> bool:
+    """Whether the dice are another player's than the one who has just had a verdict."""
+    owners = {owner.name for _, die in added if (owner := owner_of(die, players))}
+    return roll.decided and roll.roller is not None and bool(owners) and roll.roller not in owners
+
+
+def _starts_another(roll: Roll, throw: Throw, thrown: Sequence[Arrival], added: Sequence[Arrival]) -> bool:
+    verdict, pool, real = roll.verdict, roll.declaration.pool, _real(roll, added)
+    if not real:
+        return not roll.is_on_mat
+    if verdict.certain and not roll.decided:
+        is_left = not roll.is_on_mat and throw.time_s - (roll.time_s or throw.time_s) > _MOVED_ON_S
+        if is_left or not _fit(roll, real):
+            return True
+    if verdict.asked and _fit(roll, real):
+        return False
+    if pool and is_whole_roll(roll, _real(roll, thrown)):
         return True
-    if pool and roll.decided and off_the_mat:
-        return True  # It is being cleared away, so these are not extras, whatever their shapes.
-    lacks_dice = pool and roll.verdict.state is State.WAITING
+    off_the_mat = [die.reading for die in roll.counted if die.track is None and die.picture is not None]
+    if pool and roll.decided and (off_the_mat or _is_another_roll(roll, real)):
+        return True  # If it is being cleared away, these are not extras, whatever their shapes.
+    lacks_dice = pool and verdict.state is State.WAITING
     # Undeclared Double Die has a pool too, but no odds, and nobody is counting towards it throw by throw.
     if lacks_dice and (roll.declaration.has_odds or not all(_has_no_place(roll, each) for each in added)):
         return False
-    return thrown_again or not roll.is_on_mat
+    thrown_again = any(is_same_kind(old, new) for old in off_the_mat for _, new in real)
+    is_typed = all(die.picture is None for die in roll.dice)
+    return thrown_again or not (roll.is_on_mat or (is_typed and verdict.state is State.WAITING))
+
+
+def _is_another_roll(roll: Roll, arrivals: Sequence[Arrival]) -> bool:
+    """Such as the damage die that follows a hit, however soon."""
+    is_alike = {die.reading.shape for die in roll.dice} & {die.shape for _, die in arrivals}
+    return not is_alike and is_whole_roll(replace(roll, declaration=undeclared(roll.declaration)), arrivals)
 
 
 def _match_rethrows(roll: Roll, thrown: Sequence[Arrival]) -> tuple[list[PoolDie], list[Arrival]]:
     """The dice that answer a request to throw again, in their old places, and the other dice."""
-    asked = [die for die in roll.dice if _is_in_question(roll, die) and die.track is None]
-    # Only a pool that is counted can outlast a clear mat.
-    takes_turns = roll.declaration.one_set or (roll.declaration.pool and any(die.throw for die in roll.dice))
-    if len(asked) < len(roll.dice) and not (roll.is_on_mat or takes_turns):
-        asked = []  # The table swept up the whole roll and left the question unanswered.
-    asked = [die for die in roll.dice if die.rethrow] + [die for die in asked if not die.rethrow]
+    asked = [die for die in roll.dice if die.rethrow]
+    asked += [die for die in roll.dice if not (die.rethrow or die.track) and _is_in_question(roll, die)]
     replacements, others = [], []
     for track, reading in thrown:
-        die = next((die for die in asked if _may_be(die.reading, reading)), None)
+        die = next((die for die in asked if _may_be(die, reading)), None)
         if die:
             asked.remove(die)
-            replacements.append(_read_again(roll, die, track, reading))
+            # Where the rules tell two like dice apart by which came first, this one has come last.
+            is_mistakable = die.reading.sure and not die.rethrow
+            throw = max(each.throw for each in roll.dice) + 1 if is_mistakable else die.throw
+            replacements.append(replace(_read_again(roll, die, track, reading), throw=throw))
         else:
             others.append((track, reading))
+    # More dice than were asked for, on a clear mat, are the next roll, unless this one's pool has room.
+    is_next_roll = _real(roll, others) and not roll.is_on_mat
+    if is_next_roll and not (roll.declaration.pool and _fit(roll.updated(*replacements), others)):
+        return [], list(thrown)
     return replacements, others
 
 
-def _may_be(asked_about: Reading, thrown: Reading) -> bool:
-    # Little can be told of a die that is cocked, half out of the picture or barely seen.
-    badly_seen = asked_about.doubt in (Doubt.COCKED, Doubt.CUT_OFF, Doubt.MAYBE_NO_DIE)
-    return is_same_kind(replace(asked_about, doubt=Doubt.SHAPE) if badly_seen else asked_about, thrown)
+def _may_be(asked_about: PoolDie, thrown: Reading) -> bool:
+    old = asked_about.reading
+    if old.doubt in (Doubt.COCKED, Doubt.CUT_OFF, Doubt.MAYBE_NO_DIE, Doubt.HIDDEN, Doubt.TOO_SMALL):
+        old = replace(old, doubt=Doubt.SHAPE)  # Little can be told of a die that was barely seen.
+    if old.colour is None:
+        old = replace(old, colour=thrown.colour)
+    # The camera may well misread a corrected die in the same way again.
+    return any(is_same_kind(each, thrown) for each in (old, asked_about.seen) if each)
 
 
 def _is_in_question(roll: Roll, die: PoolDie) -> bool:
@@ -137,11 +203,11 @@ def _is_in_question(roll: Roll, die: PoolDie) -> bool:
     return die.rethrow or holds_verdict or (die.reading.doubt is Doubt.COCKED and not roll.decided)
 
 
-def _takes_new_reading(roll: Roll, die: PoolDie, move: Move, throw: Throw) -> bool:
+def _takes_new_reading(roll: Roll, die: PoolDie, move: Move, throw: Throw, is_closed: bool) -> bool:
     if _is_in_question(roll, die):
         return move.turned or (move.after.sure and not die.rethrow)
     may_have_turned = move.turned or (brings_dice(throw) and move.before.sure and not move.after.sure)
-    if move.lifted or not may_have_turned:
+    if is_closed or move.lifted or not may_have_turned:
         return False
     if not roll.decided:
         return True
@@ -149,21 +215,27 @@ def _takes_new_reading(roll: Roll, die: PoolDie, move: Move, throw: Throw) -> bo
     return not move.by_hand and (brings_dice(throw) or toppled)
 
 
+def _fit(roll: Roll, arrivals: Sequence[Arrival]) -> bool:
+    """Whether a roll that lacks dice has a place for all of these."""
+    lacks_dice = roll.verdict.state is State.WAITING
+    return lacks_dice and roll.with_throw(arrivals).verdict.state is not State.IMPOSSIBLE
+
+
 def _has_no_place(roll: Roll, arrival: Arrival) -> bool:
     """Whether a declared pool is already full of such dice, or takes none."""
-    if not roll.declaration.pool or roll.verdict.state is State.IMPOSSIBLE:
+    if not roll.declaration.pool or roll.verdict.state is State.IMPOSSIBLE or _is_stray(roll, arrival):
         return False
-    return roll.decided or with_dice(roll, [arrival]).verdict.state is State.IMPOSSIBLE
+    return roll.decided or roll.with_throw([arrival]).verdict.state is State.IMPOSSIBLE
 
 
 def _read_again(roll: Roll, die: PoolDie, track: int | None, reading: Reading) -> PoolDie:
     return PoolDie(die.id, reading, die.throw, len(roll.pictures), track)
 
 
-def _with_picture(roll: Roll, throw: Throw) -> Roll:
-    height, width = throw.picture.shape[:2]
-    return replace(roll, pictures=(*roll.pictures, (width, height)), time_s=throw.time_s, mat=throw.mat)
+def _is_stray(roll: Roll, arrival: Arrival) -> bool:
+    return bool(replace(roll, dice=()).with_throw([arrival]).verdict.strays)
 
 
-def _real(arrivals: Sequence[Arrival]) -> list[Arrival]:
-    return [arrival for arrival in arrivals if arrival[1].doubt is not Doubt.MAYBE_NO_DIE]
+def _real(roll: Roll, arrivals: Sequence[Arrival]) -> list[Arrival]:
+    """Those that are surely dice, and of a kind that the roll's rules use."""
+    return [it for it in arrivals if it[1].doubt is not Doubt.MAYBE_NO_DIE and not _is_stray(roll, it)]

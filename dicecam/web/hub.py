@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass, field
 
 from dicecam.session import Session
-from dicecam.table.roll import Record
+from dicecam.session.table import Update
 from dicecam.web import messages
 
 _MAX_BACKLOG = 500
@@ -18,6 +18,8 @@ class Page:
     queue: asyncio.Queue[str | None] = field(default_factory=asyncio.Queue)
     """None says that the page fell too far behind. It reconnects, and catches up from a snapshot."""
     table_text: str = ""
+    joined_at: int = 0
+    """The number of the last update that its snapshot covers."""
 
     def send(self, text: str) -> None:
         if not self.loop.is_closed():
@@ -32,31 +34,29 @@ class Hub:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._pages: list[Page] = []
-        session.table.roll_listeners.append(self._send_roll)
-        session.table.change_listeners.append(self._send_table)
+        session.follow("updating the pages", self._send)
 
     def join(self, page: Page) -> None:
         # Under the table's lock, so that each roll is in the snapshot or after it, and never both.
         with self._session.table.lock:
             page.send(json.dumps(messages.snapshot(self._session, page.role)))
+            page.joined_at = self._session.table.updates
             self._pages = [*self._pages, page]
 
     def leave(self, page: Page) -> None:
         with self._session.table.lock:
             self._pages = [other for other in self._pages if other is not page]
 
-    def _send_roll(self, record: Record) -> None:
-        text = json.dumps({"type": "roll", "roll": record})
-        for page in self._pages:
-            if messages.may_see(record, page.role):
-                page.send(text)
-
-    def _send_table(self) -> None:
-        texts = {
-            role: json.dumps({"type": "table", "table": messages.table_state(self._session, role)})
-            for role in {page.role for page in self._pages}
-        }
-        for page in self._pages:
-            if page.table_text != texts[page.role]:
-                page.table_text = texts[page.role]
-                page.send(page.table_text)
+    def _send(self, update: Update) -> None:
+        pages = [page for page in self._pages if page.joined_at < update.number]
+        for record in update.rolls if pages else ():
+            text = json.dumps({"type": "roll", "roll": record})
+            for page in pages:
+                if messages.may_see(record, page.role):
+                    page.send(text)
+        for role in {page.role for page in pages}:
+            text = json.dumps({"type": "table", "table": messages.table_for(role, self._session, update.state)})
+            for page in pages:
+                if page.role == role and page.table_text != text:
+                    page.table_text = text
+                    page.send(text)

@@ -1,12 +1,21 @@
-"""What the pages are told. Those with the view token get nothing that is held back or private."""
+"""What the pages are told. Only the control token gets what is held back or private."""
 
 from functools import lru_cache
-from typing import Any
+from itertools import islice
+from typing import Any, Literal, cast
+
+from typing_extensions import TypedDict
 
 from dicecam.announce.declared import pool_and_odds
 from dicecam.rules import Declaration
 from dicecam.session import Session
-from dicecam.web.access import CONTROL
+from dicecam.session.feed import CameraRecord
+from dicecam.store.tokens import CONTROL
+from dicecam.table.players import Player
+from dicecam.table.record import PoolRecord, ReadingRecord, RollRecord
+from dicecam.table.roll import reading_json
+from dicecam.table.state import Phase, TableState
+from dicecam.table.turns import TurnOrder
 
 API_VERSION = 1
 _SNAPSHOT_ROLLS = 30
@@ -14,56 +23,156 @@ _SNAPSHOT_ROLLS = 30
 Json = dict[str, Any]
 
 
+class Description(TypedDict):
+    """A declaration, with the dice to roll and their odds."""
+
+    declaration: Json
+    title: str
+    pool: list[PoolRecord]
+    pool_words: str
+    odds: dict[str, str]
+    assumption: str | None
+    warnings: list[str]
+    entry: Json
+
+
+class DeclaredRecord(Description):
+    id: str
+
+
+class SeatRecord(TypedDict):
+    name: str
+    colour: str | None
+    value: int | None
+
+
+class TurnOrderRecord(TypedDict):
+    roll: str
+    places: list[SeatRecord]
+    turn: int
+    round: int
+
+
+class PlayerRecord(TypedDict):
+    name: str
+    colours: list[str]
+    dice: list[str]
+    gm: bool
+
+
+class LyingRecord(ReadingRecord):
+    id: int | None
+
+
+class PublicTable(TypedDict):
+    revision: int
+    paused: bool
+    holding: bool
+    declared: DeclaredRecord | None
+    in_play: str | None
+    turn_order: TurnOrderRecord | None
+    players: list[PlayerRecord]
+
+
+class ConsoleTable(PublicTable):
+    phase: Phase
+    standing: Description
+    repeatable: str | None
+    lying: list[LyingRecord]
+    notes: list[str]
+    diverted: bool
+    diverted_to: str | None
+    camera: CameraRecord
+    problems: list[str]
+    status: Json
+    settings: Json
+    game: dict[str, str] | None
+
+
+class Snapshot(TypedDict):
+    type: Literal["snapshot"]
+    version: int
+    table: ConsoleTable | PublicTable
+    rolls: list[RollRecord]
+
+
 @lru_cache(maxsize=16)
-def describe(declaration: Declaration) -> Json:
-    """The dice to roll and their odds. Cached, because every change at the table sends it again."""
-    return pool_and_odds(declaration, declaration.odds() if declaration.has_odds else {})
+def describe(declaration: Declaration) -> Description:
+    """Cached, because every change at the table sends it again."""
+    described = pool_and_odds(declaration, declaration.odds() if declaration.has_odds else {})
+    return cast(Description, {**described, "entry": {}})
 
 
-def table_state(session: Session, role: str) -> Json:
-    table = session.table
-    public = {
-        "paused": table.paused,
-        "holding": table.holding,
-        "declared": table.declared and describe(table.declared),
-        "in_play": table.in_play and table.in_play.id,
-    }
-    if role != CONTROL:
-        return {**public, "declared": None, "in_play": None} if table.holding else public
+def table_for(role: str, session: Session, state: TableState) -> ConsoleTable | PublicTable:
+    if role == CONTROL:
+        return console_table(session, state)
+    public = _public_table(state)
+    if state.holding:
+        # Even the count of changes would tell how many rolls are made.
+        return {**public, "revision": 0, "declared": None, "in_play": None}
+    return public
+
+
+def console_table(session: Session, state: TableState | None = None) -> ConsoleTable:
+    table, game = session.table, session.game
+    state = state or table.state
     return {
-        **public,
-        "standing": describe(table.standing),
-        "repeatable": table.last_declared and table.last_declared.title,
-        "lying": [{**reading.to_json(), "id": die_id} for reading, die_id in table.lying],
+        **_public_table(state),
+        "phase": state.phase,
+        "standing": describe(state.standing),
+        "repeatable": state.last_declared.declaration.title if state.last_declared else None,
+        "lying": [{**reading_json(reading), "id": die_id} for reading, die_id in table.lying],
+        "notes": list(table.notes),
         "diverted": table.diverted_to is not None,
+        "diverted_to": table.diverted_to,
         "camera": session.feed.to_json(),
         "problems": session.problems,
+        "status": session.status,
         "settings": settings_state(session),
-        "game": session.game and {"title": session.game.title, "rules": session.game.rules},
+        "game": {"title": game.title, "rules": game.rules} if game else None,
     }
+
+
+def player_json(player: Player) -> PlayerRecord:
+    return cast(PlayerRecord, player.model_dump(mode="json"))
 
 
 def settings_state(session: Session) -> Json:
     """The webhook is a secret, and so may part of a stream's address be."""
     settings = session.settings
-    shown = settings.model_dump(exclude={"source", "discord_webhook"})
+    shown = settings.model_dump(mode="json", exclude={"source", "discord_webhook"})
     return {**shown, "has_discord_webhook": settings.discord_webhook is not None}
 
 
-def recent_rolls(session: Session, role: str, count: int) -> list[Json]:
-    return [record for record in session.table.log.recent(count) if may_see(record, role)]
+def recent_rolls(session: Session, role: str, count: int, before: str | None = None) -> list[RollRecord]:
+    return list(islice((each for each in session.log.newest_first(before) if may_see(each, role)), count))
 
 
-def may_see(record: Json, role: str) -> bool:
+def may_see(record: RollRecord, role: str) -> bool:
     return role == CONTROL or not record["held"]
 
 
-def snapshot(session: Session, role: str) -> Json:
+def snapshot(session: Session, role: str) -> Snapshot:
     with session.table.lock:
+        # The rolls come first, because reading them may find a problem for the table to show.
         rolls = recent_rolls(session, role, _SNAPSHOT_ROLLS)
-        return {
-            "type": "snapshot",
-            "version": API_VERSION,
-            "table": table_state(session, role),
-            "rolls": rolls,
-        }
+        table = table_for(role, session, session.table.state)
+        return {"type": "snapshot", "version": API_VERSION, "table": table, "rolls": rolls}
+
+
+def _public_table(state: TableState) -> PublicTable:
+    declared = state.declared
+    return {
+        "revision": state.revision,
+        "paused": state.paused,
+        "holding": state.holding,
+        "declared": {**describe(declared.declaration), "id": declared.id} if declared else None,
+        "in_play": state.in_play.id if state.in_play else None,
+        "turn_order": _turn_order_json(state.turn_order) if state.turn_order else None,
+        "players": [player_json(player) for player in state.players],
+    }
+
+
+def _turn_order_json(order: TurnOrder) -> TurnOrderRecord:
+    places = [SeatRecord(name=seat.name, colour=seat.colour, value=seat.value) for seat in order.places]
+    return {"roll": order.roll, "places": places, "turn": order.turn, "round": order.round}

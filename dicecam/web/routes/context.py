@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from fastapi import Depends, HTTPException, WebSocketException
+from fastapi import Depends
 from starlette.requests import HTTPConnection
 
 from dicecam.session import Session
-from dicecam.web.access import CONTROL, Access
+from dicecam.web.access import Access
 
 
 async def _session(connection: HTTPConnection) -> Session:
@@ -21,20 +21,3 @@ async def _access(connection: HTTPConnection) -> Access:
 
 TheSession = Annotated[Session, Depends(_session)]
 TheAccess = Annotated[Access, Depends(_access)]
-
-
-async def require_token(connection: HTTPConnection, access: TheAccess) -> str:
-    role = access.role(connection)
-    if role is None and connection.scope["type"] == "websocket":
-        raise WebSocketException(1008)
-    if role is None:
-        raise HTTPException(401, "the token is missing or wrong: the console's Stream page has the addresses")
-    return role
-
-
-Role = Annotated[str, Depends(require_token)]
-
-
-async def require_control(role: Role) -> None:
-    if role != CONTROL:
-        raise HTTPException(403, "this token can only watch")

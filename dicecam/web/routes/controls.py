@@ -4,12 +4,15 @@ import re
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Request
+from fastapi import APIRouter, Body, Depends, Request
 
-from dicecam.table.table import Table
+from dicecam.errors import DicecamError
+from dicecam.session import Session
+from dicecam.session.naming import name_roll
+from dicecam.session.table import Table
+from dicecam.table import events
 from dicecam.text import choose_name
 from dicecam.web import messages
-from dicecam.web.access import CONTROL
 from dicecam.web.routes.context import TheSession
 
 router = APIRouter()
@@ -22,6 +25,9 @@ _ACTIONS: dict[str, Callable[[Table], object]] = {
     "reveal": Table.reveal,
     "repeat": Table.repeat,
     "cancel": Table.cancel,
+    "next": lambda table: table.apply(events.PassTurn(1)),
+    "previous": lambda table: table.apply(events.PassTurn(-1)),
+    "clear-order": lambda table: table.apply(events.ClearOrder()),
 }
 
 # In an address a plus stands for a space, so "2d6+3" arrives as "2d6 3". But "2 d6" is two dice.
@@ -30,31 +36,75 @@ _LOST_PLUS = re.compile(r"([a-z]\d+) (?=d?\d)|(\d) (?=\d)", re.IGNORECASE)
 Fields = Annotated[dict[str, Any], Body()]
 
 
-@router.post("/odds")
-def odds(session: TheSession, fields: Fields) -> messages.Json:
-    return messages.describe(session.declaration(fields))
-
-
-@router.post("/do/declare")
-def declare(session: TheSession, fields: Fields) -> messages.Json:
-    declaration = session.declaration(fields)
-    # The odds of a large pool take a moment, which must not be spent with the table locked.
-    messages.describe(declaration)
-    session.table.declare(declaration)
-    return messages.table_state(session, CONTROL)
-
-
-@router.get("/do/declare")
-def declare_by_address(session: TheSession, request: Request) -> messages.Json:
+async def _fields_in_address(request: Request) -> dict[str, Any]:
     query = request.query_params
     fields = {name: ",".join(query.getlist(name)) for name in query if name != "token"}
     if "notation" in fields:
         fields["notation"] = _LOST_PLUS.sub(r"\1\2+", fields["notation"])
-    switches = {name: text == "true" for name, text in fields.items() if text in ("true", "false")}
-    return declare(session, {**fields, **switches})
+    return {name: {"true": True, "false": False}.get(text, text) for name, text in fields.items()}
 
 
-@router.api_route("/do/{action}", methods=["GET", "POST"])
-def act(session: TheSession, action: str) -> messages.Json:
+FieldsInAddress = Annotated[dict[str, Any], Depends(_fields_in_address)]
+
+
+@router.post("/odds")
+def odds(session: TheSession, fields: Fields) -> messages.Description:
+    return messages.describe(session.declaration(fields))
+
+
+@router.post("/do/declare")
+def declare(session: TheSession, fields: Fields) -> messages.ConsoleTable:
+    return _apply(session, events.Declare, fields)
+
+
+@router.get("/do/declare")
+def declare_by_address(session: TheSession, fields: FieldsInAddress) -> messages.ConsoleTable:
+    return declare(session, fields)
+
+
+@router.post("/do/change")
+def change(session: TheSession, fields: Fields) -> messages.ConsoleTable:
+    return _apply(session, events.Change, fields)
+
+
+@router.get("/do/change")
+def change_by_address(session: TheSession, fields: FieldsInAddress) -> messages.ConsoleTable:
+    return change(session, fields)
+
+
+@router.post("/do/name")
+def name_latest(session: TheSession, fields: Fields) -> messages.ConsoleTable:
+    latest = session.table.latest()
+    if latest is None:
+        raise DicecamError("There is no roll to name")
+    name_roll(session, latest.id, fields)
+    return messages.console_table(session)
+
+
+@router.get("/do/name")
+def name_latest_by_address(session: TheSession, fields: FieldsInAddress) -> messages.ConsoleTable:
+    return name_latest(session, fields)
+
+
+@router.get("/do/turn")
+@router.post("/do/turn")
+def give_turn(session: TheSession, place: int) -> messages.ConsoleTable:
+    session.table.apply(events.GiveTurn(place))
+    return messages.console_table(session)
+
+
+@router.get("/do/{action}")
+@router.post("/do/{action}")
+def act(session: TheSession, action: str) -> messages.ConsoleTable:
     _ACTIONS[choose_name(action, _ACTIONS, "control")](session.table)
-    return messages.table_state(session, CONTROL)
+    return messages.console_table(session)
+
+
+def _apply(
+    session: Session, event: type[events.Declare | events.Change], fields: dict[str, Any]
+) -> messages.ConsoleTable:
+    declaration = session.declaration(fields)
+    # The odds of a large pool take a moment, which must not be spent with the table locked.
+    messages.describe(declaration)
+    session.table.apply(event(declaration))
+    return messages.console_table(session)

@@ -41,8 +41,8 @@ def change_settings(session: TheSession, typed: Annotated[dict[str, Any], Body()
     # A page may choose among cameras, streams and known sets. Only the command line may name a file.
     if names_a_file(str(changes.get("source", ""))):
         raise DicecamError("Give a camera or a stream address. A video file goes on the command line")
-    if changes.get("set"):
-        choose_name(str(changes["set"]), set_names(), "set")
+    for name in session.settings.changed(changes).sets if {"set", "sets"} & changes.keys() else ():
+        choose_name(name, set_names(), "set")
     session.configure(changes)
     return messages.settings_state(session)
 

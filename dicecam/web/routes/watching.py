@@ -11,81 +11,92 @@ from fastapi.responses import StreamingResponse
 
 from dicecam.capture.frames import Frame
 from dicecam.session import Session
+from dicecam.store.tokens import CONTROL, PLAYER, VIEW
+from dicecam.table.record import RollRecord
 from dicecam.web import messages
-from dicecam.web.access import CONTROL
+from dicecam.web.access import Access, TheGrant, allow
 from dicecam.web.hub import Hub, Page
-from dicecam.web.routes.context import Role, TheSession
+from dicecam.web.routes.context import TheAccess, TheSession
 
 view_router = APIRouter()
+open_router = APIRouter(prefix="/api", dependencies=[allow(VIEW, PLAYER)])
 
+_NOT_ALLOWED = 1008
 _FELL_BEHIND = 1013
 
 
-@view_router.get("/state")
-def state(session: TheSession, role: Role) -> messages.Json:
-    return messages.snapshot(session, role)
+@open_router.get("/state", response_model=None, responses={200: {"model": messages.Snapshot}})
+def state(session: TheSession, grant: TheGrant) -> messages.Snapshot:
+    return messages.snapshot(session, grant.role)
 
 
-@view_router.websocket("/events")
-async def events(socket: WebSocket, role: Role) -> None:
+@open_router.websocket("/events")
+async def events(socket: WebSocket, grant: TheGrant, access: TheAccess) -> None:
     hub: Hub = socket.app.state.hub
-    page = Page(role, asyncio.get_running_loop())
+    page = Page(grant.role, asyncio.get_running_loop())
     await socket.accept()
     await run_in_threadpool(hub.join, page)
-    sending = asyncio.create_task(_send_events(page, socket))
+    sending = asyncio.create_task(_send_events(page, socket, access))
     try:
-        while (await socket.receive())["type"] != "websocket.disconnect":
-            pass
+        while (message := await socket.receive())["type"] != "websocket.disconnect":
+            # A woken phone asks, because a dead connection looks the same as a quiet table.
+            if message.get("text") == "ping":
+                page.send('{"type": "pong"}')
     finally:
         sending.cancel()
         await run_in_threadpool(hub.leave, page)
 
 
-async def _send_events(page: Page, socket: WebSocket) -> None:
+async def _send_events(page: Page, socket: WebSocket, access: Access) -> None:
     with suppress(WebSocketDisconnect, RuntimeError):
         while text := await page.queue.get():
+            if access.grant(socket) is None:
+                return await socket.close(_NOT_ALLOWED)
             await socket.send_text(text)
         await socket.close(_FELL_BEHIND)
 
 
-@view_router.get("/rolls")
+@open_router.get("/rolls")
 def rolls(
-    session: TheSession, role: Role, count: Annotated[int, Query(ge=1, le=1000)] = 50
-) -> list[messages.Json]:
-    return messages.recent_rolls(session, role, count)
+    session: TheSession,
+    grant: TheGrant,
+    count: Annotated[int, Query(ge=1, le=1000)] = 50,
+    before: str | None = None,
+) -> list[RollRecord]:
+    return messages.recent_rolls(session, grant.role, count, before)
 
 
 @view_router.get("/rolls/{roll_id}/pictures/{number}")
 def picture(
-    session: TheSession, role: Role, roll_id: str, number: Annotated[int, Path(ge=0, le=10**6)]
+    session: TheSession, grant: TheGrant, roll_id: str, number: Annotated[int, Path(ge=0, le=10**6)]
 ) -> Response:
-    log = session.table.log
-    jpeg = log.picture(roll_id, number) if messages.may_see(log.get(roll_id), role) else None
+    log = session.log
+    jpeg = log.picture(roll_id, number) if messages.may_see(log.get(roll_id), grant.role) else None
     if jpeg is None:
         raise HTTPException(404, "there is no such picture, or it has made way for newer ones")
     return Response(jpeg, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=3600"})
 
 
 @view_router.get("/camera.jpg")
-def camera_picture(session: TheSession, role: Role, annotated: bool = False) -> Response:
-    frame = _visible_frame(session, role)
+def camera_picture(session: TheSession, grant: TheGrant, annotated: bool = False) -> Response:
+    frame, is_live = _visible_frame(session, grant.role)
     if frame is None:
         raise HTTPException(503, "the camera has no picture to show now")
-    return Response(session.feed.jpeg(frame, annotated), media_type="image/jpeg")
+    return Response(session.feed.jpeg(frame, annotated and is_live), media_type="image/jpeg")
 
 
 @view_router.get("/camera.mjpg")
 def camera_stream(
-    session: TheSession, role: Role, annotated: bool = False, fps: Annotated[int, Query(ge=1, le=60)] = 30
+    session: TheSession, grant: TheGrant, annotated: bool = False, fps: Annotated[int, Query(ge=1, le=60)] = 30
 ) -> StreamingResponse:
     async def parts() -> AsyncIterator[bytes]:
         loop, sent = asyncio.get_running_loop(), None
         yield b"--frame\r\n"
         while not session.closed:
             next_at = loop.time() + 1 / fps
-            frame = _visible_frame(session, role)
+            frame, is_live = _visible_frame(session, grant.role)
             if frame and frame is not sent:
-                sent, jpeg = frame, await run_in_threadpool(session.feed.jpeg, frame, annotated)
+                sent, jpeg = frame, await run_in_threadpool(session.feed.jpeg, frame, annotated and is_live)
                 # Browsers show a part only once the boundary after it has come.
                 yield b"Content-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%b\r\n--frame\r\n" % (
                     len(jpeg),
@@ -96,6 +107,8 @@ def camera_stream(
     return StreamingResponse(parts(), media_type="multipart/x-mixed-replace; boundary=frame")
 
 
-def _visible_frame(session: Session, role: str) -> Frame | None:
-    """The audience's picture stands still while the GM holds rolls back, or it would show them."""
-    return session.feed.newest if role == CONTROL or not session.table.holding else None
+def _visible_frame(session: Session, role: str) -> tuple[Frame | None, bool]:
+    """Also whether it is live. The still of a hold must not be marked with the dice that lie there now."""
+    if role == CONTROL:
+        return session.feed.newest, True
+    return session.feed.newest_public, not session.table.state.holding
