@@ -127,7 +127,7 @@ class Feed:
             "name": source.name if source else None,
             "connected": self.status.connected,
             "problem": self.status.problem or self._reading_problem,
-            "note": self.status.note,
+            "note": None,
             "advice": self._advice,
             "size": list(newest.picture.shape[1::-1]) if newest else None,
             "fps": self._rate,

@@ -93,7 +93,7 @@ class Session:
         self.outputs.use_discord(settings.discord_webhook)
         self.table.apply(events.Configure(standing_declaration, settings.players))
         self._learning: Learning | None = None
-        connect = partial(open_source, play=play, has_pages=serving)
+        connect = partial(open_source, play=play)
         self.feed = Feed(self.table, self.workers, connect, self._make_tracker, self._take)
 
     @property
@@ -171,7 +171,9 @@ class Session:
             self.settings, self.dice_set = after, dice_set
             if reopen:
                 self.feed.start(after.source, after.camera)
-            elif new_dice or after.view != self.feed.tracker.view or after.tilt_degrees != before.tilt_degrees:
+            elif (
+                new_dice or after.view != self.feed.tracker.view or after.tilt_degrees != before.tilt_degrees
+            ):
                 self.feed.restart_tracking()
             if after.discord_webhook != before.discord_webhook:
                 self.outputs.use_discord(after.discord_webhook)

@@ -46,7 +46,8 @@ class Workers:
         _log.error("A fault interrupted %s", name, exc_info=error)
         remedy = "It has been started again" if is_restarted else "Restart dicecam if something is missing"
         self._report(
-            f"fault in {name}", f"A fault in dicecam interrupted {name}. {remedy}: dicecam.log has the details"
+            f"fault in {name}",
+            f"A fault in dicecam interrupted {name}. {remedy}: dicecam.log has the details",
         )
 
     def tell_of_death(self, death: threading.ExceptHookArgs) -> None:

@@ -8,11 +8,14 @@ from pydantic import TypeAdapter
 
 from dicecam.errors import DicecamError
 from dicecam.store.sealing import unseal
+from dicecam.table.declarations import is_declared
 from dicecam.table.record import RollRecord
 from dicecam.table.roll import Roll, reading_json
 
 _ROLL_SINCE_VERSION_1: dict[str, Any] = {
-    **dict.fromkeys(("label", "natural", "chance", "certain", "needs", "declaration_id", "roller", "joined_to")),
+    **dict.fromkeys(
+        ("label", "natural", "chance", "certain", "needs", "declaration_id", "roller", "joined_to")
+    ),
     **{name: [] for name in ("modifiers", "ranking", "missing", "left_out")},
     "symbols": {},
     "final": False,
@@ -53,7 +56,7 @@ def _from_version_1(old: Any) -> dict[str, Any]:
         "dice": dice,
         "parts": {"title": title, "story": "", "numbers": numbers, "aside": ""},
         "title": roll.declaration.title,
-        "declared": roll.declaration.is_declared,
+        "declared": is_declared(roll.declaration),
         # A die that was left out left no trace but this flag.
         "origin": "corrected" if old["corrected"] and not _shows_correction(roll) else roll.origin,
         "seen_summary": roll.seen_summary,

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from dicecam.errors import DicecamError
-from dicecam.rules import HABITS, Declaration, State, declare
+from dicecam.rules import Declaration, State, declare
+from dicecam.table.declarations import HABITS, is_declared, is_order
 from dicecam.table.players import claim
 from dicecam.table.roll import PoolDie, Roll
 from dicecam.table.step import NewPicture, Step
@@ -126,7 +127,7 @@ def _is_complete(roll: Roll) -> bool:
 def _is_plain_sum(roll: Roll) -> bool:
     """Whether nothing was declared, and the rules give the dice no sides."""
     declaration = roll.declaration
-    return not (declaration.is_declared or declaration.is_order or any(roll.verdict.sides))
+    return not (is_declared(declaration) or is_order(declaration) or any(roll.verdict.sides))
 
 
 def _is_initiative(roll: Roll) -> bool:

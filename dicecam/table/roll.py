@@ -9,6 +9,7 @@ from typing import Self, cast
 from dicecam.dice import Box, Doubt, Reading, face_words
 from dicecam.errors import DicecamError
 from dicecam.rules import Declaration, State, Verdict, declare, judge
+from dicecam.table.declarations import is_declared
 from dicecam.table.record import ORIGINS, DieRecord, Origin, ReadingRecord, RollRecord, VerdictRecord
 
 Record = RollRecord
@@ -140,7 +141,7 @@ class Roll:
             "title": self._named_declaration.title,
             "declaration": self.declaration.to_json(),
             "declaration_id": self.declaration_id,
-            "declared": self.declaration.is_declared,
+            "declared": is_declared(self.declaration),
             "roller": self.roller,
             "left_out": [reading_json(reading) for reading in self.left_out],
             "origin": self.origin,

@@ -63,4 +63,6 @@ def _explain(request: Request, error: Exception) -> JSONResponse:
     if isinstance(error, DicecamError):
         return JSONResponse({"error": str(error)}, 400)
     _log.error("%s failed", request.url.path, exc_info=error)
-    return JSONResponse({"error": "That failed because of a fault in dicecam: dicecam.log has the details"}, 500)
+    return JSONResponse(
+        {"error": "That failed because of a fault in dicecam: dicecam.log has the details"}, 500
+    )

@@ -55,7 +55,9 @@ class Hub:
                 if messages.may_see(record, page.role):
                     page.send(text)
         for role in {page.role for page in pages}:
-            text = json.dumps({"type": "table", "table": messages.table_for(role, self._session, update.state)})
+            text = json.dumps(
+                {"type": "table", "table": messages.table_for(role, self._session, update.state)}
+            )
             for page in pages:
                 if page.role == role and page.table_text != text:
                     page.table_text = text

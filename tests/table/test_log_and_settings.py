@@ -3,13 +3,13 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from dicecam.table.table import Table
 
 from dicecam.errors import DicecamError
 from dicecam.rules import declare, parse_dice
 from dicecam.store.log import RollLog
 from dicecam.store.settings import Settings, load_settings, save_settings
 from dicecam.table import corrections
-from dicecam.table.table import Table
 
 
 @pytest.fixture

@@ -5,11 +5,11 @@ from contextlib import closing
 
 import numpy as np
 import pytest
+from dicecam.table.table import Table
 
 from dicecam.dice import Doubt, Reading
 from dicecam.rules import declare
 from dicecam.store.log import RollLog
-from dicecam.table.table import Table
 from dicecam.tracking.tracker import Throw
 
 UNSURE_BLACK = Reading("d12", 41, "black", doubt=Doubt.VALUE, plausible=(41, 14))

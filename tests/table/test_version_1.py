@@ -5,12 +5,12 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from dicecam.table.table import Table
 
 from dicecam.rules import declare, parse_dice
 from dicecam.store.log import RollLog
 from dicecam.store.settings import Settings, load_settings
 from dicecam.table.roll import Roll
-from dicecam.table.table import Table
 
 VERSION_1 = Path(__file__).with_name("version-1")
 

@@ -87,7 +87,10 @@ def camera_picture(session: TheSession, grant: TheGrant, annotated: bool = False
 
 @view_router.get("/camera.mjpg")
 def camera_stream(
-    session: TheSession, grant: TheGrant, annotated: bool = False, fps: Annotated[int, Query(ge=1, le=60)] = 30
+    session: TheSession,
+    grant: TheGrant,
+    annotated: bool = False,
+    fps: Annotated[int, Query(ge=1, le=60)] = 30,
 ) -> StreamingResponse:
     async def parts() -> AsyncIterator[bytes]:
         loop, sent = asyncio.get_running_loop(), None
