@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from models.training.datasets import render_chunk
+from models.training.fitting import FIRST_GUESS, fit_constants
 from models.training.mining import mine_mistakes
 from models.training.photos import prepare_photos
 from models.training.train import TASKS, train
@@ -36,8 +37,11 @@ def rebuild(
     longer: Annotated[float, typer.Option(help="Multiplies the renders and the steps.")] = 1.0,
 ) -> None:
     os.environ.update(_ONE_CORE_EACH)
-    if start_from and not (work / "weights").exists():
-        shutil.copytree(start_from, work / "weights")
+    if not (weights := work / "weights").exists():
+        weights.mkdir(parents=True)
+        FIRST_GUESS.save(weights)
+        for path in start_from.glob("*.onnx") if start_from else ():
+            shutil.copy(path, weights)
     chunks = max(2, round(_CHUNKS * longer))
     share = min(_CHUNKS * longer / chunks, 1)
 
@@ -56,6 +60,7 @@ def rebuild(
         )
         rate = _RATE_FROM_WEIGHTS if start_from else 1
         _finish([pool.submit(train, work, name, steps(_STEPS, name), True, rate) for name in _STEPS])
+    fit_constants(work, min(longer, 1))
 
 
 def _finish(jobs: list[Future[None]]) -> None:

@@ -1,5 +1,9 @@
 """A few real steps of training, to keep the way to new weights open."""
 
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -57,3 +61,15 @@ def test_the_shipped_weights_can_be_trained_further(name, tmp_path):
     restore(network, shipped)
     export(network, tmp_path / "again.onnx", task.input_size, any_size=False)
     assert np.allclose(Network(tmp_path / "again.onnx")(batch)[0], Network(shipped)(batch)[0], atol=1e-3)
+
+
+def test_the_documented_rebuild_gives_weights_that_eval_takes(tmp_path, cli):
+    rebuild = [sys.executable, "-m", "models.rebuild", tmp_path / "work", "--longer", "0.0005"]
+    shipped = bundled("models", "weights")
+    subprocess.run([*rebuild, "--start-from", shipped], check=True, cwd=Path(__file__).parents[1])
+    made = tmp_path / "work" / "weights"
+    assert {path.name for path in made.iterdir()} == {path.name for path in shipped.iterdir()}
+    assert (made / "poser.onnx").read_bytes() != (shipped / "poser.onnx").read_bytes()
+    figures = cli("eval", bundled("samples", "renders"), "--weights", made, "--json").record
+    assert figures["right"] > 0.8
+    assert "is missing" in cli("eval", bundled("samples", "renders"), "--weights", tmp_path).error

@@ -7,7 +7,7 @@ import numpy as np
 from dicecam.dice import Box
 from dicecam.picture import Array, Picture
 from dicecam.vision.finding import SizeRange, find_boxes, shared_areas
-from dicecam.vision.marks import OTHER
+from dicecam.vision.marks import OTHER, SOLIDS
 from dicecam.vision.networks import Networks
 from dicecam.vision.patches import cut_crop
 from dicecam.vision.sighting import Face, Sighting, read_faces, sight_crops
@@ -55,6 +55,7 @@ def signs(die: Sighting) -> dict[str, float]:
         "bias": 1.0,
         "finder": die.finder_score,
         "poser": die.poser_logit,
+        "d4": float(die.solids[SOLIDS.index("d4")]),
         "numeral": 0.0 if marks is None else float(marks[:OTHER].max()),
         "symbol": 0.0 if marks is None else float(marks[OTHER + 1 :].sum()),
     }

@@ -1,5 +1,6 @@
 """Draws random labelled pictures: close-ups of one die, and whole tables."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from models.render.glyphs import font_families, pick_font
 from models.render.markings import Markings, random_markings
 from models.render.materials import random_colour, random_colour_name, random_material
 from models.render.mats import random_mat
-from models.render.scene import Camera, Placed, place, render, stack, visible_faces
+from models.render.scene import Camera, Lighting, Placed, place, render, stack, visible_faces
 from models.render.sensor import photograph
 from models.render.solids import solid
 from models.render.surroundings import Surroundings
@@ -160,12 +161,8 @@ class Studio:
         if for_finder and camera.pixels_per_unit > 24 and rng.random() < _MIXED_SIZES_SHARE:
             layers.insert(0, self._smaller_dice(camera, things))
         for view, layer in layers:
-            mat, boxes = render(mat, view, lighting, [thing.placed for thing in layer])
-            labels += [
-                self._label(thing, box, view, size[0] / view.width)
-                for thing, box in zip(layer, boxes, strict=True)
-                if thing.kind and min(box[2:] - box[:2]) > 0.3 * view.pixels_per_unit
-            ]
+            mat, in_layer = self._painted(mat, view, lighting, layer, size)
+            labels += in_layer
         exposure = self._around.exposure()
         conditions = {"tilt": float(np.degrees(camera.tilt)), "exposure": exposure}
         return Sample(photograph(rng, mat, size, exposure), labels, conditions)
@@ -182,6 +179,39 @@ class Studio:
         camera = Camera(drawn, drawn, unit * drawn / 144, distance, tilt, rng.uniform(0, 7))
         count = 1 if unit > 60 else int(rng.integers(0, min(3 + int(150 / unit), 12)))
         return self.table(camera, (144, 144), count, for_finder=True)
+
+    def evening(
+        self, camera: Camera, size: tuple[int, int], throws: int, colours: Mapping[str, str] | None = None
+    ) -> list[Sample]:
+        """One table's dice, thrown again and again under one camera and lamp. Half the throws are of one die.
+
+        `colours` gives the kinds of die and the colour of each. Otherwise there are five of any sort.
+        """
+        rng, mat, lighting = self.rng, self._around.cluttered_mat(camera), self._around.lighting(camera)
+        exposure, sensor, anywhere = self._around.exposure(), int(rng.integers(2**32)), np.zeros(2)
+        owned = [self._die(anywhere, {kind: 1}, colour) for kind, colour in (colours or {}).items()]
+        owned, samples = owned or [self._die(anywhere) for _ in range(5)], []
+        for _ in range(throws):
+            count = 1 if rng.random() < 0.5 else int(rng.integers(2, len(owned) + 1))
+            things = []
+            for index, spot in zip(rng.permutation(len(owned)), self._spots(camera, count), strict=False):
+                die = owned[index].placed
+                top = int(rng.integers(len(die.markings.marks)))
+                landed = place(die.markings, die.material, top, spot, rng.uniform(0, 7))
+                things.append(replace(owned[index], placed=landed))
+            canvas, labels = self._painted(mat, camera, lighting, things, size)
+            samples.append(Sample(photograph(np.random.default_rng(sensor), canvas, size, exposure), labels))
+        return samples
+
+    def _painted(
+        self, mat: Array, camera: Camera, lighting: Lighting, things: list[_Thing], size: tuple[int, int]
+    ) -> tuple[Array, list[DieLabel]]:
+        canvas, boxes = render(mat, camera, lighting, [thing.placed for thing in things])
+        return canvas, [
+            self._label(thing, box, camera, size[0] / camera.width)
+            for thing, box in zip(things, boxes, strict=True)
+            if thing.kind and min(box[2:] - box[:2]) > 0.3 * camera.pixels_per_unit
+        ]
 
     def _smaller_dice(self, camera: Camera, larger: list[_Thing]) -> tuple[Camera, list[_Thing]]:
         """Dice to lie between `larger`, and the further camera that makes them small."""
@@ -209,14 +239,14 @@ class Studio:
                 spots.append(spot)
         return spots
 
-    def _die(self, at: Array, extras: dict[str, float] | None = None) -> _Thing:
+    def _die(self, at: Array, extras: Mapping[str, float] | None = None, colour: str | None = None) -> _Thing:
         """`extras` are the chances of drawing a hard kind, over and above its usual share."""
         rng = self.rng
         favoured = (self._by_kind[kind] for kind, chance in (extras or {}).items() if rng.random() < chance)
         stock = next(favoured, None) or self._dice
         kind, markings = stock[rng.integers(len(stock))]
         is_white = rng.random() < (0.5 if markings.ornate else 0.25 if kind == "pips" else 0.06)
-        colour = "white" if is_white else random_colour_name(rng)
+        colour = colour or ("white" if is_white else random_colour_name(rng))
         material = random_material(rng, colour, markings.solid.name, markings.solid.radius, kind == "pips")
         placed = place(markings, material, int(rng.integers(len(markings.marks))), at, rng.uniform(0, 7))
         return _Thing(placed, kind, None if markings.ornate else colour)

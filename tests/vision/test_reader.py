@@ -95,9 +95,9 @@ def test_neither_die_of_a_pile_is_sure_and_their_neighbour_is():
 
 
 def test_a_die_at_the_edge_is_cut_off_only_when_much_of_it_is_out_of_view():
-    picture = Stage().picture([StagedDie("d20", 20, "blue", 300, 180)])
+    picture = Stage().picture([StagedDie("d12", 12, "blue", 300, 180)])
     (touching,), (halved,) = (Reader().read(picture[:, :edge]) for edge in (330, 312))
-    assert (touching.value, touching.sure) == (20, True)
+    assert (touching.value, touching.sure) == (12, True)
     assert halved.doubt is Doubt.CUT_OFF
 
 

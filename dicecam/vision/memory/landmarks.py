@@ -14,7 +14,7 @@ _REACH = 4
 """How far a landmark may shift, in pixels of the thumbnail. That is a turn of about two degrees."""
 _LEAST_DETAIL, _ALIKE = 3.0, 0.7
 _ENOUGH_LANDMARKS = 4
-_BUSY_SHARE = 0.35
+_BUSY_SHARE = 0.55
 """More of the picture than hands and loose things ever fill, so it must be the room or the mat."""
 _LEAST_STILL_THERE = 0.3
 

@@ -1,0 +1,164 @@
+"""What a reader learns from play, on renders whose truth is known."""
+
+from dataclasses import replace
+from functools import cache
+
+import cv2
+import numpy as np
+import pytest
+
+from dicecam import load_set
+from dicecam.vision import Reader
+from dicecam.vision.memory import TableMemory
+from dicecam.vision.weighing import weigh
+from models.render.staging import Stage, StagedDie
+
+VALUES = (5, 12, 20, 3, 14, 8, 19, 2, 16, 4)
+
+
+def furnished(picture, shift=0):
+    """Something that stays where it is, along the top of the picture."""
+    shelf = cv2.resize(np.random.default_rng(0).integers(40, 215, (6, 50, 1), np.uint8), (640, 75))
+    picture[:75] = np.roll(shelf, shift, axis=1)[..., None]
+    return picture
+
+
+@cache
+def lone_d20(index, tilt=42):
+    die = StagedDie("d20", VALUES[index], "blue", 170 + 33 * index, 190 + 45 * (index % 3), turn=53 * index)
+    return furnished(Stage(tilt=tilt, die_pixels=84).picture([die]))
+
+
+def after_throws(count):
+    reader = Reader()
+    for index in range(count):
+        reader.read_resting([lone_d20(index)])
+    return reader
+
+
+def test_throws_of_one_die_teach_the_tilt_and_make_it_sure():
+    reader = after_throws(4)
+    learned = [reader.read_resting([lone_d20(index)])[0] for index in range(4, 10)]
+    alone = [Reader().read(lone_d20(index))[0] for index in range(4, 10)]
+    assert tuple(die.value for die in learned) == VALUES[4:]
+    assert all(die.sure for die in learned)
+    assert sum(die.confidence for die in learned) > sum(die.confidence for die in alone)
+    assert all(die.value == value for die, value in zip(alone, VALUES[4:], strict=True) if die.sure)
+    report = reader.memory.report()
+    assert (report["known"], report["throws"]) == (True, 10)
+    assert report["tilt_degrees"] == pytest.approx(42, abs=6)
+    assert report["direction_degrees"] == pytest.approx(0, abs=12)
+
+
+def test_a_die_that_is_left_lying_counts_once():
+    reader = Reader()
+    for _ in range(4):
+        reader.read_resting([lone_d20(0)])
+    assert reader.memory.throws == 1
+
+
+def test_an_answer_says_which_face_was_up():
+    def tilt_after(answer):
+        reader = Reader()
+        (seen,) = reader.read_resting([lone_d20(0)])
+        reader.answered(seen, replace(seen, value=answer))
+        return reader.memory.tilt.degrees
+
+    (die,) = Reader().see([lone_d20(0)])
+    squarest = max(
+        (face for face in die.sighting.faces if face.marks is not None), key=lambda face: face.facing
+    )
+    assert tilt_after(VALUES[0]) == pytest.approx(42, abs=8)
+    assert tilt_after(int(squarest.marks.argmax())) < 30
+
+
+def test_the_pose_is_dropped_when_the_background_moves_and_not_when_the_light_changes():
+    reader = after_throws(4)
+    assert reader.memory.holds_for(cv2.convertScaleAbs(lone_d20(4), alpha=0.6))
+    assert reader.memory.holds_for(furnished(lone_d20(4).copy(), shift=6))
+    moved = furnished(lone_d20(4, tilt=0).copy(), shift=90)
+    assert [die.reading for die in reader.look(moved)] == Reader().read(moved)
+    reader.read_resting([moved])
+    assert reader.memory.throws == 1
+
+
+def test_hands_over_a_plain_mat_are_not_taken_for_a_moved_camera():
+    reader, stage = Reader(), Stage()
+    for index, hand in enumerate([(90, 60), (60, 300), None, (90, 60)]):
+        reader.read_resting([stage.picture([StagedDie("d12", 2 + index, "red", 560, 60 + 80 * index)], hand)])
+    assert reader.memory.throws == 4
+
+
+def test_the_memory_reads_the_same_once_it_has_been_stored():
+    before, after = after_throws(4), Reader()
+    after.memory = TableMemory.from_bytes(before.remembered())
+    assert after.memory.report() == before.memory.report()
+    (first,), (second,) = before.look(lone_d20(5)), after.look(lone_d20(5))
+    assert second.reading.confidence == pytest.approx(first.reading.confidence, abs=1e-4)
+    assert not after.memory.holds_for(furnished(lone_d20(5).copy(), shift=90))
+
+
+@pytest.mark.parametrize(
+    ("good", "bad"), [(b'"version":1', b'"version":2'), (b'"belief":"', b'"belief":"AAAA')]
+)
+def test_a_damaged_memory_is_refused(good, bad):
+    with pytest.raises(ValueError, match=r"."):
+        TableMemory.from_bytes(after_throws(1).remembered().replace(good, bad))
+
+
+def test_a_look_at_a_region_reads_only_the_dice_in_it():
+    picture = Stage().picture([StagedDie("d8", 5, "red", 280, 180), StagedDie("d12", 4, "blue", 360, 180)])
+    (die,) = Reader().look(picture, (330, 150, 400, 210))
+    assert (die.reading.value, die.reading.sure) == (4, True)
+    assert die.reading.box == pytest.approx(Reader().read(picture)[1].box, abs=4)
+
+
+def test_a_sharp_look_outweighs_blurred_ones_and_two_clear_looks_that_differ_raise_a_question():
+    reader = Reader()
+    sharp, other = (Stage().picture([StagedDie("d12", value, "blue", 300, 180)]) for value in (12, 4))
+    clear, blurred, changed = (
+        reader.look(each)[0] for each in (sharp, cv2.GaussianBlur(sharp, (0, 0), 5), other)
+    )
+    assert not blurred.reading.sure
+    assert not reader.pool([blurred] * 3).reading.sure
+    assert reader.pool([blurred, clear, blurred]).reading.sure
+    assert not reader.pool([clear, changed]).reading.sure
+
+
+def test_a_colour_that_a_player_names_is_kept_for_that_die_alone():
+    reader = Reader()
+
+    def colours(turn):
+        dice = [
+            StagedDie("d8", 5, "purple", 200 + turn, 180, turn),
+            StagedDie("d8", 3, "yellow", 450, 180, turn),
+        ]
+        return reader.read_resting([Stage().picture(dice)])
+
+    purple, _ = colours(0)
+    reader.answered(purple, replace(purple, colour="pink"))
+    assert [die.colour for die in colours(70)] == ["pink", "yellow"]
+
+
+def test_a_numbering_on_a_new_colour_never_loses_its_colour_and_supports_a_faint_one():
+    reader = load_set("go-first").reader()
+    for index, value in enumerate((2, 10, 23, 34, 42, 26)):
+        reader.read_resting([Stage().picture([StagedDie("B", value, "white", 100 + 80 * index, 180)])])
+    assert reader.look(Stage().picture([StagedDie("B", 34, "red", 300, 180)]))[0].reading.colour == "red"
+    faint = Stage().picture([StagedDie("B", 34, "grey", 300, 180)])
+    (learned,), (alone,) = reader.look(faint), load_set("go-first").reader().look(faint)
+    assert learned.reading.colour == "white"
+    assert learned.belief.colours[1] > alone.belief.colours[1]
+
+
+def test_the_faces_beside_the_top_settle_it_once_they_are_known():
+    reader = Reader()
+    for turn in (0, 40):
+        dice = [StagedDie("d20", 14, "blue", 150 + 150 * at, 180 + turn, turn + 100 * at) for at in range(3)]
+        reader.read_resting([Stage(die_pixels=110).picture(dice)])
+    picture = Stage(die_pixels=110).picture([StagedDie("d20", 14, "blue", 320, 180)])
+    cv2.circle(picture, (320, 177), 13, (235, 235, 235), -1)
+    (die,) = reader.look(picture)
+    unaided = weigh(die.sighting, die.stance).answers()
+    assert die.reading.value == 14
+    assert 1 - die.answers.max() < 0.2 * (1 - unaided[die.answers.argmax()])
