@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from dicecam.cli.set_words import die_title, set_page
+from dicecam.dice import Face, face_words
 from dicecam.errors import DicecamError
-from dicecam.rules.go_first_dice import NUMBERING_OF
 from dicecam.sets.die_kinds import DieKind, describe_die
 from dicecam.sets.lesson import Answer, Lesson, kind_meant
 from dicecam.sets.proposals import Proposal
@@ -28,17 +28,21 @@ class _Row:
 
     id: int
     kind: DieKind
-    value: int | None
+    face: Face | None
     """None leaves it out."""
     note: str
 
     @classmethod
     def of(cls, die_id: int, proposal: Proposal) -> "_Row":
         note = f"  ({proposal.doubt.reason})" if proposal.doubt else ""
-        return cls(die_id, proposal.kind, proposal.value if proposal.worth_teaching else None, note)
+        return cls(die_id, proposal.kind, proposal.face if proposal.worth_teaching else None, note)
+
+    @property
+    def typed(self) -> str:
+        return _NONE if self.face is None else face_words(self.face)
 
     def answer(self) -> Answer:
-        return Answer(id=self.id, value=str(self.value), **self.kind.to_json())
+        return Answer(id=self.id, value=self.typed, **self.kind.to_json())
 
 
 class Dialogue:
@@ -50,7 +54,8 @@ class Dialogue:
         """Until the user is done, a Go First set's numberings have been learned, or the source ends."""
         lesson = self._lesson
         learns_numberings = lesson.dice_set.is_go_first and not lesson.knows_numberings
-        _tell(f"{_HOW_TO_ANSWER}\n\nThrow {'one die of each colour' if learns_numberings else 'the dice'}.")
+        opening = "Throw one die of each colour." if learns_numberings else _request(lesson)
+        _tell(f"{_HOW_TO_ANSWER}\n\n{opening}")
         try:
             for throw in throws:
                 lesson.show(throw.picture, throw.mat)
@@ -60,7 +65,7 @@ class Dialogue:
                 if self._done or (learns_numberings and lesson.knows_numberings):
                     return
                 _tell(f"\n{set_page(contents(lesson.dice_set))}\n")
-                _tell("Throw again, or place a missing face up. Ctrl-C stops.")
+                _tell(f"{_request(lesson)} Ctrl-C stops.")
         except KeyboardInterrupt:
             if not (lesson.has_changes and sys.stdin.isatty() and _agrees("\nSave what has been confirmed?")):
                 raise
@@ -84,7 +89,7 @@ class Dialogue:
                     self._lesson.undo()
                     rows = self._rows()
                     continue
-                answers = [row.answer() for row in rows if row.value is not None and command != "skip"]
+                answers = [row.answer() for row in rows if row.face is not None and command != "skip"]
                 self._lesson.confirm(answers)
                 self._done = command == "done"
                 return
@@ -99,17 +104,17 @@ class Dialogue:
             raise DicecamError(f"There is no die {number}. To say that die 1 shows {number}, type 1={number}")
         row, dice_set = rows[number - 1], self._lesson.dice_set
         kind = row.kind if face else self._ask_which_die(row, rows)
-        face = face or _ask("Which face is up?", _NONE if row.value is None else str(row.value))
+        face = face or _ask("Which face is up?", row.typed)
         if face != _NONE and dice_set.is_go_first:
             kind = kind_meant(Answer(id=row.id, value=face, **kind.to_json()), dice_set)
-        row.kind, row.value, row.note = kind, None if face == _NONE else kind.value_of(face), ""
+        row.kind, row.face, row.note = kind, None if face == _NONE else kind.face_named(face), ""
 
     def _ask_which_die(self, row: _Row, rows: list[_Row]) -> DieKind:
         was, dice_set = row.kind, self._lesson.dice_set
         if dice_set.is_go_first:
             colour = _ask("Its colour?", was.colour or "")
             role = _ask("Its role: black, white, red or blue?", was.role or "")
-            return describe_die(None, "d12", colour, NUMBERING_OF.get(row.value or 0), role)
+            return describe_die(None, "d12", colour, was.numbering, role)
         known = ", ".join(kind.name for kind in dice_set.kinds)
         name = _ask(
             f"Which die? {f'One of {known}, or a new name.' if known else 'Give it a name.'}", was.name
@@ -120,7 +125,9 @@ class Dialogue:
         shape = describe_die(None, _ask("Its shape?", was.shape))
         colour = _ask("Its colour, in any words?", was.colour or _NONE)
         usual = was if was.shape == shape.shape else shape
-        faces = _ask("Its faces? A logo is written like skull=6.", usual.faces_text)
+        faces = _ask(
+            "Its faces? Write a logo as skull=6, and symbols as blank, hit, hit+hit.", usual.faces_text
+        )
         role = _ask("Whose is it: player, gm or -?", was.role or _NONE)
         colour, role = ("" if it == _NONE else it for it in (colour, role))
         # A name that only said colour and shape follows them.
@@ -129,8 +136,14 @@ class Dialogue:
         )
 
 
+def _request(lesson: Lesson) -> str:
+    if asked := [f"{name} to {face_words(face)}" for name, face in lesson.asked]:
+        return f"Turn these dice, or throw them: {', '.join(asked)}."
+    return "No face is weak. Throw other dice, if there are any." if lesson.has_changes else "Throw the dice."
+
+
 def _row_line(number: int, row: _Row) -> str:
-    showing = "left out" if row.value is None else f"showing {row.value}"
+    showing = "left out" if row.face is None else f"showing {row.typed}"
     return f"{number:>3}  {die_title(row.kind.to_json())}, {showing}{row.note}"
 
 

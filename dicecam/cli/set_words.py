@@ -22,21 +22,22 @@ def set_page(contents: Json) -> str:
     """Every die, with the grid of its examples."""
     numberings = ",".join(f"{role}={letter}" for role, letter in contents["numberings"].items())
     parts = [set_line(contents), *(_die_grid(die) for die in contents["dice"])]
-    return "\n\n".join([*parts, f"Numberings: {numberings}"] if numberings else parts)
+    parts += [f"Numberings: {numberings}"] * bool(numberings)
+    parts += [f"Cancelling pairs: {contents['cancels']}"] * bool(contents["cancels"])
+    return "\n\n".join(parts)
 
 
 def die_title(die: Json) -> str:
     """The name, and whatever the name does not already say."""
     facts = [fact for fact in (die["colour"], die["shape"]) if fact and fact not in die["name"]]
-    facts += [f"numbering {die['faces']}"] * die["faces"].isalpha() + [f"role {die['role']}"] * bool(
-        die["role"]
-    )
+    facts += [f"numbering {die['faces']}"] * die["faces"].isalpha()
+    facts += [f"role {die['role']}"] * bool(die["role"])
     return f"{die['name']} ({', '.join(facts)})" if facts else str(die["name"])
 
 
 def _die_grid(die: Json) -> str:
     grid = die["grid"]
-    faces = [f"{face['logo']}={face['value']}" if face["logo"] else face["value"] for face in grid]
+    faces = [f"{face['logo']}={face['value']}" if face["logo"] else face["face"] for face in grid]
     rows = [["  face", *faces], ["  examples", *(face["examples"] or "-" for face in grid)]]
     if any(face["wanted"] for face in grid):
         rows.append(["  to add", *(face["wanted"] or "" for face in grid)])

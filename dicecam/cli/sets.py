@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,6 +10,9 @@ from dicecam.cli.output import JsonFlag, report, warn
 from dicecam.cli.roll_options import Text, option
 from dicecam.cli.set_words import set_line, set_page
 from dicecam.errors import DicecamError
+
+if TYPE_CHECKING:
+    from dicecam.sets import DiceSet
 
 app = typer.Typer()
 _sets = typer.Typer()
@@ -40,10 +43,8 @@ def list_sets(as_json: JsonFlag = False) -> None:
 def show(name: Annotated[str, typer.Argument(metavar="SET")], as_json: JsonFlag = False) -> None:
     """Show the dice and the examples of a set, or of its file."""
     from dicecam.sets import load_set
-    from dicecam.sets.summary import contents
 
-    described = contents(load_set(name))
-    report(described, set_page(described), as_json)
+    _report_set(load_set(name), as_json)
 
 
 @_sets.command()
@@ -53,7 +54,9 @@ def edit(
     new_name: Annotated[Text, option("--name", "NAME", "Rename the die.")] = None,
     shape: Annotated[Text, option("--shape", "SHAPE", "d4 to d20, or d100.")] = None,
     colour: Annotated[Text, option("--colour", "COLOUR", 'Any name, or "" for none.')] = None,
-    faces: Annotated[Text, option("--faces", "LIST", "Such as 1,2,3,4,5,skull=6.")] = None,
+    faces: Annotated[
+        Text, option("--faces", "LIST", "Such as 1,2,3,4,5,skull=6 or blank,hit,hit+hit.")
+    ] = None,
     role: Annotated[Text, option("--role", "ROLE", 'player, gm, black, white, red, blue or "".')] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Remove the die and its examples.")] = False,
     as_json: JsonFlag = False,
@@ -61,7 +64,6 @@ def edit(
     """Change or remove one die of a set."""
     from dicecam.sets.die_kinds import describe_die
     from dicecam.sets.library import named_set, save_set
-    from dicecam.sets.summary import contents
 
     typed = {"name": new_name, "shape": shape, "colour": colour, "faces": faces, "role": role}
     changes = {key: value for key, value in typed.items() if value is not None}
@@ -73,7 +75,24 @@ def edit(
     else:
         dice_set = dice_set.with_kind(describe_die(**dice_set.kind(die).to_json() | changes), replacing=die)
     save_set(dice_set)
-    report(contents(dice_set), set_page(contents(dice_set)), as_json)
+    _report_set(dice_set, as_json)
+
+
+@_sets.command()
+def cancels(
+    name: Name,
+    pairs: Annotated[
+        str, typer.Argument(help='Such as "success/failure, advantage/threat", or "" for none.')
+    ],
+    as_json: JsonFlag = False,
+) -> None:
+    """Say which of a set's symbols cancel each other."""
+    from dicecam.sets.cancelling import parse_pairs
+    from dicecam.sets.library import named_set, save_set
+
+    dice_set = replace(named_set(name), cancels=parse_pairs(pairs))
+    save_set(dice_set)
+    _report_set(dice_set, as_json)
 
 
 @_sets.command()
@@ -133,7 +152,15 @@ def import_set(
     dice_set = read_set(file.expanduser(), file.stem)
     dice_set = replace(dice_set, name=free_name(name or file.stem, overwrite=force))
     add_set(dice_set)
+    warn(*dice_set.warnings)
     report(contents(dice_set), f"added {set_line(contents(dice_set))}", as_json)
+
+
+def _report_set(dice_set: "DiceSet", as_json: bool) -> None:
+    from dicecam.sets.summary import contents
+
+    warn(*dice_set.warnings)
+    report(contents(dice_set), set_page(contents(dice_set)), as_json)
 
 
 def _follow_in_settings(old: str, new: str | None) -> None:

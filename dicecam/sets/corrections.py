@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,10 @@ class _Correction:
     die: Json
 
     @property
+    def reading(self) -> Reading:
+        return replace(Reading.from_json(self.die), doubt=None)
+
+    @property
     def origin(self) -> str:
         return f"{self.roll['id']}-{self.die['id']}-{self.die['picture']}"
 
@@ -39,7 +43,7 @@ def corrected_dice(
     records: Iterable[Json], pictures: LoggedPicture, dice_set: DiceSet
 ) -> list[list[Specimen]]:
     """The latest corrections that the set has not learned from, newest first and a few at a time."""
-    learned = {(example.origin, example.value) for example in dice_set.examples}
+    learned = {(example.origin, example.face) for example in dice_set.examples}
     corrections = (
         _Correction(roll, die)
         for roll in records
@@ -47,7 +51,7 @@ def corrected_dice(
         if not roll["undone"] and die["seen"] and die["box"] and die["picture"] is not None
         if die["seen"]["doubt"] not in _NO_TOP_FACE
     )
-    latest = deque((it for it in corrections if (it.origin, it.die["value"]) not in learned), _MOST_OFFERED)
+    latest = deque((it for it in corrections if (it.origin, it.reading.face) not in learned), _MOST_OFFERED)
     found = [specimen for each in reversed(latest) if (specimen := _specimen(each, pictures, dice_set))]
     return [found[at : at + _DICE_AT_A_TIME] for at in range(0, len(found), _DICE_AT_A_TIME)]
 
@@ -63,6 +67,5 @@ def _specimen(correction: _Correction, pictures: LoggedPicture, dice_set: DiceSe
     seen = DiceSet(is_go_first=dice_set.is_go_first).reader().see([picture])
     index = match([Label(box=box)], [each.reading for each in seen]).get(0)
     sighted = None if index is None else seen[index]
-    example = example_of(sighted, "", 0) if sighted else example_at(picture, box, "", 0)
-    reading = Reading(die["shape"], die["value"], die["colour"])
-    return Specimen(KeptExample.of(example, correction.origin), reading, sighted, corrected=True)
+    example = example_of(sighted) if sighted else example_at(picture, box)
+    return Specimen(KeptExample.of(example, correction.origin), correction.reading, sighted, corrected=True)

@@ -4,16 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
-from dicecam.dice import COLOURS, Reading
+from dicecam.dice import COLOURS, FATE_FACES, ROLES, Face, face_words
 from dicecam.errors import DicecamError
+from dicecam.rules.verdict import GM, PLAYER
+from dicecam.sets.cancelling import Pairs
 from dicecam.sets.die_kinds import DieKind
 from dicecam.sets.examples import KeptExample
 from dicecam.sets.fitting import specialist_for
-from dicecam.text import choose_name, name_key, quoted
+from dicecam.sets.recognising import Recogniser
+from dicecam.text import choose_name, listed, name_key, quoted
 from dicecam.vision.deciding import Expected
-from dicecam.vision.reader import Reader, SeenDie
+from dicecam.vision.reader import Reader
 
 MAX_KINDS = 100
 MAX_EXAMPLES = 5000
@@ -29,6 +32,9 @@ class DiceSet:
     """It holds Go First dice and no others."""
     kinds: tuple[DieKind, ...] = ()
     examples: tuple[KeptExample, ...] = field(default=(), repr=False)
+    cancels: Pairs = ()
+    is_fate: bool = False
+    """Every d6 that is not one of its kinds is a Fate die."""
 
     def __post_init__(self) -> None:
         by_kind = Counter(example.kind for example in self.examples)
@@ -39,33 +45,51 @@ class DiceSet:
         ):
             if count > limit:
                 raise DicecamError(f"a set holds at most {limit} {what}, not {count}")
-        values = {kind.name: kind.values for kind in self.kinds}
-        for name, value in self.counts:
-            if value not in values.get(name, ()):
-                raise DicecamError(f"there are examples of {quoted(name)} showing {value}, but no such face")
+        faces = {kind.name: kind.faces for kind in self.kinds}
+        for name, face in self.counts:
+            if face not in faces.get(name, ()):
+                raise DicecamError(
+                    f"there are examples of {quoted(name)} showing {face_words(face)}, but no such face"
+                )
 
     @property
     def is_taught(self) -> bool:
         return bool(self.examples)
 
     @cached_property
-    def counts(self) -> Counter[tuple[str, int]]:
-        """How many examples there are for each kind's name and value."""
-        return Counter((example.kind, example.value) for example in self.examples)
+    def counts(self) -> Counter[tuple[str, Face]]:
+        """How many examples there are for each kind's name and face."""
+        return Counter((example.kind, example.face) for example in self.examples)
 
     @property
     def numberings(self) -> Mapping[str, str]:
         """The Go First numbering of each role."""
         return self._numberings_by(lambda kind: kind.go_first_role)
 
+    @property
+    def habits(self) -> dict[str, Any]:
+        """What the rules need to know of these dice before any is thrown, as fields of a declaration."""
+        return {"numbering": self.numberings, "faces": self._faces_by_shape(), "cancels": self.cancels}
+
+    @property
+    def warnings(self) -> list[str]:
+        """What would keep the set from playing as its owner expects."""
+        carried = {name for kind in self.kinds for name in kind.symbols}
+        unknown = dict.fromkeys(name for pair in self.cancels for name in pair if name not in carried)
+        no_such = [f"No die carries {listed(map(quoted, unknown), 'or')}, so nothing cancels with it."]
+        return (self._role_warnings() if self.is_go_first and self.kinds else []) + no_such * bool(unknown)
+
     def reader(self, tilt_degrees: float | None = None) -> Reader:
         # The general reader would file "teal" under blue or green, and hold it to that colour's numbering.
         plain_colours = all(kind.colour in COLOURS for kind in self.kinds if kind.numbering)
         hints = self._numberings_by(lambda kind: kind.colour) if plain_colours else {}
+        specialist = specialist_for(self.kinds, self.examples) if self.examples else None
+        untaught = [kind for kind in self.kinds if kind.name not in {name for name, _ in self.counts}]
+        recogniser = Recogniser(self.kinds, untaught, self.cancels, self.is_go_first, specialist)
         return Reader(
             tilt_degrees=tilt_degrees,
-            expected=Expected(self.is_go_first, hints),
-            specialist=self._reading_step() if self.kinds else None,
+            expected=Expected(self.is_go_first, hints, fate=self.is_fate),
+            specialist=recogniser if self.kinds else None,
         )
 
     def kind(self, name: str) -> DieKind:
@@ -103,7 +127,7 @@ class DiceSet:
         by_origin = {example.origin: example for example in (*self.examples, *examples)}
         by_face = defaultdict(list)
         for example in by_origin.values():
-            by_face[example.kind, example.value].append(example)
+            by_face[example.kind, example.face].append(example)
         kept = (example for alike in by_face.values() for example in alike[-EXAMPLES_KEPT_A_FACE:])
         return replace(self, examples=tuple(kept))
 
@@ -113,19 +137,30 @@ class DiceSet:
         # A table that mixes bought sets has no one answer, and then none is claimed.
         return {name: letter for name, letter in sorted(pairs) if names[name] == letters[letter] == 1}
 
-    def _reading_step(self) -> Callable[[list[SeenDie]], list[Reading]]:
-        specialist = specialist_for(self.kinds, self.examples) if self.examples else None
-        taught = {name for name, _ in self.counts}
-        # With no pictures to go by, a die is known by its shape and colour.
-        roles = {(kind.shape, kind.colour): kind.role for kind in self.kinds if kind.name not in taught}
+    def _faces_by_shape(self) -> dict[str, tuple[Face, ...]]:
+        """Keyed by "d6" or "player d6", where all such dice with numbers have the same unusual ones."""
+        found: dict[str, set[tuple[Face, ...]]] = defaultdict(set)
+        if self.is_fate:
+            found["d6"].add(FATE_FACES)
+        for kind in self.kinds:
+            if not (kind.has_symbols or kind.numbering):
+                key = f"{kind.role} {kind.shape}" if kind.role in (PLAYER, GM) else kind.shape
+                found[key].add(kind.unusual_faces)
+                found[kind.shape].add(kind.unusual_faces)
+        return {key: faces for key, (faces, *others) in found.items() if faces and not others}
 
-        def read(seen: list[SeenDie]) -> list[Reading]:
-            readings = specialist(seen) if specialist else [die.reading for die in seen]
-            return [
-                replace(
-                    die, role=die.role or roles.get((die.shape, die.colour), roles.get((die.shape, None)))
+    def _role_warnings(self) -> list[str]:
+        holders = {
+            role: [kind for kind in self.kinds if kind.go_first_role == role] for role in (*ROLES, None)
+        }
+        warnings = [
+            f"{quoted(kind.name)} has no role: give it {listed(ROLES, 'or')}." for kind in holders[None]
+        ]
+        for role in ROLES:
+            if len(holders[role]) > 1:
+                warnings.append(
+                    f"{listed(quoted(it.name) for it in holders[role])} share the role of {role}."
                 )
-                for die in readings
-            ]
-
-        return read
+        if missing := [role for role in ROLES if not holders[role]]:
+            warnings.append(f"No die has the role of {listed(missing, 'or')}.")
+        return warnings

@@ -1,31 +1,15 @@
-"""One kind of die in a set, and how people write it."""
+"""One kind of die in a set."""
 
 import re
 from dataclasses import dataclass
 from typing import Any
 
-from dicecam.dice import FACES, GO_FIRST_FACES
+from dicecam.dice import FACES, GO_FIRST_FACES, ROLES, Face, face_words, parse_symbols
 from dicecam.errors import DicecamError
 from dicecam.rules import fields
 from dicecam.rules.verdict import GM, PLAYER
+from dicecam.sets.markings import NUMBER, Marking, markings_text, parse_markings
 from dicecam.text import choose_name, find_name, listed, name_key, quoted
-
-ROLES = (PLAYER, GM, *fields.ROLES)
-MAX_FACES = 100
-_MAX_FACES_TEXT = 2000
-
-_NUMBER = r"[+-]?\d{1,6}"
-_FACE = re.compile(rf"[\s,;]*(?:(?P<logo>[^\s,;=\d+-][^,;=]*?) ?= ?)?(?P<value>{_NUMBER})(?=[\s,;]|$)[\s,;]*")
-
-
-@dataclass(frozen=True)
-class Face:
-    value: int
-    logo: str | None = None
-    """What the user calls the picture that stands for the value."""
-
-    def __str__(self) -> str:
-        return f"{self.logo}={self.value}" if self.logo else str(self.value)
 
 
 @dataclass(frozen=True)
@@ -34,43 +18,69 @@ class DieKind:
 
     name: str
     shape: str
-    faces: tuple[Face, ...]
+    markings: tuple[Marking, ...]
     colour: str | None = None
     role: str | None = None
 
     @property
-    def values(self) -> tuple[int, ...]:
-        """Each once, although a number may be on several faces."""
-        return tuple(sorted({face.value for face in self.faces}))
+    def faces(self) -> tuple[Face, ...]:
+        """Each once: the numbers in order, then the symbols as they were listed."""
+        distinct = dict.fromkeys(marking.face for marking in self.markings)
+        numbers = sorted(face for face in distinct if isinstance(face, int))
+        return (*numbers, *(face for face in distinct if isinstance(face, tuple)))
+
+    @property
+    def unusual_faces(self) -> tuple[Face, ...]:
+        """As `Reading.faces`: with repeats, and empty for an ordinary die or a Go First die."""
+        every = tuple(sorted((marking.face for marking in self.markings), key=self.faces.index))
+        return () if every == FACES[self.shape] or self.numbering else every
+
+    @property
+    def pictured(self) -> tuple[Face, ...]:
+        """The faces with a logo, symbols or nothing, which only examples can teach."""
+        return tuple(dict.fromkeys(marking.face for marking in self.markings if marking.is_picture))
+
+    @property
+    def symbols(self) -> set[str]:
+        return {name for face in self.faces if isinstance(face, tuple) for name in face}
+
+    @property
+    def has_symbols(self) -> bool:
+        return any(isinstance(face, tuple) for face in self.faces)
 
     @property
     def numbering(self) -> str | None:
         """A to D for a Go First die."""
-        return next((letter for letter, faces in GO_FIRST_FACES.items() if faces == self.values), None)
+        return next((letter for letter, faces in GO_FIRST_FACES.items() if faces == self.faces), None)
 
     @property
     def go_first_role(self) -> str | None:
-        role = self.role if self.role in fields.ROLES else fields.role_of(self.colour or "")
-        return role if role in fields.ROLES else None
+        role = self.role if self.role in ROLES else fields.role_of(self.colour or "")
+        return role if role in ROLES else None
 
     @property
     def faces_text(self) -> str:
         """As `describe_die` takes them."""
-        has_logos = any(face.logo for face in self.faces)
-        return self.numbering if self.numbering and not has_logos else ", ".join(map(str, self.faces))
+        return self.numbering if self.numbering and not self.pictured else markings_text(self.markings)
 
-    def value_of(self, typed: object) -> int:
-        """The face that a number, or the name of a logo, stands for."""
-        logos = {face.logo: face.value for face in self.faces if face.logo}
+    def logo_of(self, face: Face) -> str | None:
+        return next((each.logo for each in self.markings if each.face == face and each.logo), None)
+
+    def face_named(self, typed: object) -> Face:
+        """The face that a number, the name of a logo, or some symbols stand for."""
+        logos = {marking.logo: marking.face for marking in self.markings if marking.logo}
         if logo := find_name(str(typed), logos):
             return logos[logo]
         text = fields.plain(typed)
-        if re.fullmatch(_NUMBER, text):
-            if int(text) in self.values:
+        if re.fullmatch(NUMBER, text):
+            if int(text) in self.faces:
                 return int(text)
-            if (self.shape, int(text)) == ("d10", 0) and 10 in self.values:
+            if (self.shape, int(text)) == ("d10", 0) and 10 in self.faces:
                 return 10
-        faces = listed(dict.fromkeys(self.faces), "or")
+        by_words = {face_words(face): face for face in self.faces if isinstance(face, tuple)}
+        if text and (words := find_name(face_words(parse_symbols(text)), by_words)):
+            return by_words[words]
+        faces = listed(dict.fromkeys(self.markings), "or")
         raise DicecamError(f"{quoted(self.name)} has no face {quoted(typed)}: it shows {faces}")
 
     def to_json(self) -> dict[str, Any]:
@@ -89,30 +99,7 @@ def describe_die(
     return DieKind(
         name if name_key(name) else fields.words(f"{colour or ''} {shape}"),
         shape,
-        parse_faces(faces) if faces and faces.strip() else tuple(map(Face, FACES[shape])),
+        parse_markings(faces) if faces and faces.strip() else tuple(map(Marking, FACES[shape])),
         colour,
-        choose_name(fields.role_of(role), ROLES, "role") if role else None,
+        choose_name(fields.role_of(role), (PLAYER, GM, *ROLES), "role") if role else None,
     )
-
-
-def parse_faces(typed: str) -> tuple[Face, ...]:
-    """A Go First numbering such as "A", or a list such as "1, 2, 3, 4, 5, skull=6"."""
-    if letter := find_name(typed, GO_FIRST_FACES):
-        return tuple(map(Face, GO_FIRST_FACES[letter]))
-    if len(typed) > _MAX_FACES_TEXT:
-        raise DicecamError(f"the list of faces is too long: the limit is {_MAX_FACES_TEXT} characters")
-    text, faces = fields.plain(typed), []
-    while text:
-        match = _FACE.match(text)
-        if match is None:
-            raise DicecamError(
-                f"cannot read the faces from {quoted(text)} on: list every face, as in 1, 2, 3, 4, 5, skull=6"
-            )
-        faces.append(Face(int(match["value"]), match["logo"] and fields.words(match["logo"])))
-        text = text[match.end() :]
-    if len(faces) > MAX_FACES:
-        raise DicecamError(f"a die may have at most {MAX_FACES} faces, not {len(faces)}")
-    logos = {face.logo: face.value for face in faces if face.logo}
-    if twin := next((face.logo for face in faces if face.logo and logos[face.logo] != face.value), None):
-        raise DicecamError(f"the logo {quoted(twin)} stands for two values: give it one")
-    return tuple(faces)

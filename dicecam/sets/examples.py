@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from dicecam.dice import Face
 from dicecam.errors import DicecamError
 from dicecam.vision.teaching import Example
 
@@ -20,17 +21,20 @@ _JPEG = [cv2.IMWRITE_JPEG_QUALITY, 96, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMW
 @dataclass(frozen=True)
 class KeptExample:
     kind: str
-    value: int
+    face: Face
     jpeg: bytes = field(repr=False)
     top: tuple[float, float] | None
     origin: str
     """The same for the same die in the same photo or roll, so that nothing is taught, or tested, twice."""
+    foreseen: bool = False
+    """It was read right before it was learned from."""
 
     @classmethod
     def of(cls, example: Example, origin: str | None = None) -> Self:
+        """Its kind and face are the user's to give."""
         jpeg = cv2.imencode(".jpg", example.crop, _JPEG)[1].tobytes()
         top = example.top and (round(float(example.top[0]), 2), round(float(example.top[1]), 2))
-        return cls(example.kind, example.value, jpeg, top, origin or digest(jpeg))
+        return cls("", 0, jpeg, top, origin or digest(jpeg))
 
     def decoded(self) -> Example:
         try:
@@ -40,7 +44,7 @@ class KeptExample:
                 crop = cv2.cvtColor(np.asarray(image.convert("RGB")), cv2.COLOR_RGB2BGR)
         except (OSError, ValueError, Image.DecompressionBombError):
             raise DicecamError("an example picture is damaged, or is not a JPEG") from None
-        return Example(self.kind, self.value, crop, self.top)
+        return Example(crop, self.top)
 
 
 def digest(*parts: bytes | memoryview) -> str:

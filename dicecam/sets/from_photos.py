@@ -1,20 +1,21 @@
 """Teaches a set from a folder of photos."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from dicecam.capture.pictures import load_picture
-from dicecam.dice import COLOURS, FACES, GO_FIRST_FACES
+from dicecam.dice import COLOURS, FACES, GO_FIRST_FACES, Face, face_words
 from dicecam.errors import DicecamError
-from dicecam.picture import Picture
+from dicecam.picture import Array, Picture
 from dicecam.sets.dice_set import EXAMPLES_KEPT_A_FACE, DiceSet
-from dicecam.sets.die_kinds import DieKind, Face, describe_die
+from dicecam.sets.die_kinds import DieKind, describe_die
 from dicecam.sets.examples import KeptExample, digest
 from dicecam.sets.fitting import Progress
+from dicecam.sets.markings import Marking, markings_text
 from dicecam.sets.photo_folders import NamedDie, Photo
 from dicecam.text import find_name, name_key
 from dicecam.vision.labels import Label, match
@@ -23,6 +24,7 @@ from dicecam.vision.teaching import example_at, example_of
 
 Warn = Callable[[str], None]
 _CLOSE_UP_MARGIN = 0.5
+_PART_OF_A_DIE = 0.4
 
 
 @dataclass(frozen=True)
@@ -50,13 +52,18 @@ def teach_from_photos(dice_set: DiceSet, photos: Iterable[Photo], warn: Warn, pr
     for alike in by_kind.values():
         described = _describe(alike)
         kind = dice_set.find_kind(described.name)
-        dice_set = dice_set if kind else dice_set.with_kind(described)
-        kind = kind or described
+        if kind is None:
+            kind, dice_set = described, dice_set.with_kind(described)
+        elif kind.has_symbols and len(kind.markings) < len(FACES[kind.shape]):
+            more = tuple(marking for marking in described.markings if marking.face not in kind.faces)
+            kind = replace(kind, markings=kind.markings + more)
+            dice_set = dice_set.with_kind(kind, replacing=kind.name)
         examples = (
-            replace(it.example, kind=kind.name, value=kind.value_of(it.example.value)) for it in alike
+            replace(it.example, kind=kind.name, face=kind.face_named(face_words(it.example.face)))
+            for it in alike
         )
         dice_set = dice_set.with_examples(examples)
-        if max(Counter(it.example.value for it in alike).values()) > EXAMPLES_KEPT_A_FACE:
+        if max(Counter(it.example.face for it in alike).values()) > EXAMPLES_KEPT_A_FACE:
             warn(f"only the last {EXAMPLES_KEPT_A_FACE} examples of each face of {kind.name} are kept")
     all_go_first = all(kind.numbering for kind in dice_set.kinds)
     return replace(dice_set, is_go_first=all_go_first and (is_new or dice_set.is_go_first))
@@ -70,19 +77,23 @@ def _find_dice(reader: Reader, photo: Photo, warn: Warn) -> Iterator[_Found]:
     photo_digest = digest(picture.tobytes())
     for index, die in enumerate(photo.dice):
         label, sighted = die.label, matched.get(index)
-        if label.value is None or label.cocked:
+        if label.shown is None or label.cocked:
             continue
         if label.box is None:
             sighted = _subject(reader, picture, seen) if len(labels) == 1 else None
+        elif sighted and _area(sighted.sighting.box) < _PART_OF_A_DIE * _area(label.box):
+            sighted = None  # A large symbol was taken for the die.
+        face = die.marking.face
         if sighted:
-            example = example_of(sighted, "", label.value)
+            example = example_of(sighted)
         elif box := _box_within(label, picture):
-            example = example_at(picture, box, "", label.value)
+            example = example_at(picture, box)
         else:
             cause = "was not found" if len(labels) == 1 or label.box else "needs a box, being one of several"
-            warn(f"{photo.path}: the die showing {label.value} {cause}")
+            warn(f"{photo.path}: the die showing {face_words(face)} {cause}")
             continue
-        kept = KeptExample.of(example, f"{photo_digest}-{index}")
+        foreseen = sighted is not None and sighted.reading.sure and sighted.reading.face == face
+        kept = replace(KeptExample.of(example, f"{photo_digest}-{index}"), face=face, foreseen=foreseen)
         yield _Found(die, kept, sighted.reading.shape if sighted else None)
 
 
@@ -104,8 +115,12 @@ def _subject(reader: Reader, picture: Picture, seen: list[SeenDie]) -> SeenDie |
     return max(seen, key=prominence, default=None)
 
 
+def _area(box: Sequence[float] | Array) -> float:
+    return float((box[2] - box[0]) * (box[3] - box[1]))
+
+
 def _box_within(label: Label, picture: Picture) -> tuple[int, int, int, int] | None:
-    if label.box is None or not np.isfinite(label.box).all():
+    if label.box is None:
         return None
     left, top, right, bottom = (round(edge) for edge in np.clip(label.box, 0, picture.shape[1::-1] * 2))
     return (left, top, right, bottom) if min(right - left, bottom - top) >= 4 else None
@@ -116,21 +131,22 @@ def _name(die: NamedDie) -> str:
 
 
 def _describe(alike: list[_Found]) -> DieKind:
-    die, shown = alike[0].die, {found.die.face for found in alike}
-    values = {face.value for face in shown}
-    shape = die.label.shape or _likeliest_shape(values, [found.seen_shape for found in alike])
+    die, shown = alike[0].die, list(dict.fromkeys(found.die.marking for found in alike))
+    shape = die.label.shape or _likeliest_shape({it.face for it in shown}, [it.seen_shape for it in alike])
     if shape == "d10":
-        shown = {replace(face, value=face.value or 10) for face in shown}
-        values = {face.value for face in shown}
-    usual = [FACES[shape], *(GO_FIRST_FACES.values() if shape == "d12" else ())]
-    faces = next((faces for faces in usual if values <= set(faces)), sorted(values))
-    logos = {face.value: face.logo for face in shown if face.logo}
+        shown = [replace(marking, face=10) if marking.face == 0 else marking for marking in shown]
+    numbers = sorted({marking.face for marking in shown if isinstance(marking.face, int)})
+    symbols = [marking for marking in shown if isinstance(marking.face, tuple)]
+    usual = [] if symbols else [FACES[shape], *(GO_FIRST_FACES.values() if shape == "d12" else ())]
+    values = next((faces for faces in usual if set(numbers) <= set(faces)), numbers)
+    logos = {marking.face: marking.logo for marking in shown if marking.logo}
     named_colours = (find_name(word, COLOURS) for word in (die.name or "").split())
     colour = die.label.colour or next(filter(None, named_colours), None)
-    return describe_die(die.name, shape, colour, ", ".join(str(Face(it, logos.get(it))) for it in faces))
+    markings = (*(Marking(value, logos.get(value)) for value in values), *symbols)
+    return describe_die(die.name, shape, colour, markings_text(markings))
 
 
-def _likeliest_shape(values: set[int], seen_shapes: list[str | None]) -> str:
+def _likeliest_shape(values: set[Face], seen_shapes: list[str | None]) -> str:
     """The general reader's usual answer, among the shapes that have enough faces."""
 
     def likelihood(shape: str) -> tuple[bool, int, int]:

@@ -1,7 +1,7 @@
 """The guided calibration that the terminal and the console share: show dice, confirm them, finish."""
 
 import itertools
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -9,17 +9,17 @@ import cv2
 import numpy as np
 from pydantic import BaseModel
 
-from dicecam.dice import Box
+from dicecam.dice import NUMBERING_OF, ROLES, Box, Face
 from dicecam.errors import DicecamError
 from dicecam.picture import Picture
 from dicecam.rules.fields import whole_number
-from dicecam.rules.go_first_dice import NUMBERING_OF
 from dicecam.sets.dice_set import DiceSet
 from dicecam.sets.die_kinds import DieKind, describe_die
 from dicecam.sets.examples import KeptExample
 from dicecam.sets.fitting import Progress, teaching_material
-from dicecam.sets.proposals import Looks, Proposal, Specimen, propose
+from dicecam.sets.proposals import Looks, Proposal, Specimen, as_asked, propose
 from dicecam.sets.summary import Outcome, finish
+from dicecam.sets.weak_faces import weakest_faces
 from dicecam.text import quoted
 from dicecam.vision.reader import SeenDie
 from dicecam.vision.teaching import Specialist, example_of
@@ -27,12 +27,13 @@ from dicecam.vision.tilt import Tilt
 
 _MOST_THROWS_WAITING = 20
 _REFIT_AFTER_GROWTH = 1.2
+_EXAMPLES_FITTED_QUICKLY = 150
 _SAME_PLACE = 0.15
 _SAME_LOOK = 0.93
 
 
 class Answer(BaseModel, frozen=True, extra="forbid", coerce_numbers_to_str=True):
-    """What the user says a proposed die is. The last four fields count only for a die that is new."""
+    """What the user says a proposed die is. Shape, colour and faces count only for a die that is new."""
 
     id: int
     value: str
@@ -46,13 +47,21 @@ class Answer(BaseModel, frozen=True, extra="forbid", coerce_numbers_to_str=True)
 class Lesson:
     """Nothing is stored until `finish`. Only `show` may be called from a second thread."""
 
-    def __init__(self, dice_set: DiceSet, tilt_degrees: float | None = None) -> None:
+    def __init__(
+        self, dice_set: DiceSet, tilt_degrees: float | None = None, hands_free: bool = False
+    ) -> None:
         self.dice_set = dice_set
+        self.hands_free = hands_free
+        """Dice that are read as the very faces that were asked for need no confirming."""
+        self.taken_unasked: list[tuple[str, Face]] = []
+        """The latest throw, if it was confirmed in that way."""
         self._reader = DiceSet(is_go_first=dice_set.is_go_first).reader()
         self._tilt = Tilt(tilt_degrees)
-        self._pictures: deque[Picture] = deque(maxlen=_MOST_THROWS_WAITING)
+        self._pictures: deque[tuple[Picture, bool]] = deque(maxlen=_MOST_THROWS_WAITING)
         self._batches: deque[list[Specimen]] = deque()
-        self._lying: list[SeenDie] = []
+        self._lying: list[Specimen] = []
+        self._handfuls = Counter[str]()
+        self._is_placing = True
         self._open: dict[int, Proposal] = {}
         self._ids = itertools.count(1)
         self._called: dict[Looks, str] = {}
@@ -71,12 +80,24 @@ class Lesson:
 
     @property
     def knows_numberings(self) -> bool:
-        return len(self.dice_set.numberings) == len(set(NUMBERING_OF.values()))
+        return len(self.dice_set.numberings) == len(ROLES)
 
-    def show(self, picture: Picture, mat: Box) -> None:
-        """Dice at rest within `mat`. They are read only when their turn comes, so this takes no time."""
+    @property
+    def asked(self) -> list[tuple[str, Face]]:
+        """The dice and faces to turn up next: the weakest of each kind, and more where it has like dice."""
+        return [
+            (kind.name, face)
+            for kind in self.dice_set.kinds
+            for face in weakest_faces(self.dice_set, kind)[: self._handfuls[kind.name] or 1]
+        ]
+
+    def show(self, picture: Picture, mat: Box, again: bool = False) -> None:
+        """Dice at rest within `mat`. They are read only when their turn comes, so this takes no time.
+
+        With `again`, dice that have lain there since before are proposed too, unless they were taught.
+        """
         left, top, right, bottom = mat
-        self._pictures.append(picture[top:bottom, left:right])
+        self._pictures.append((picture[top:bottom, left:right], again))
 
     def offer(self, batches: Iterable[list[Specimen]]) -> None:
         """Dice that were seen elsewhere, as in the roll log."""
@@ -85,24 +106,44 @@ class Lesson:
     def proposals(self) -> dict[int, Proposal]:
         """By id, left to right: the dice of the oldest throw that has not been answered."""
         while not self._open and self.waiting:
-            specimens = self._batches.popleft() if self._batches else self._new_dice(self._pictures.popleft())
-            self._open = {next(self._ids): proposal for proposal in self._propose(specimens)}
+            specimens = (
+                self._batches.popleft() if self._batches else self._new_dice(*self._pictures.popleft())
+            )
+            proposals = self._propose(specimens)
+            self._open = {next(self._ids): proposal for proposal in proposals}
+            if self.hands_free and self._are_read_as_asked(proposals):
+                shown = [(each.kind, each.face) for each in proposals if each.face is not None]
+                self._learn([(proposal, *it) for proposal, it in zip(proposals, shown, strict=True)])
+                self.taken_unasked = [(kind.name, face) for kind, face in shown]
         return self._open
 
     def confirm(self, answers: Sequence[Answer]) -> None:
         """All or none. Proposed dice that get no answer are left out."""
-        taught = self.dice_set
+        if any(answer.id not in self._open for answer in answers):
+            raise DicecamError("Those dice have been answered already")
+        described, answered = self.dice_set, []
         for answer in answers:
-            if answer.id not in self._open:
-                raise DicecamError("Those dice have been answered already")
-            kind = kind_meant(answer, taught)
-            taught = taught if kind in taught.kinds else taught.with_kind(kind)
-            specimen, value = self._open[answer.id].specimen, kind.value_of(answer.value)
-            taught = taught.with_examples([replace(specimen.example, kind=kind.name, value=value)])
-            self._called[specimen.looks] = kind.name
+            is_known = answer.name and self.dice_set.find_kind(answer.name)
+            kind = kind_meant(answer, self.dice_set if is_known else described)
+            described = _with(described, kind)
+            answered.append((self._open[answer.id], kind, kind.face_named(answer.value)))
+        self._learn(answered)
+
+    def _learn(self, answered: Sequence[tuple[Proposal, DieKind, Face]]) -> None:
+        taught = self.dice_set
+        for proposal, kind, face in answered:
+            # Of two like dice, one may have been given a new role while the other still has the old.
+            taught = taught if kind in self.dice_set.kinds else _with(taught, kind)
+            example = replace(proposal.specimen.example, kind=kind.name, face=face)
+            taught = taught.with_examples([replace(example, foreseen=proposal.foresees(kind, face))])
         if taught.is_go_first:
             _check_roles(taught.kinds)
-        self._open = {}
+        shown, asked = [(kind.name, face) for _, kind, face in answered], self.asked
+        if shown and asked:
+            self._is_placing = 2 * sum(each in asked for each in shown) > len(shown)
+        self._handfuls |= Counter(name for name, _ in shown)
+        self._called |= {proposal.specimen.looks: kind.name for proposal, kind, _ in answered}
+        self._open, self.taken_unasked = {}, []
         self.change(taught)
 
     def change(self, dice_set: DiceSet) -> None:
@@ -115,11 +156,12 @@ class Lesson:
         if not self._history:
             raise DicecamError("There is nothing to undo")
         self._become(self._history.pop())
+        self.taken_unasked = []
 
     def finish(self, progress: Progress | None = None) -> Outcome:
         if not self.dice_set.examples:
             raise DicecamError("No die has been confirmed, so there is nothing to save")
-        return finish(self.dice_set, progress)
+        return replace(finish(self.dice_set, progress), left_out=bool(self._open) + self.waiting)
 
     def _become(self, dice_set: DiceSet) -> None:
         self.dice_set = dice_set
@@ -127,14 +169,23 @@ class Lesson:
             self._batches.appendleft([proposal.specimen for proposal in self._open.values()])
             self._open = {}
 
-    def _new_dice(self, picture: Picture) -> list[Specimen]:
+    def _new_dice(self, picture: Picture, again: bool) -> list[Specimen]:
         """A die left lying would be tested against its own twin, and flatter the estimate."""
-        before, self._lying = self._lying, self._reader.see([picture], self._tilt)
-        return [
-            Specimen(KeptExample.of(example_of(die, "", 0)), die.reading, die)
-            for die in self._lying
-            if not any(_has_not_moved(old, die) for old in before)
-        ]
+        taught = {example.origin for example in self.dice_set.examples}
+        before = [old for old in self._lying if not again or old.example.origin in taught]
+        new, self._lying = [], []
+        for die in self._reader.see([picture], self._tilt):
+            specimen = next((old for old in before if old.seen and _has_not_moved(old.seen, die)), None)
+            if specimen is None:
+                specimen = Specimen(KeptExample.of(example_of(die)), die.reading, die)
+                new.append(specimen)
+            self._lying.append(specimen)
+        return new
+
+    def _are_read_as_asked(self, proposals: Sequence[Proposal]) -> bool:
+        """The reader and the request agree, and either would be right by chance only seldom."""
+        read = Counter((it.kind.name, it.face) for it in proposals if it.worth_teaching and it.confidence)
+        return 0 < read.total() == len(proposals) and read <= Counter(self.asked)
 
     def _propose(self, specimens: list[Specimen]) -> list[Proposal]:
         if not specimens:
@@ -142,18 +193,28 @@ class Lesson:
         now, then = self.dice_set, self._fitted_to
         # Refitting after every throw would keep the user waiting longer and longer.
         grown = not len(then.examples) <= len(now.examples) <= _REFIT_AFTER_GROWTH * len(then.examples)
-        if grown or now.kinds != then.kinds:
+        is_quick = len(now.examples) <= _EXAMPLES_FITTED_QUICKLY
+        if now != then and (is_quick or grown or now.kinds != then.kinds):
             self._specialist, self._fitted_to = (
                 Specialist.fit(*teaching_material(now.kinds, now.examples)),
                 now,
             )
-        return propose(specimens, now, self._specialist, self._called)
+        proposals = propose(specimens, now, self._specialist, self._called)
+        asked = self.asked
+        telling = [(it.kind.name, it.face) in asked for it in proposals if it.doubt is None]
+        were_placed = 2 * sum(telling) > len(telling) if telling else self._is_placing
+        return as_asked(proposals, asked) if were_placed and not specimens[0].corrected else proposals
+
+
+def _with(dice_set: DiceSet, kind: DieKind) -> DiceSet:
+    known = dice_set.find_kind(kind.name)
+    return dice_set if known == kind else dice_set.with_kind(kind, known.name if known else None)
 
 
 def kind_meant(answer: Answer, dice_set: DiceSet) -> DieKind:
     """One of the set's kinds, or a new one. A Go First die's value tells its numbering."""
     if answer.name and (known := dice_set.find_kind(answer.name)):
-        return known
+        return _in_role(known, answer.role)
     if not dice_set.is_go_first:
         if answer.shape is None:
             raise DicecamError("A die that is new to the set needs a shape")
@@ -169,7 +230,12 @@ def kind_meant(answer: Answer, dice_set: DiceSet) -> DieKind:
             f"{value} is on numbering {kind.numbering}, but {quoted(known.name)} carries {known.numbering}:"
             " correct the value, or give two similar colours different names"
         )
-    return known
+    return _in_role(known, answer.role)
+
+
+def _in_role(kind: DieKind, typed: str | None) -> DieKind:
+    role = describe_die(None, kind.shape, role=typed).role
+    return kind if role in (None, kind.role, kind.go_first_role) else replace(kind, role=role)
 
 
 def _check_roles(kinds: Sequence[DieKind]) -> None:

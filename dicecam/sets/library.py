@@ -1,18 +1,20 @@
-"""The sets on this computer: the built-in one, and the user's, each a file named after it."""
+"""The sets on this computer: the built-in ones, and the user's, each a file named after it."""
 
 import os
 import re
 import unicodedata
+from collections.abc import Iterable
 from pathlib import Path
 
 from dicecam.errors import DicecamError
 from dicecam.files import write_atomically
 from dicecam.paths import bundled, home, user_path
 from dicecam.sets.dice_set import DiceSet
+from dicecam.sets.merging import merged
 from dicecam.sets.set_file import SUFFIX, pack, read_set
 from dicecam.text import choose_name, name_key, one_line, quoted
 
-BUILT_IN = ("go-first",)
+BUILT_IN = ("go-first", "fate")
 _MAX_NAME_LENGTH = 60
 # Windows is the strictest system, and sets travel between them all.
 _NOT_A_FILE_NAME = re.compile(r'[<>:"/\\|?*]|^\.|\.$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
@@ -31,6 +33,15 @@ def load_set(name_or_path: str | Path | None) -> DiceSet:
         path = user_path(name_or_path)
         return read_set(path, path.stem)
     return named_set(name_or_path)
+
+
+def load_sets(names_or_paths: Iterable[str | Path]) -> DiceSet:
+    """One set of all their dice. A set that is named twice counts once."""
+    loaded = [load_set(each) for each in names_or_paths]
+    by_name = {name_key(each.name or ""): each for each in loaded}
+    if twin := next((each for each in loaded if by_name[name_key(each.name or "")] != each), None):
+        raise DicecamError(f"two different sets are called {quoted(twin.name)}: rename one")
+    return merged(list(by_name.values()))
 
 
 def named_set(typed: str) -> DiceSet:

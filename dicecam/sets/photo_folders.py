@@ -7,7 +7,7 @@ from pathlib import Path
 from dicecam.capture.pictures import pictures_in
 from dicecam.errors import DicecamError
 from dicecam.rules import fields
-from dicecam.sets.die_kinds import Face
+from dicecam.sets.markings import Marking, symbols_in
 from dicecam.vision.labels import LABELS_FILE, Label, load_labels
 
 _SHAPE = re.compile(r"(?<![^\W_])d(?:100|10|12|20|4|6|8)(?![^\W_])", re.IGNORECASE)
@@ -22,12 +22,13 @@ class NamedDie:
 
     label: Label
     name: str | None = None
-    logo: str | None = None
 
     @property
-    def face(self) -> Face:
-        assert self.label.value is not None
-        return Face(self.label.value, self.logo)
+    def marking(self) -> Marking:
+        label = self.label
+        if label.value is None:
+            return Marking(symbols_in(label.face or ""))
+        return Marking(label.value, label.face and fields.plain(label.face))
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def photos_in(folder: Path) -> list[Photo]:
     if not (folder / LABELS_FILE).exists():
         return [Photo(path, [_named_by_folders(path, folder)]) for path in pictures_in(folder)]
     return [
-        Photo(folder / labelled.image, [NamedDie(label) for label in labelled.dice])
+        Photo(folder / labelled.image, [NamedDie(label, label.name) for label in labelled.dice])
         for labelled in load_labels(folder)
     ]
 
@@ -57,18 +58,23 @@ def _named_by_folders(path: Path, root: Path) -> NamedDie:
         )
     last = fields.plain(folders[-1])
     match = _FACE_FOLDER.fullmatch(last)
+    if match is None and len(folders) > 1 and not _SHAPE.search(last):
+        return _named(_tidy(" ".join(folders[:-1])), face=last)
     if match is None or any(shape.end() == len(last) for shape in _SHAPE.finditer(last)):
         raise DicecamError(
-            f"the name of {path.parent} does not end in a face: call it 6, or skull=6 for a logo worth 6"
+            f"the name of {path.parent} does not end in a face: call it 6, or skull=6 for a logo worth 6."
+            " Symbols go inside a folder for their die, as in red d6/hit+hit"
         )
     words, logo = match["words"].strip(), None
     if words.endswith("="):
         before, shape, after = _split_at_shape(words[:-1])
         words, logo = f"{before} {shape}", _tidy(after) or None
     name = _tidy(" ".join([*folders[:-1], _FILLER.sub("", _tidy(words))]))
-    shape = _split_at_shape(name)[1].lower()
-    label = Label(shape=shape or None, value=int(match["value"]))
-    return NamedDie(label, name or None, logo)
+    return _named(name, int(match["value"]), logo)
+
+
+def _named(name: str, value: int | None = None, face: str | None = None) -> NamedDie:
+    return NamedDie(Label(shape=_split_at_shape(name)[1] or None, value=value, face=face), name or None)
 
 
 def _split_at_shape(text: str) -> tuple[str, str, str]:

@@ -3,9 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from dicecam.dice import COLOURS, Doubt, Reading
-from dicecam.rules.fields import ROLES
-from dicecam.rules.go_first_dice import NUMBERING_OF
+from dicecam.dice import COLOURS, NUMBERING_OF, ROLES, Doubt, Face, Reading
 from dicecam.sets.dice_set import DiceSet
 from dicecam.sets.die_kinds import DieKind, describe_die
 from dicecam.sets.examples import KeptExample
@@ -14,6 +12,7 @@ from dicecam.vision.teaching import Specialist
 
 _POOR_EXAMPLES = (Doubt.MAYBE_NO_DIE, Doubt.CUT_OFF, Doubt.COCKED)
 _UNLIKELY_COLOUR = 0.1
+_WELL_READ = 0.8
 
 Looks = tuple[str, str | None]
 """The shape and colour that the general reader gives a die."""
@@ -24,7 +23,6 @@ class Specimen:
     """A die that could become an example."""
 
     example: KeptExample
-    """Its kind and value are the user's to give."""
     reading: Reading
     seen: SeenDie | None
     """None if the reader does not find it."""
@@ -41,12 +39,18 @@ class Proposal:
     specimen: Specimen
     kind: DieKind
     """One of the set's, or a suggestion for a new one."""
-    value: int | None
+    face: Face | None
     doubt: Doubt | None
+    confidence: float = 0
+    """The reader's own. It is 0 for a face that is proposed only because it was asked for."""
 
     @property
     def worth_teaching(self) -> bool:
-        return self.value is not None and self.doubt not in _POOR_EXAMPLES
+        return self.face is not None and self.doubt not in _POOR_EXAMPLES
+
+    def foresees(self, kind: DieKind, face: Face) -> bool:
+        """Whether the die was read right without help, and not by a narrow margin."""
+        return (self.kind.name, self.face) == (kind.name, face) and self.confidence >= _WELL_READ
 
 
 def propose(
@@ -62,10 +66,14 @@ def propose(
 
 def _propose(specimen: Specimen, dice_set: DiceSet, specialist: Specialist | None, called: str) -> Proposal:
     reading, kind = specimen.reading, None
-    if specimen.seen and specialist and (name := specialist.identify([specimen.seen])[0]):
+    revised, name = specialist.read(specimen.seen) if specimen.seen and specialist else (reading, None)
+    if specimen.corrected and reading.name:
+        # At a table with several sets, a die's name starts with its set's.
+        kind = dice_set.find_kind(reading.name.removeprefix(f"{dice_set.name}: "))
+    if name and kind is None:
         kind = dice_set.kind(name)
         if not specimen.corrected:
-            reading = specialist([specimen.seen])[0]
+            reading = revised
         elif kind.shape != reading.shape or kind.colour not in (None, reading.colour):
             kind = None  # Which die it is was the very thing that had to be corrected.
     if kind is None:
@@ -73,8 +81,31 @@ def _propose(specimen: Specimen, dice_set: DiceSet, specialist: Specialist | Non
         known = dice_set.find_kind(suggestion.name) or dice_set.find_kind(called)
         kind = known or _look_alike(suggestion, dice_set) or suggestion
     # The value of a Go First die decides its numbering, so it stands even if it contradicts the kind.
-    fits = reading.value in kind.values or (dice_set.is_go_first and reading.value in NUMBERING_OF)
-    return Proposal(specimen, kind, reading.value if fits else None, reading.doubt)
+    if reading.face in kind.faces or (dice_set.is_go_first and reading.value in NUMBERING_OF):
+        return Proposal(
+            specimen, kind, reading.face, reading.doubt, 0 if specimen.corrected else reading.confidence
+        )
+    return Proposal(specimen, kind, None, reading.doubt)
+
+
+def as_asked(proposals: Sequence[Proposal], asked: Sequence[tuple[str, Face]]) -> list[Proposal]:
+    """For dice that were placed: one that is not well read is taken to show the face that was asked for.
+
+    Like dice take their faces from left to right.
+    """
+    spare, readable = list(asked), []
+    for index, proposal in enumerate(proposals):
+        if proposal.face is not None and (proposal.kind.name, proposal.face) in spare:
+            spare.remove((proposal.kind.name, proposal.face))
+            readable.append(index)
+    placed = list(proposals)
+    for index, proposal in enumerate(proposals):
+        own = next(((name, face) for name, face in spare if name == proposal.kind.name), None)
+        # A logo can pass for a numeral, however surely that is read.
+        if own and index not in readable and (proposal.doubt or own[1] in proposal.kind.pictured):
+            spare.remove(own)
+            placed[index] = replace(proposal, face=own[1], confidence=0)
+    return placed
 
 
 def _look_alike(suggestion: DieKind, dice_set: DiceSet) -> DieKind | None:

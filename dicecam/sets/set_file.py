@@ -13,6 +13,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
+from dicecam.dice import face_words, parse_symbols
 from dicecam.errors import DicecamError
 from dicecam.rules.typed_toml import parse_toml
 from dicecam.sets.description import describe, read_description
@@ -33,10 +34,23 @@ _Pixel = Annotated[float, Field(ge=-PICTURE_SIDE, le=2 * PICTURE_SIDE)]
 
 class _Entry(BaseModel):
     die: str
-    value: int
+    value: int | None = None
+    face: Annotated[str, Field(max_length=500)] | None = None
     picture: str
     top: tuple[_Pixel, _Pixel] | None = None
     origin: Annotated[str, Field(max_length=100)] | None = None
+    foreseen: bool = False
+
+    @classmethod
+    def of(cls, example: KeptExample, picture: str) -> "_Entry":
+        face = example.face
+        shown = {"value": face} if isinstance(face, int) else {"face": face_words(face)}
+        more = {"top": example.top, "origin": example.origin, "foreseen": example.foreseen}
+        return cls.model_validate({"die": example.kind, "picture": picture, **shown, **more})
+
+    def with_picture(self, jpeg: bytes) -> KeptExample:
+        face = parse_symbols(self.face or "") if self.value is None else self.value
+        return KeptExample(self.die, face, jpeg, self.top, self.origin or self.picture, self.foreseen)
 
 
 _ENTRIES = TypeAdapter(Annotated[list[_Entry], Field(max_length=MAX_EXAMPLES)])
@@ -49,8 +63,7 @@ def pack(dice_set: DiceSet) -> bytes:
             picture = f"examples/{number:04}.jpg"
             # A bare ZipInfo has a fixed date, so equal sets are equal files.
             archive.writestr(zipfile.ZipInfo(picture), each.jpeg)
-            entry = _Entry(die=each.kind, value=each.value, picture=picture, top=each.top, origin=each.origin)
-            entries.append(entry.model_dump())
+            entries.append(_Entry.of(each, picture).model_dump(exclude_defaults=True))
         index = json.dumps({**describe(dice_set), "examples": entries}, ensure_ascii=False).encode()
         archive.writestr(zipfile.ZipInfo(_INDEX), index, zipfile.ZIP_DEFLATED)
     if len(index) > _MAX_TEXT_BYTES or buffer.tell() > MAX_SET_BYTES:
@@ -100,15 +113,14 @@ def _from_archive(archive: zipfile.ZipFile, name: str, source: str) -> DiceSet:
     try:
         entries = _ENTRIES.validate_python(listed_examples)
     except ValidationError as error:
-        fault = error.errors()[0]
-        place = ".".join(map(str, ("examples", *fault["loc"])))
-        raise DicecamError(f"{source}, at {place}: {fault['msg']}") from None
+        place = ".".join(map(str, ("examples", *error.errors()[0]["loc"])))
+        raise DicecamError(f"{source} is damaged, at {place} in its {_INDEX}") from None
     examples, unpacked_bytes = [], 0
     for entry in entries:
         jpeg = _extract(archive, entry.picture, _MAX_PICTURE_BYTES, source)
         unpacked_bytes += len(jpeg)
         _check_size(unpacked_bytes, MAX_SET_BYTES, f"{source}, unpacked,")
-        examples.append(KeptExample(entry.die, entry.value, jpeg, entry.top, entry.origin or entry.picture))
+        examples.append(entry.with_picture(jpeg))
     try:
         return replace(dice_set, examples=tuple(examples))
     except DicecamError as error:

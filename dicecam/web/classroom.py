@@ -13,7 +13,7 @@ from dicecam.sets.corrections import corrected_dice
 from dicecam.sets.dice_set import DiceSet
 from dicecam.sets.lesson import Lesson
 from dicecam.sets.proposals import Proposal
-from dicecam.sets.summary import Outcome, contents, die_contents
+from dicecam.sets.summary import Outcome, contents, die_contents, face_json
 from dicecam.text import name_key, quoted
 
 
@@ -26,13 +26,13 @@ class Classroom:
         self._lying: set[Reading] = set()
         session.table.change_listeners.append(self._notice_dice)
 
-    def start(self, dice_set: DiceSet, corrections: bool) -> None:
+    def start(self, dice_set: DiceSet, corrections: bool, hands_free: bool) -> None:
         table = self._session.table
         with self._lock:
             if self._lesson:
                 name = quoted(self._lesson.dice_set.name)
                 raise DicecamError(f"{name} is being calibrated: finish or cancel that first")
-            lesson = Lesson(dice_set, self._session.settings.tilt_degrees)
+            lesson = Lesson(dice_set, self._session.settings.tilt_degrees, hands_free)
             if corrections:
                 lesson.offer(corrected_dice(table.log.records(), table.log.picture, dice_set))
             table.divert(lambda _: None)
@@ -48,7 +48,7 @@ class Classroom:
     def look_now(self) -> None:
         """For dice that were lying there already, or were turned over too gently to be noticed."""
         with self.lesson() as lesson:
-            if not self._show_mat(lesson):
+            if not self._show_mat(lesson, again=True):
                 raise DicecamError("The camera has no picture to show")
 
     def finish(self) -> Outcome:
@@ -69,9 +69,13 @@ class Classroom:
             lesson = self._lesson
             if lesson is None:
                 return {"set": None}
+            # First, because a throw that needs no confirming changes the set.
+            proposals = [_proposal_json(lesson, *item) for item in lesson.proposals().items()]
             return {
                 "set": contents(lesson.dice_set),
-                "proposals": [_proposal_json(lesson, *item) for item in lesson.proposals().items()],
+                "proposals": proposals,
+                "asked": [{"die": name, **face_json(face)} for name, face in lesson.asked],
+                "taken": [{"die": name, **face_json(face)} for name, face in lesson.taken_unasked],
                 "waiting": lesson.waiting,
                 "changed": lesson.has_changes,
                 "go_first_faces": GO_FIRST_FACES,
@@ -83,10 +87,10 @@ class Classroom:
         if (lesson := self._lesson) and self._lying - before:
             self._show_mat(lesson)
 
-    def _show_mat(self, lesson: Lesson) -> bool:
+    def _show_mat(self, lesson: Lesson, again: bool = False) -> bool:
         frame, view = self._session.feed.newest, self._session.settings.view
         if frame:
-            lesson.show(view.unmirror(frame.picture), view.window(frame.picture))
+            lesson.show(view.unmirror(frame.picture), view.window(frame.picture), again)
         return frame is not None
 
 
@@ -101,7 +105,7 @@ def _proposal_json(lesson: Lesson, proposal_id: int, proposal: Proposal) -> dict
     return {
         "id": proposal_id,
         "die": die_contents(lesson.dice_set, proposal.kind),
-        "value": proposal.value if proposal.worth_teaching else None,
+        **face_json(proposal.face if proposal.worth_teaching else None),
         "doubt": proposal.doubt and proposal.doubt.reason,
         "picture": picture,
     }

@@ -61,7 +61,7 @@ def test_the_estimate_is_from_held_out_examples_and_names_confused_faces(cli, tm
     summary = cli("calibrate", "muddled", "--from", folder, "--json").record
 
     assert summary["right"] < summary["tested"] == 18
-    assert {"die": "d6", "value": 5, "read_as": 1, "count": 1} in summary["confused"]
+    assert {"die": "d6", "value": 5, "face": "5", "read_as": 1, "count": 1} in summary["confused"]
     assert any("d6 showing 5 taken for 1" in sentence for sentence in summary["summary"])
 
 
@@ -132,7 +132,7 @@ def test_an_interruption_leaves_the_old_set_intact(cli, tmp_path, dicecam_home, 
 def test_folder_names_as_people_write_them(tmp_path, folders, name, shape, face):
     save(tmp_path / folders / "photo.JPG", picture())
     ((die,),) = [photo.dice for photo in photos_in(tmp_path)]
-    assert (die.name, die.label.shape, str(die.face)) == (name, shape, face)
+    assert (die.name, die.label.shape, str(die.marking)) == (name, shape, face)
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,7 @@ def test_a_folder_that_names_no_faces_is_refused(cli, tmp_path, photo, cause):
     if photo:
         save(tmp_path / "photos" / photo, picture())
     assert cause in cli("calibrate", "mine", "--from", tmp_path / "photos").error
-    assert [each["name"] for each in cli("sets", "--json").records] == ["go-first"]
+    assert [each["name"] for each in cli("sets", "--json").records] == ["go-first", "fate"]
 
 
 def test_two_similar_colours_are_told_apart(cli, tmp_path, monkeypatch):

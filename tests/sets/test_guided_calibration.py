@@ -42,7 +42,7 @@ def calibrate(cli, tmp_path, monkeypatch):
 
 
 def taught():
-    return sorted((example.kind, example.value) for example in load_set("mine").examples)
+    return sorted((example.kind, example.face) for example in load_set("mine").examples)
 
 
 def test_dice_are_proposed_corrected_and_described_and_make_no_rolls(calibrate, cli, tmp_path):
@@ -87,7 +87,7 @@ def test_breaking_off_saves_nothing(calibrate, cli):
     run = calibrate(Film().throw(PURPLE).clear().throw(YELLOW), [""])
 
     assert run.status != 0 and run.err.endswith("interrupted\n")
-    assert [each["name"] for each in cli("sets", "--json").records] == ["go-first"]
+    assert [each["name"] for each in cli("sets", "--json").records] == ["go-first", "fate"]
 
 
 def test_one_throw_learns_the_numberings_which_cross_checks_then_use(calibrate, cli, tmp_path):

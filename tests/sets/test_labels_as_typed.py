@@ -1,7 +1,6 @@
 """The labels that teach a set are scored in the same spellings that they are taught in."""
 
 import json
-from types import SimpleNamespace
 
 import pytest
 from PIL import Image
@@ -14,8 +13,7 @@ from dicecam.vision.labels import Label
 def figures(folder, label):
     Image.new("RGB", (40, 40)).save(folder / "a.png")
     (folder / "labels.jsonl").write_text(json.dumps({"image": "a.png", "dice": [label]}))
-    reader = SimpleNamespace(read=lambda picture: [Reading("d10", 10, "grey", (5, 5, 35, 35))])
-    return evaluate(folder, reader).figures
+    return evaluate(folder, lambda picture: [Reading("d10", 10, "grey", (5, 5, 35, 35))]).figures
 
 
 def test_another_spelling_is_not_a_misread(tmp_path):

@@ -78,7 +78,7 @@ def test_a_set_is_imported_renamed_exported_and_removed(cli, tmp_path):
     cli("sets", "import", VERSION_1, "--name", "Zoë's 骰子")
     save_settings({"set": "zoë's 骰子"})
     assert cli("sets", "rename", "ZOË'S 骰子", "Gift").status == 0
-    assert names(cli) == ["go-first", "Gift"]
+    assert names(cli) == ["go-first", "fate", "Gift"]
     assert load_settings().set == "Gift"
 
     exported = cli("sets", "export", "gift", tmp_path, "--json").record["file"]
@@ -87,7 +87,7 @@ def test_a_set_is_imported_renamed_exported_and_removed(cli, tmp_path):
     assert "already a set" in cli("sets", "import", exported).error
 
     assert cli("sets", "remove", "gift").status == 0
-    assert names(cli) == ["go-first"] and load_settings().set is None
+    assert names(cli) == ["go-first", "fate"] and load_settings().set is None
 
 
 def test_a_die_is_changed_with_its_examples(cli):
@@ -116,14 +116,14 @@ def test_a_die_is_changed_with_its_examples(cli):
 def test_a_bad_name_changes_nothing(cli, command, cause):
     cli("sets", "import", EXAMPLE)
     assert cause in cli("sets", *command).error
-    assert names(cli) == ["go-first", "example"]
+    assert names(cli) == ["go-first", "fate", "example"]
 
 
 def test_a_damaged_set_is_listed_with_its_fault_and_can_be_removed(cli, dicecam_home):
     cli("sets", "import", EXAMPLE)
     (dicecam_home / "sets" / "broken.dicecam").write_bytes(VERSION_1.read_bytes()[:500])
 
-    assert ["error" in each for each in cli("sets", "--json").records] == [False, True, False]
+    assert ["error" in each for each in cli("sets", "--json").records] == [False, False, True, False]
     assert cli("sets", "remove", "broken").status == 0
 
 
@@ -145,7 +145,7 @@ BAD_FILES = {
     "is not a set of dice": lambda: bytes(range(256)),
     'has no "set.json"': lambda: altered(files={"set.json": None}),
     f'has no "{FIRST}"': lambda: altered(files={FIRST: None}),
-    "upgrade it": lambda: altered(lambda index: index.update(version=2, novelty=1)),
+    "upgrade it": lambda: altered(lambda index: index.update(version=3, novelty=1)),
     "at examples.0.value": lambda: altered(lambda index: index["examples"][0].update(value="x")),
     "no such face": lambda: altered(lambda index: index["examples"][0].update(value=77)),
     "is not a JPEG": lambda: altered(files={FIRST: b"\x80\x04pickle"}),
@@ -185,7 +185,7 @@ def test_the_commented_example_gives_roles_by_shape_and_colour(cli, tmp_path):
     dice = read(cli, tmp_path, (plain("d8", 5, "red", 0), plain("d8", 5, "blue", 3)), "--set", EXAMPLE)
 
     assert [die["role"] for die in dice] == ["gm", None]
-    assert load_set(str(EXAMPLE)).kind("fate").values == (-1, 0, 1)
+    assert load_set(str(EXAMPLE)).kind("fate").faces == (-1, 0, 1)
 
 
 def test_a_description_is_taken_as_people_type_it():
@@ -207,7 +207,7 @@ def test_a_description_is_as_forgiving_as_a_game_file(name):
         ("", "at dice.x: add a line such as shape"),
         ('shape = "d7"', '"d7" is not a die'),
         ("shape = d6", "line 3"),
-        ('shape = "d6"\nfaces = "1, skull"', "at dice.x.faces: cannot read the faces"),
+        ('shape = "d6"\nfaces = "1, 2 skulls"', "at dice.x.faces: cannot read the faces"),
         ('shape = "d6"\nfaces = "skull=1, skull=2"', "stands for two values"),
         ('shape = "d6"\nrole = "playr"', 'did you mean "player"'),
         ('shape = "d6"\ncolur = "red"', 'did you mean "colour"'),

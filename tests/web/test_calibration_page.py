@@ -173,7 +173,7 @@ def test_a_cancelled_calibration_saves_nothing_and_rolls_count_again(live):
 
     assert live.api.delete("/calibration").json() == {"set": None}
 
-    assert [each["name"] for each in live.api.get("/sets").json()] == ["go-first"]
+    assert [each["name"] for each in live.api.get("/sets").json()] == ["go-first", "fate"]
     live.throw(go_first("black", 41, 0), go_first("red", 36, 3))
     live.wait_until(lambda: any(roll["outcome"] == "success" for roll in live.api.get("/rolls").json()))
 

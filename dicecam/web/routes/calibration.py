@@ -1,12 +1,14 @@
 """The guided calibration, and the check of the camera."""
 
+from dataclasses import replace
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Body, Depends, Request
 from pydantic import BaseModel
 
 from dicecam.doctor import examine
 from dicecam.errors import DicecamError
+from dicecam.sets.cancelling import parse_pairs
 from dicecam.sets.die_kinds import describe_die
 from dicecam.sets.lesson import Answer
 from dicecam.sets.library import set_to_teach
@@ -32,6 +34,7 @@ class Start(BaseModel, extra="forbid"):
     go_first: bool = False
     afresh: bool = False
     corrections: bool = False
+    hands_free: bool = False
 
 
 class Die(BaseModel, extra="forbid"):
@@ -49,7 +52,8 @@ def state(classroom: TheClassroom) -> Json:
 
 @router.post("/calibration")
 def start(classroom: TheClassroom, wanted: Start) -> Json:
-    classroom.start(set_to_teach(wanted.name, wanted.afresh, wanted.go_first), wanted.corrections)
+    dice_set = set_to_teach(wanted.name, wanted.afresh, wanted.go_first)
+    classroom.start(dice_set, wanted.corrections, wanted.hands_free)
     return classroom.to_json()
 
 
@@ -83,6 +87,13 @@ def describe(classroom: TheClassroom, die: Die, replacing: str | None = None) ->
 def remove(classroom: TheClassroom, name: str) -> Json:
     with classroom.lesson() as lesson:
         lesson.change(lesson.dice_set.without_kind(name))
+    return classroom.to_json()
+
+
+@router.put("/calibration/cancels")
+def set_cancels(classroom: TheClassroom, cancels: Annotated[str, Body(embed=True)]) -> Json:
+    with classroom.lesson() as lesson:
+        lesson.change(replace(lesson.dice_set, cancels=parse_pairs(cancels)))
     return classroom.to_json()
 
 
