@@ -27,7 +27,7 @@ class Workers:
         return thread
 
     def queue_for(self, name: str, handle: Callable[[T], object]) -> Callable[[T], None]:
-        """Gives a function that never waits. What it is called with is handled in order, on another thread."""
+        """Gives a function that never waits: its arguments are handled in order, on another thread."""
         waiting = queue.SimpleQueue[T | None]()
 
         def handle_each() -> None:

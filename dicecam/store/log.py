@@ -77,7 +77,7 @@ class RollLog:
         pictures: Mapping[tuple[str, int], bytes] | None = None,
         watched: bool = False,
     ) -> None:
-        """Adds or replaces rolls, in one transaction with the table's state. Pictures go by roll and number."""
+        """Adds or replaces rolls, in one transaction with the state. Pictures go by roll and number."""
         with self._lock:
             self._is_writer = True
             self._unsaved |= {record["id"]: record for record in records}

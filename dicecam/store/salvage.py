@@ -20,7 +20,7 @@ _LONGEST_GAP = 5000
 
 
 def mend(path: Path) -> tuple[Path, int]:
-    """Puts a new log in the damaged one's place. Gives where that one now is, and how many rolls came over."""
+    """Puts a new log in the damaged one's place. Gives where that one now is, and the rolls saved."""
     draft = draft_beside(path)
     try:
         with closing(database.open_log(draft, writing=True)) as new:

@@ -32,7 +32,7 @@ def state_json(state: TableState) -> dict[str, Any]:
 
 def load_state(log: RollLog, standing: Declaration) -> TableState:
     """The table as it was left. `standing` is for a log that has none saved."""
-    # Numbers go on after those of `dicecam watch`, and after a version 1 log's, which began anew each evening.
+    # Numbers go on after those of `dicecam watch`, and after version 1's, which began anew each evening.
     latest_number = max((record["roll"] for record in log.recent(200)), default=0)
     saved = log.state()
     if saved is None:

@@ -36,10 +36,6 @@ class Description(TypedDict):
     entry: Json
 
 
-class DeclaredRecord(Description):
-    id: str
-
-
 class SeatRecord(TypedDict):
     name: str
     colour: str | None
@@ -68,7 +64,8 @@ class PublicTable(TypedDict):
     revision: int
     paused: bool
     holding: bool
-    declared: DeclaredRecord | None
+    declared: Description | None
+    declaration_id: str | None
     in_play: str | None
     turn_order: TurnOrderRecord | None
     players: list[PlayerRecord]
@@ -109,7 +106,7 @@ def table_for(role: str, session: Session, state: TableState) -> ConsoleTable | 
     public = _public_table(state)
     if state.holding:
         # Even the count of changes would tell how many rolls are made.
-        return {**public, "revision": 0, "declared": None, "in_play": None}
+        return {**public, "revision": 0, "declared": None, "declaration_id": None, "in_play": None}
     return public
 
 
@@ -166,7 +163,8 @@ def _public_table(state: TableState) -> PublicTable:
         "revision": state.revision,
         "paused": state.paused,
         "holding": state.holding,
-        "declared": {**describe(declared.declaration), "id": declared.id} if declared else None,
+        "declared": describe(declared.declaration) if declared else None,
+        "declaration_id": declared.id if declared else None,
         "in_play": state.in_play.id if state.in_play else None,
         "turn_order": _turn_order_json(state.turn_order) if state.turn_order else None,
         "players": [player_json(player) for player in state.players],
