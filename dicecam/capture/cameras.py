@@ -2,17 +2,26 @@
 
 import sys
 import threading
-import time
+from contextlib import suppress
 from dataclasses import dataclass
 
 import cv2
 from cv2_enumerate_cameras import enumerate_cameras
+from tenacity import RetryError, Retrying, retry_if_not_result, stop_after_attempt, wait_fixed
 
 from dicecam.capture import live
 from dicecam.errors import DicecamError
 from dicecam.text import name_key
 
 _PERMISSION_WAIT_S = 20
+_READS_TO_TRY = 8
+"""DirectShow fails a read after one second without a frame, as when a camera is starting up."""
+_BACKENDS = {
+    # The headless OpenCV has no Media Foundation, and only DirectShow lists OBS's virtual camera.
+    "win32": (cv2.CAP_DSHOW, cv2.CAP_MSMF),
+    "darwin": (cv2.CAP_AVFOUNDATION,),
+    "linux": (cv2.CAP_V4L2,),
+}
 
 
 @dataclass(frozen=True)
@@ -26,12 +35,15 @@ class CameraOptions:
     width: int = 1280
     height: int = 720
     direct_show: bool = False
+    """Windows uses DirectShow anyway. This stops it falling back on Media Foundation."""
     exposure: float | None = None
     """In the driver's own units. None leaves the camera's exposure alone."""
 
 
 def list_cameras(options: CameraOptions) -> list[Camera]:
-    found = [Camera(info.index, info.name or "Camera") for info in enumerate_cameras(_backend(options))]
+    backend = _backend(options)
+    listed = enumerate_cameras(backend) if backend != cv2.CAP_ANY else []
+    found = [Camera(info.index, info.name or "Camera") for info in listed]
     return sorted(found, key=lambda camera: camera.index)
 
 
@@ -53,50 +65,67 @@ def find_camera(wanted: str, options: CameraOptions) -> Camera | None:
 def ask_permission(camera: Camera, options: CameraOptions) -> None:
     """macOS asks the user only from the main thread, and refuses to open the camera while it asks."""
     if sys.platform == "darwin" and threading.current_thread() is threading.main_thread():
-        give_up_at = time.monotonic() + (_PERMISSION_WAIT_S if camera in list_cameras(options) else 0)
-        while not cv2.VideoCapture(camera.index).isOpened() and time.monotonic() < give_up_at:
-            time.sleep(1)
+        attempts = _PERMISSION_WAIT_S if camera in list_cameras(options) else 1
+        opening = Retrying(
+            stop=stop_after_attempt(attempts), wait=wait_fixed(1), retry=retry_if_not_result(bool)
+        )
+        with suppress(RetryError):
+            opening(lambda: cv2.VideoCapture(camera.index).isOpened())
 
 
 def camera_shots(wanted: str, options: CameraOptions) -> live.Shots:
     # Looked up on every connection, because a camera that is plugged in again may get another index.
-    camera = find_camera(wanted, options)
-    capture = cv2.VideoCapture(camera.index, _backend(options)) if camera else None
+    camera, backend = find_camera(wanted, options), _backend(options)
+    capture = cv2.VideoCapture(camera.index, backend) if camera else None
     if capture is None or not capture.isOpened():
         raise DicecamError(
             f"Camera {wanted} cannot be opened: it is unplugged, in use by another program such as OBS, "
             "or not permitted (`dicecam cameras` lists them)"
         )
+    reading = Retrying(
+        stop=stop_after_attempt(_READS_TO_TRY),
+        wait=wait_fixed(0.05),
+        retry=retry_if_not_result(lambda read: read[0]),
+    )
     before: dict[int, float] = {}
     try:
-        _ask_for_format(capture, options)
+        _ask_for_format(capture, backend, options)
         if options.exposure is not None:
-            before = {key: capture.get(key) for key in (cv2.CAP_PROP_EXPOSURE, cv2.CAP_PROP_AUTO_EXPOSURE)}
-            capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, 1 if _backend(options) == cv2.CAP_V4L2 else 0)
+            before = _exposure_to_restore(capture, backend)
+            capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, 1 if backend == cv2.CAP_V4L2 else 0)
             capture.set(cv2.CAP_PROP_EXPOSURE, options.exposure)
-        while (read := capture.read())[0]:
-            yield read[1]
+        with suppress(RetryError):
+            while True:
+                _, picture = reading(capture.read)
+                # DirectShow gives a monochrome camera's frames one channel.
+                yield picture if picture.ndim == 3 else cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR)
     finally:
         for key, value in before.items():
             capture.set(key, value)
         capture.release()
 
 
-def _ask_for_format(capture: cv2.VideoCapture, options: CameraOptions) -> None:
+def _ask_for_format(capture: cv2.VideoCapture, backend: int, options: CameraOptions) -> None:
     # Uncompressed 720p fits only 10 frames a second through USB 2. DirectShow wants the format last.
-    wishes = [
-        (cv2.CAP_PROP_FOURCC, int.from_bytes(b"MJPG", "little")),
-        (cv2.CAP_PROP_FRAME_WIDTH, options.width),
-        (cv2.CAP_PROP_FRAME_HEIGHT, options.height),
-    ]
-    for key, value in wishes[1:] + wishes[:1] if options.direct_show else wishes:
-        # Each change can take Windows seconds.
-        if capture.get(key) != value:
-            capture.set(key, value)
+    compression = {cv2.CAP_PROP_FOURCC: int.from_bytes(b"MJPG", "little")}
+    size = {cv2.CAP_PROP_FRAME_WIDTH: options.width, cv2.CAP_PROP_FRAME_HEIGHT: options.height}
+    for wish in (size, compression) if backend == cv2.CAP_DSHOW else (compression, size):
+        # Each change can take Windows seconds. DirectShow resizes only once it has been given both sides.
+        if any(capture.get(key) != value for key, value in wish.items()):
+            for key, value in wish.items():
+                capture.set(key, value)
+
+
+def _exposure_to_restore(capture: cv2.VideoCapture, backend: int) -> dict[int, float]:
+    # Neither Windows back end can say whether exposure is automatic, and what they answer means manual.
+    automatic = 1 if backend in _BACKENDS["win32"] else capture.get(cv2.CAP_PROP_AUTO_EXPOSURE)
+    return {cv2.CAP_PROP_EXPOSURE: capture.get(cv2.CAP_PROP_EXPOSURE), cv2.CAP_PROP_AUTO_EXPOSURE: automatic}
 
 
 def _backend(options: CameraOptions) -> int:
-    windows = cv2.CAP_DSHOW if options.direct_show else cv2.CAP_MSMF
-    return {"win32": windows, "darwin": cv2.CAP_AVFOUNDATION, "linux": cv2.CAP_V4L2}.get(
-        sys.platform, cv2.CAP_ANY
-    )
+    """The best of this system's back ends that the installed OpenCV was built with."""
+    preferred = _BACKENDS.get(sys.platform, ())
+    for backend in preferred[:1] if options.direct_show else preferred:
+        if cv2.videoio_registry.hasBackend(backend):
+            return backend
+    return cv2.CAP_ANY

@@ -6,6 +6,8 @@ from typing import Protocol
 
 from dicecam.picture import Picture
 
+MAX_FRAME_PIXELS = 40_000_000
+
 
 @dataclass(frozen=True)
 class Frame:
@@ -20,6 +22,8 @@ class Frame:
 class SourceStatus:
     connected: bool
     problem: str | None = None
+    note: str | None = None
+    """Worth saying, but no fault."""
 
 
 StatusListener = Callable[[SourceStatus], None]

@@ -6,8 +6,9 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 
 import cv2
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_when_event_set, wait_fixed
 
-from dicecam.capture.frames import Frame, SourceStatus, StatusListener
+from dicecam.capture.frames import MAX_FRAME_PIXELS, Frame, SourceStatus, StatusListener
 from dicecam.capture.pictures import decode_picture
 from dicecam.errors import DicecamError
 from dicecam.picture import Picture
@@ -31,7 +32,7 @@ class _Connection(threading.Thread):
         self._connect = connect
         self._changed = threading.Condition()
         self._newest: tuple[Shot, float] | None = None
-        self._failure: str | None = None
+        self.failure: str | None = None
         self._patience_s = FIRST_FRAME_TIMEOUT_S
         self.start()
 
@@ -40,7 +41,7 @@ class _Connection(threading.Thread):
             with closing(self._connect()) as shots:
                 for shot in shots:
                     with self._changed:
-                        if self._failure:
+                        if self.failure:
                             return
                         self._newest = shot, time.monotonic()
                         self._changed.notify_all()
@@ -52,29 +53,38 @@ class _Connection(threading.Thread):
 
     def end(self, why: str) -> None:
         with self._changed:
-            self._failure = self._failure or why
+            self.failure = self.failure or why
             self._changed.notify_all()
 
     def take(self) -> tuple[Shot, float]:
         """Waits for a shot that has not been taken yet, and gives it with the time of its arrival."""
         with self._changed:
-            if not self._changed.wait_for(lambda: self._newest or self._failure, self._patience_s):
+            if not self._changed.wait_for(lambda: self._newest or self.failure, self._patience_s):
                 self.end(f"{self.name} sends no pictures: another program, such as OBS, may be using it")
             newest, self._newest = self._newest, None
             self._patience_s = STALL_TIMEOUT_S
         if newest is None:
-            raise DicecamError(self._failure)
+            raise DicecamError(self.failure)
         return newest
 
 
 class LiveSource:
     """Raises at once if the source cannot be opened. After that it reconnects for as long as it takes."""
 
-    def __init__(self, name: str, connect: Callable[[], Shots], report: StatusListener) -> None:
+    def __init__(
+        self,
+        name: str,
+        connect: Callable[[], Shots],
+        report: StatusListener,
+        size: tuple[int, int] | None = None,
+    ) -> None:
+        """`size` is the width and height that the source was asked for."""
         self.name = name
         self._connect = connect
         self._report = report
+        self._size = size
         self._status: SourceStatus | None = None
+        self._after_gap = False
         self._closed = threading.Event()
         self._connections = [_Connection(connect, name)]
         self._first: tuple[Shot, float] | None = self._connections[-1].take()
@@ -82,22 +92,25 @@ class LiveSource:
         self._tell(SourceStatus(connected=True))
 
     def frames(self) -> Iterator[Frame]:
-        after_gap = False
-        while not self._closed.is_set():
+        reconnecting = Retrying(
+            retry=retry_if_exception_type(DicecamError),
+            stop=stop_when_event_set(self._closed),
+            before_sleep=self._report_loss,
+            wait=wait_fixed(_RETRY_AFTER_S),
+            sleep=self._reconnect_after,
+            retry_error_callback=lambda _: None,
+        )
+        while not self._closed.is_set() and (taken := self._first or reconnecting(self._take)):
+            (shot, arrived_at), self._first = taken, None
             try:
-                shot, arrived_at = self._first or self._connections[-1].take()
-            except DicecamError as error:
-                after_gap = True
-                self._reconnect(str(error))
-                continue
-            self._first = None
-            try:
-                picture = decode_picture(shot, self.name) if isinstance(shot, bytes) else shot
+                picture = (
+                    decode_picture(shot, self.name, MAX_FRAME_PIXELS) if isinstance(shot, bytes) else shot
+                )
             except DicecamError:
                 continue  # Wi-Fi mangles the odd frame.
-            self._tell(SourceStatus(connected=True, problem=self._darkness(picture, arrived_at)))
-            yield Frame(picture, arrived_at - self._opened_at, after_gap)
-            after_gap = False
+            self._tell(SourceStatus(True, self._darkness(picture, arrived_at), self._other_size(picture)))
+            yield Frame(picture, arrived_at - self._opened_at, self._after_gap)
+            self._after_gap = False
 
     def close(self) -> None:
         self._closed.set()
@@ -106,13 +119,26 @@ class LiveSource:
         # Lets a camera be released, and its exposure put back, before the program exits.
         connection.join(timeout=1)
 
-    def _reconnect(self, why: str) -> None:
-        if not self._closed.is_set():
-            self._tell(SourceStatus(connected=False, problem=f"{why}. Reconnecting..."))
-        if not self._closed.wait(_RETRY_AFTER_S):
+    def _take(self) -> tuple[Shot, float]:
+        return self._connections[-1].take()
+
+    def _report_loss(self, _: RetryCallState) -> None:
+        self._after_gap = True
+        self._tell(SourceStatus(connected=False, problem=f"{self._connections[-1].failure}. Reconnecting..."))
+
+    def _reconnect_after(self, seconds: float) -> None:
+        if not self._closed.wait(seconds):
             hung = [connection for connection in self._connections if connection.is_alive()]
             if len(hung) < _MAX_HUNG_CONNECTIONS:
                 self._connections = [*hung, _Connection(self._connect, self.name)]
+
+    def _other_size(self, picture: Picture) -> str | None:
+        height, width = picture.shape[:2]
+        if self._size is None or self._size == (width, height):
+            return None
+        return (
+            f"{self.name} gives {width}x{height}, not the {self._size[0]}x{self._size[1]} that was asked for"
+        )
 
     def _darkness(self, picture: Picture, now: float) -> str | None:
         if picture[::32, ::32].max() > 8:

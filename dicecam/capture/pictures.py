@@ -5,7 +5,6 @@ import os
 import re
 import stat
 import struct
-import warnings
 from contextlib import suppress
 from pathlib import Path
 
@@ -29,11 +28,8 @@ _BAD_DATA = (OSError, ValueError, TypeError, SyntaxError, EOFError, RuntimeError
 _BEHIND_TRANSPARENCY = (128, 128, 128, 255)
 # Converting these would cost seconds on a phone photo, and would not change a colour's name.
 _CLOSE_TO_SRGB = re.compile("sRGB|P3", re.IGNORECASE)
-
-# Pillow's own guard starts below what phones take. Ours is checked before anything is decoded.
-Image.MAX_IMAGE_PIXELS = MAX_PIXELS
-# Its remarks on odd metadata would crowd our one line. Catching them per call is not safe across threads.
-warnings.filterwarnings("ignore", module=r"PIL\.")
+_STRIP_ROWS = 128
+_LARGE_PIXELS = 60_000_000
 
 
 def load_picture(path: str | os.PathLike[str]) -> Picture:
@@ -42,25 +38,26 @@ def load_picture(path: str | os.PathLike[str]) -> Picture:
     return decode_picture(_read_file(file), str(file))
 
 
-def decode_picture(data: bytes, name: str) -> Picture:
+def decode_picture(data: bytes, name: str, max_pixels: int = MAX_PIXELS) -> Picture:
     """As `load_picture`, for a file's contents. `name` is what an error calls it."""
-    too_large = DicecamError(f"{name} has more than {MAX_PIXELS // 10**6} megapixels: make it smaller")
     try:
         with _open(data) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise too_large
-            if _is_plain_jpeg(image):
+            pixels = image.width * image.height
+            if pixels > max_pixels:
+                raise DicecamError(f"{name} has more than {max_pixels // 10**6} megapixels: make it smaller")
+            if pixels < _LARGE_PIXELS and _is_plain_jpeg(image):
                 # OpenCV decodes straight into our layout. What it refuses, Pillow gives the reason for.
                 picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
                 if picture is not None:
                     return picture
+            memory = _lend_memory(image) if pixels >= _LARGE_PIXELS else None
             image.load()
             # Pillow turns the picture and then rewrites its metadata, which fails on a tag of the wrong type.
             with suppress(AttributeError, *_BAD_DATA):
                 ImageOps.exif_transpose(image, in_place=True)
-            return _to_bgr(image)
+            return _to_bgr(image, memory)
     except Image.DecompressionBombError:
-        raise too_large from None
+        raise DicecamError(f"{name} is too large for its format: save it as JPEG or PNG") from None
     except UnidentifiedImageError:
         raise DicecamError(f"{name} is not a picture that dicecam can read, such as JPEG or PNG") from None
     except _BAD_DATA as error:
@@ -114,14 +111,33 @@ def _read_file(path: Path) -> bytes:
 
 
 def _open(data: bytes) -> Image.Image:
-    if data.startswith(b"\xff\xd8"):
-        return Image.open(io.BytesIO(data), formats=["JPEG"])
-    # Loading every other codec takes longer than reading a JPEG does, so it waits until one is needed.
-    import pillow_heif
+    """`Image.open` refuses the largest phone photos unless its limit is lifted for the whole program."""
+    Image.preinit()
+    if not data.startswith(b"\xff\xd8"):
+        # Loading every other codec takes longer than reading a JPEG does, so it waits until one is needed.
+        import pillow_heif
 
-    pillow_heif.register_heif_opener()
-    Image.init()
-    return Image.open(io.BytesIO(data), formats=[name for name in _FORMATS if name in Image.OPEN])
+        pillow_heif.register_heif_opener()
+        Image.init()
+    for open_as, accepts in (Image.OPEN[name] for name in _FORMATS if name in Image.OPEN):
+        if accepts and accepts(data[:16]) is True:
+            with suppress(SyntaxError, IndexError, TypeError, struct.error):
+                return open_as(io.BytesIO(data), "")
+    raise UnidentifiedImageError
+
+
+def _lend_memory(image: Image.Image) -> Picture | None:
+    """Has Pillow decode into an array of ours, at its four bytes a pixel, which `_to_bgr` can then reuse."""
+    if (
+        image.format not in ("PNG", "JPEG")
+        or image.mode not in ("RGB", "RGBA")
+        or "transparency" in image.info
+    ):
+        return None
+    memory = np.zeros(image.width * image.height * 4, np.uint8)
+    layout = "RGBX" if image.mode == "RGB" else "RGBA"
+    image.im = Image.frombuffer(layout, image.size, memory, "raw", layout, 0, 1).im
+    return memory
 
 
 def _is_plain_jpeg(image: Image.Image) -> bool:
@@ -129,36 +145,45 @@ def _is_plain_jpeg(image: Image.Image) -> bool:
     return is_plain and image.getexif().get(ExifTags.Base.Orientation, 1) == 1
 
 
-def _to_bgr(image: Image.Image) -> Picture:
+def _to_bgr(image: Image.Image, memory: Picture | None) -> Picture:
+    """Works in strips, so that a huge picture is held once. A strip's result never overtakes its source."""
+    width, height = image.size
+    if memory is None:
+        memory = np.empty(width * height * 3, np.uint8)
+    picture = memory[: width * height * 3].reshape(height, width, 3)
+    tops = range(0, height, _STRIP_ROWS)
+
+    def strip_at(top: int) -> Image.Image:
+        return image.crop((0, top, width, min(top + _STRIP_ROWS, height)))
+
     if image.mode.startswith(("I", "F")):
-        return cv2.cvtColor(_to_eight_bits(np.asarray(image)), cv2.COLOR_GRAY2BGR)
-    if image.has_transparency_data:
-        backdrop = Image.new("RGBA", image.size, _BEHIND_TRANSPARENCY)
-        image = Image.alpha_composite(backdrop, image.convert("RGBA"))
-    image = _to_srgb(image)
-    picture: Picture = np.empty((image.height, image.width, 3), np.uint8)
-    # In strips, so that a huge picture is never held three times over.
-    for top in range(0, image.height, 128):
-        strip = image.crop((0, top, image.width, min(top + 128, image.height)))
-        cv2.cvtColor(np.asarray(strip), cv2.COLOR_RGB2BGR, dst=picture[top : top + 128])
+        white = _white_level(float(np.nanmax([np.nanmax(np.asarray(strip_at(top))) for top in tops])))
+        for top in tops:
+            grey = cv2.convertScaleAbs(np.asarray(strip_at(top), np.float32), alpha=255 / white)
+            picture[top : top + _STRIP_ROWS] = grey[..., None]
+        return picture
+    to_srgb = _colour_transform(image)
+    for top in tops:
+        strip = strip_at(top)
+        if strip.has_transparency_data:
+            backdrop = Image.new("RGBA", strip.size, _BEHIND_TRANSPARENCY)
+            strip = Image.alpha_composite(backdrop, strip.convert("RGBA"))
+        strip = to_srgb.apply(strip.convert(image.mode)) if to_srgb else strip.convert("RGB")
+        cv2.cvtColor(np.asarray(strip), cv2.COLOR_RGB2BGR, dst=picture[top : top + _STRIP_ROWS])
     return picture
 
 
-def _to_eight_bits(levels: Picture) -> Picture:
+def _white_level(brightest: float) -> float:
     """Deep greyscale may use 10, 12 or 16 of its bits, or run from 0 to 1."""
-    brightest = float(np.nanmax(levels))
-    white = next((top for top in (1, 255, 1023, 4095, 65535) if brightest <= top), brightest)
-    return cv2.convertScaleAbs(levels.astype(np.float32), alpha=255 / white)
+    return next((top for top in (1, 255, 1023, 4095, 65535) if brightest <= top), brightest)
 
 
-def _to_srgb(image: Image.Image) -> Image.Image:
+def _colour_transform(image: Image.Image) -> ImageCms.ImageCmsTransform | None:
     embedded = image.info.get("icc_profile")
     if embedded and image.mode in ("RGB", "CMYK"):
-        try:
+        # Viewers show a picture with a broken profile as it is, and so do we.
+        with suppress(OSError, ImageCms.PyCMSError):
             profile = ImageCms.ImageCmsProfile(io.BytesIO(embedded))
             if not _CLOSE_TO_SRGB.search(ImageCms.getProfileDescription(profile)):
-                srgb = ImageCms.createProfile("sRGB")
-                image = ImageCms.profileToProfile(image, profile, srgb, outputMode="RGB") or image
-        except (OSError, ImageCms.PyCMSError):
-            pass  # Viewers show a picture with a broken profile as it is, and so do we.
-    return image if image.mode == "RGB" else image.convert("RGB")
+                return ImageCms.buildTransform(profile, ImageCms.createProfile("sRGB"), image.mode, "RGB")
+    return None

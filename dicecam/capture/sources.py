@@ -7,35 +7,42 @@ from pathlib import Path
 
 import cv2
 
+from dicecam.capture.addresses import is_stream_address, parse_address
+from dicecam.capture.browser import BROWSER, BrowserSource
 from dicecam.capture.cameras import CameraOptions, ask_permission, camera_shots, find_camera
 from dicecam.capture.frames import Source, StatusListener
 from dicecam.capture.live import LiveSource
 from dicecam.capture.pictures import PICTURE_SUFFIXES
-from dicecam.capture.streams import public_address, stream_shots
+from dicecam.capture.streams import stream_shots
 from dicecam.capture.videos import Video
 from dicecam.errors import DicecamError
 
-_STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtmps", "srt", "tcp", "udp")
-_ADDRESS = re.compile(r"([a-z][a-z0-9+]+)://", re.IGNORECASE)
-_ADDRESS_WITHOUT_SCHEME = re.compile(r"[\w.-]+:\d{2,5}(/.*)?")
 _LINUX_DEVICE = re.compile(r"/dev/video(\d+)")
 
 
 def open_source(
-    text: str, options: CameraOptions, report: StatusListener, play: type[Video] = Video
+    text: str,
+    options: CameraOptions,
+    report: StatusListener,
+    play: type[Video] = Video,
+    has_pages: bool = False,
 ) -> Source:
-    """A camera by index or name, a stream address, or a video file, which `play` sets the pace of."""
-    # OpenCV would print its own guesses beside our one line.
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    """A camera by index or name, a stream address, or a video file, which `play` sets the pace of.
+
+    A caller that `has_pages` serves the web pages that the `browser` source gets its frames from.
+    """
+    # OpenCV would print its own guesses beside our one line. The function moved in OpenCV 4.13.
+    getattr(cv2.utils, "logging", cv2).setLogLevel(0)
     text = text.strip()
     if not text:
         raise DicecamError("The source is empty: give a camera, a video file or a stream address")
-    if _ADDRESS_WITHOUT_SCHEME.fullmatch(text):
-        text = f"http://{text}"
-    if address := _ADDRESS.match(text):
-        if address[1].lower() not in _STREAM_SCHEMES:
-            raise DicecamError(f"A stream address starts with one of {', '.join(_STREAM_SCHEMES)}")
-        return LiveSource(public_address(text), partial(stream_shots, text), report)
+    if names_the_browser(text):
+        if not has_pages:
+            raise DicecamError("A browser's camera needs the console: run `dicecam serve browser`")
+        return BrowserSource(report)
+    if is_stream_address(text) and not names_a_file(text):
+        address = parse_address(text)
+        return LiveSource(address.name, partial(stream_shots, address), report)
     if names_a_file(text):
         return play(_playable(Path(text)), text, report)
     if device := _LINUX_DEVICE.fullmatch(text):
@@ -44,13 +51,19 @@ def open_source(
     if camera is None:
         raise DicecamError(f"{text} does not exist, as a file or as a camera (`dicecam cameras` lists them)")
     ask_permission(camera, options)
-    return LiveSource(f"{camera.name} ({camera.index})", partial(camera_shots, text, options), report)
+    shots = partial(camera_shots, text, options)
+    return LiveSource(f"{camera.name} ({camera.index})", shots, report, (options.width, options.height))
+
+
+def names_the_browser(text: str) -> bool:
+    return text.strip().lower() == BROWSER
 
 
 def names_a_file(text: str) -> bool:
     text = text.strip()
+    is_camera = text.isdecimal() or _LINUX_DEVICE.fullmatch(text) or names_the_browser(text)
     # os.path, because Path raises on text that no file could be called.
-    return not (text.isdecimal() or _LINUX_DEVICE.fullmatch(text)) and os.path.exists(text)  # noqa: PTH110
+    return not is_camera and os.path.exists(text)  # noqa: PTH110
 
 
 def _playable(path: Path) -> str:

@@ -8,17 +8,22 @@ from dataclasses import replace
 
 import cv2
 
-from dicecam.capture.frames import Frame, SourceStatus, StatusListener
+from dicecam.capture.frames import MAX_FRAME_PIXELS, Frame, SourceStatus, StatusListener
 from dicecam.errors import DicecamError
 
-MAX_FRAME_PIXELS = 40_000_000
 _DAMAGED_FRAMES_TO_SKIP = 30
 _TIMEOUT_MS = 10_000
 # FFmpeg will play a text file as terminal art.
 _TEXT_CODEC = int.from_bytes(b"ansi", "little")
 
 
-def open_with_ffmpeg(address: str) -> cv2.VideoCapture:
+def has_ffmpeg() -> bool:
+    """Some of OpenCV's wheels for Intel Macs were built without it."""
+    return cv2.videoio_registry.hasBackend(cv2.CAP_FFMPEG)
+
+
+def open_video(address: str) -> cv2.VideoCapture:
+    """Opens a file or a stream with FFmpeg, or else with whatever the system has."""
     try:
         # OpenCV takes UTF-8, and crashes the process on bytes that Python has left undecoded.
         address = os.fsencode(address).decode()
@@ -27,7 +32,9 @@ def open_with_ffmpeg(address: str) -> cv2.VideoCapture:
             "The video's name or address is not valid UTF-8: use plain letters in it"
         ) from None
     timeouts = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, _TIMEOUT_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, _TIMEOUT_MS]
-    capture = cv2.VideoCapture(address, cv2.CAP_FFMPEG, timeouts)
+    capture = (
+        cv2.VideoCapture(address, cv2.CAP_FFMPEG, timeouts) if has_ffmpeg() else cv2.VideoCapture(address)
+    )
     capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
     return capture
 
@@ -38,7 +45,7 @@ class Video:
         self._address = address
         self._report = report
         self._closed = threading.Event()
-        capture = open_with_ffmpeg(address)
+        capture = open_video(address)
         pixels = capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
         if pixels > MAX_FRAME_PIXELS:
             raise DicecamError(
@@ -49,7 +56,7 @@ class Video:
         report(SourceStatus(connected=True))
 
     def frames(self) -> Iterator[Frame]:
-        capture = open_with_ffmpeg(self._address)
+        capture = open_video(self._address)
         rate = capture.get(cv2.CAP_PROP_FPS)
         step_s = 1 / rate if 0 < rate < 1000 else 1 / 30
         promised_s = capture.get(cv2.CAP_PROP_FRAME_COUNT) * step_s
@@ -88,9 +95,14 @@ class PlayedVideo(Video):
 
 
 class LoopedVideo(PlayedVideo):
+    """The demo's recording. Its status says each time that it starts over."""
+
     def frames(self) -> Iterator[Frame]:
-        from_s = 0.0
+        from_s, plays = 0.0, 0
         while not self._closed.wait(0.05):
+            if plays:
+                self._report(SourceStatus(True, note=f"The recording has started over (play {plays + 1})"))
+            plays += 1
             for frame in self._play_once(from_s):
                 from_s = frame.time_s + 0.05
                 yield frame

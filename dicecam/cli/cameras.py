@@ -37,10 +37,12 @@ def cameras(
         for camera in found:
             report(asdict(camera), f"{camera.index}  {one_line(camera.name)}", as_json)
         if not found:
-            warn("no camera was found. A phone's camera app works too: give its stream address as SOURCE")
+            warn("no camera was found. A phone works too: run `dicecam serve browser`")
         return
 
     def stop_at_trouble(status: SourceStatus) -> None:
+        if status.note:
+            warn(status.note)
         if status.problem:
             raise DicecamError(status.problem.removesuffix(". Reconnecting..."))
 

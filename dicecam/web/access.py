@@ -13,8 +13,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from dicecam.sets.set_file import MAX_SET_BYTES
-from dicecam.store.tokens import CONTROL as CONTROL
-from dicecam.store.tokens import VIEW, Grant, Tokens
+from dicecam.store.tokens import CONTROL, VIEW, Grant, Tokens
 from dicecam.web.pairing import Pairing
 
 MAX_REQUEST_BYTES = 2_000_000
@@ -45,10 +44,6 @@ class Access:
             site = OBS_LOCAL_FILE if grant.role == VIEW else grant.origin
             return grant if site and site == connection.headers.get("origin") else None
         return grant
-
-    def role(self, connection: HTTPConnection) -> str | None:
-        grant = self.grant(connection)
-        return grant.role if grant and grant.role in (CONTROL, VIEW) else None
 
     def trusts_without_token(self, connection: HTTPConnection) -> bool:
         """Whether this is the console, on this computer, of a server that nobody else can reach."""

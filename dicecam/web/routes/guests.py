@@ -9,11 +9,12 @@ from fastapi import APIRouter, Body, Request
 from dicecam.errors import DicecamError
 from dicecam.store.tokens import PLAYER, Grant
 from dicecam.text import one_line
-from dicecam.web.access import PAIRING_PATH, allow, is_foreign, token_of
+from dicecam.web.access import PAIRING_PATH, is_foreign, token_of
 from dicecam.web.links import Link, lan_addresses, link_to
 from dicecam.web.routes.context import TheAccess
 
 router = APIRouter()
+open_router = APIRouter()
 
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]{0,30}://[a-zA-Z0-9_.:\[\]-]{1,260}")
 _Name = Annotated[str, Body(embed=True, max_length=200)]
@@ -37,7 +38,7 @@ class Invitation:
     """One for each network that this computer is on. Without --lan there are none."""
 
 
-@router.post(PAIRING_PATH)
+@open_router.post(PAIRING_PATH)
 def ask_for_access(
     request: Request, access: TheAccess, role: Annotated[Literal["foundry"], Body()], name: _Name = ""
 ) -> dict[str, str]:
@@ -48,18 +49,18 @@ def ask_for_access(
     return {"token": application.grant.token, "code": application.code}
 
 
-@router.get(PAIRING_PATH)
+@open_router.get(PAIRING_PATH)
 def check_access(request: Request, access: TheAccess) -> dict[str, str]:
     return {"state": access.pairing.state(token_of(request), request.headers.get("origin", ""))}
 
 
-@router.get("/api/guests", dependencies=[allow()])
+@router.get("/guests")
 def guests(access: TheAccess) -> list[Guest]:
     waiting = [_guest(application.grant, application.code) for application in access.pairing.waiting]
     return waiting + [_guest(grant) for grant in access.tokens.grants]
 
 
-@router.post("/api/guests", dependencies=[allow()])
+@router.post("/guests")
 def invite_player(request: Request, access: TheAccess, name: _Name) -> Invitation:
     if not one_line(name):
         raise DicecamError("Give the player's name")
@@ -70,13 +71,13 @@ def invite_player(request: Request, access: TheAccess, name: _Name) -> Invitatio
     return Invitation(grant.id, grant.token, links)
 
 
-@router.patch("/api/guests/{guest_id}", dependencies=[allow()])
+@router.patch("/guests/{guest_id}")
 def answer(access: TheAccess, guest_id: str, approved: Annotated[bool, Body(embed=True)]) -> list[Guest]:
     access.pairing.answer(guest_id, approved)
     return guests(access)
 
 
-@router.delete("/api/guests/{guest_id}", dependencies=[allow()])
+@router.delete("/guests/{guest_id}")
 def revoke(access: TheAccess, guest_id: str) -> list[Guest]:
     access.tokens.revoke(guest_id)
     return guests(access)

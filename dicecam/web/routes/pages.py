@@ -5,33 +5,31 @@ from pathlib import Path
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import FileResponse
 
-from dicecam.web.routes import guests
 from dicecam.web.routes.context import TheAccess
 
 STATIC = Path(__file__).parent.parent / "static"
 
-router = APIRouter()
-router.include_router(guests.router)
+open_router = APIRouter()
 
 
-@router.get("/")
+@open_router.get("/")
 def console() -> FileResponse:
     return FileResponse(STATIC / "console" / "index.html")
 
 
-@router.get("/overlay")
+@open_router.get("/overlay")
 def overlay() -> FileResponse:
     # Styles are left open, for the custom CSS that OBS injects. The console frames this page as a preview.
     policy = "script-src 'self'; object-src 'none'; frame-ancestors 'self'"
     return FileResponse(STATIC / "overlay" / "index.html", headers={"Content-Security-Policy": policy})
 
 
-@router.get("/player")
+@open_router.get("/player")
 def player() -> FileResponse:
     return FileResponse(STATIC / "player" / "index.html")
 
 
-@router.get("/api/token")
+@open_router.get("/api/token")
 def token(request: Request, access: TheAccess) -> dict[str, str]:
     if not access.trusts_without_token(request):
         raise HTTPException(401, "open the address that dicecam printed when it started, or scan its QR code")

@@ -3,19 +3,23 @@ import struct
 import subprocess
 import threading
 from contextlib import closing
+from itertools import takewhile
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
 
-from dicecam.capture import cameras, live
+from dicecam.capture import cameras, live, videos
 from dicecam.capture.cameras import Camera, CameraOptions
+from dicecam.capture.frames import SourceStatus
 from dicecam.capture.sources import open_source
 from dicecam.capture.videos import Video
 from dicecam.errors import DicecamError
 from tests.filming import Film, NetworkCamera, go_first, picture
 
 DIE = go_first("red", 36, 0)
+WIDTH, HEIGHT = cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT
 
 
 def opened(text, statuses=None, **options):
@@ -148,6 +152,7 @@ class PretendWebcam:
         self.properties = {cv2.CAP_PROP_EXPOSURE: 150, cv2.CAP_PROP_AUTO_EXPOSURE: 3}
         self.released = threading.Event()
         self.set = self.properties.__setitem__
+        self.reads_to_fail = 0
         self.get = self.properties.get
         self.release = self.released.set
 
@@ -155,7 +160,94 @@ class PretendWebcam:
         return True
 
     def read(self):
+        if self.reads_to_fail:
+            self.reads_to_fail -= 1
+            return False, None
         return not self.released.wait(0.02), np.zeros((36, 64, 3), np.uint8)
+
+
+class PretendDirectShow(PretendWebcam):
+    """Behaves as OpenCV's cap_dshow.cpp does, on a camera whose largest picture is 1280x960."""
+
+    def __init__(self):
+        super().__init__()
+        self.properties |= {WIDTH: 1280, HEIGHT: 960, cv2.CAP_PROP_AUTO_EXPOSURE: 1}
+        self.sides = {}
+        self.set = self.change
+        self.get = lambda key: -1 if key == cv2.CAP_PROP_AUTO_EXPOSURE else self.properties.get(key)
+
+    def change(self, key, value):
+        if key not in (WIDTH, HEIGHT):
+            self.properties[key] = value
+            return
+        self.sides[key] = value
+        if len(self.sides) == 2 and self.sides[WIDTH] <= 1280:
+            self.properties |= {**self.sides, cv2.CAP_PROP_FOURCC: 0}
+
+    def read(self):
+        return super().read()[0], np.full((self.properties[HEIGHT], self.properties[WIDTH]), 99, np.uint8)
+
+
+@pytest.fixture
+def on_windows(monkeypatch):
+    """The headless wheel for Windows, which has DirectShow and no Media Foundation."""
+    webcam = PretendDirectShow()
+
+    def capture(index, backend):
+        assert backend == cv2.CAP_DSHOW
+        return webcam
+
+    monkeypatch.setattr(cameras, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(cameras, "enumerate_cameras", lambda backend: [])
+    monkeypatch.setattr(cv2.videoio_registry, "hasBackend", lambda backend: backend == cv2.CAP_DSHOW)
+    monkeypatch.setattr(cv2, "VideoCapture", capture)
+    return webcam
+
+
+@pytest.mark.parametrize("direct_show", [False, True])
+def test_windows_opens_a_slow_camera_at_the_size_asked_for_and_hands_back_auto_exposure(
+    on_windows, direct_show
+):
+    on_windows.reads_to_fail = 3
+    with opened("0", direct_show=direct_show, exposure=-6) as source:
+        frames = source.frames()
+        assert next(frames).picture.shape == (720, 1280, 3)
+        assert on_windows.properties[cv2.CAP_PROP_FOURCC] == cv2.VideoWriter_fourcc(*"MJPG")
+        assert on_windows.properties[cv2.CAP_PROP_AUTO_EXPOSURE] == 0
+        on_windows.reads_to_fail = 3
+        assert not any(next(frames).after_gap for _ in range(3))
+    assert on_windows.released.wait(30)
+    assert on_windows.properties[cv2.CAP_PROP_AUTO_EXPOSURE] == 1
+
+
+def test_a_camera_that_gives_another_size_says_so(on_windows):
+    statuses = []
+    with opened("0", statuses, width=1920, height=1080) as source:
+        next(source.frames())
+    assert statuses[-1] == SourceStatus(
+        True, note="Camera (0) gives 1280x960, not the 1920x1080 that was asked for"
+    )
+
+
+def test_an_opencv_without_ffmpeg_still_plays_files_and_explains_streams(monkeypatch, film):
+    real = cv2.VideoCapture
+    monkeypatch.setattr(cv2.videoio_registry, "hasBackend", lambda backend: backend != cv2.CAP_FFMPEG)
+    # OpenCV's own AVI reader stands in for macOS's. Asking for FFmpeg by name fails here, as it does there.
+    monkeypatch.setattr(cv2, "VideoCapture", lambda address: real(address, cv2.CAP_OPENCV_MJPEG))
+    with opened(film) as source:
+        assert is_like(next(source.frames()), picture((DIE,)))
+    with pytest.raises(DicecamError, match="needs FFmpeg"):
+        opened("rtsp://127.0.0.1:1/video")
+
+
+def test_a_looped_video_says_when_it_starts_over(tmp_path):
+    statuses, path = [], Film(DIE).wait(0).save(tmp_path / "short.avi")
+    with closing(videos.LoopedVideo(str(path), "demo", statuses.append)) as source:
+        times = [frame.time_s for frame in takewhile(lambda _: len(statuses) < 3, source.frames())]
+    assert times == sorted(set(times))
+    assert [status.note for status in statuses[1:]] == [
+        f"The recording has started over (play {n})" for n in (2, 3)
+    ]
 
 
 @pytest.fixture

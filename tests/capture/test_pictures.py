@@ -1,12 +1,15 @@
 import io
 import struct
+import subprocess
+import sys
 import zlib
 
 import numpy as np
 import pillow_heif
 import pytest
-from PIL import Image
+from PIL import Image, ImageCms
 
+from dicecam.capture import pictures
 from dicecam.capture.pictures import is_greyscale, load_picture, pictures_in
 from dicecam.errors import DicecamError
 from dicecam.paths import bundled
@@ -32,10 +35,15 @@ def difference(picture, image):
         ("print.jpg", "CMYK", "JPEG"),
         ("print.tif", "CMYK", "TIFF"),
         ("web.webp", "RGB", "WEBP"),
+        ("web.avif", "RGB", "AVIF"),
         ("phone.HEIC", "RGB", "HEIF"),
     ],
 )
-def test_every_kind_of_file_gives_the_clean_picture(tmp_path, clean, name, mode, file_format):
+@pytest.mark.parametrize("large_pixels", [0, 10**9], ids=["as a large one", "as a small one"])
+def test_every_kind_of_file_gives_the_clean_picture(
+    monkeypatch, tmp_path, clean, name, mode, file_format, large_pixels
+):
+    monkeypatch.setattr(pictures, "_LARGE_PIXELS", large_pixels)
     pillow_heif.register_heif_opener()
     clean.convert(mode).save(tmp_path / name, file_format, quality=None if file_format == "TIFF" else 95)
     picture = load_picture(tmp_path / name)
@@ -84,7 +92,6 @@ def png_claiming(width, height):
     return data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:]
 
 
-@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 @pytest.mark.parametrize(
     ("contents", "cause"),
     [
@@ -102,6 +109,32 @@ def test_a_bad_file_is_refused_with_its_name_and_the_cause(tmp_path, contents, c
         (tmp_path / "roll.jpg").write_bytes(contents)
     with pytest.raises(DicecamError, match=f"roll.jpg.*{cause}"):
         load_picture(tmp_path / "roll.jpg")
+
+
+def test_a_large_picture_is_held_once_and_leaves_pillow_as_it_was(tmp_path):
+    Image.new("RGB", (10_000, 9_000), (10, 20, 30)).save(tmp_path / "large.png", compress_level=1)
+    program = f"""
+import sys, warnings, PIL.Image, dicecam
+limit = PIL.Image.MAX_IMAGE_PIXELS
+dicecam.load_picture({str(SAMPLE)!r})
+warnings.simplefilter("error")
+picture = dicecam.load_picture(sys.argv[1])
+assert picture[0, 0].tolist() == picture[-1, -1].tolist() == [30, 20, 10]
+assert PIL.Image.MAX_IMAGE_PIXELS == limit < 90_000_000
+if sys.platform == "linux":
+    peak_kb = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+    assert peak_kb * 1024 < 2 * picture.nbytes, peak_kb
+"""
+    subprocess.run([sys.executable, "-c", program, tmp_path / "large.png"], check=True, cwd=bundled())
+
+
+def test_a_wide_colour_profile_is_turned_into_srgb(tmp_path):
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    # The same profile with red and blue exchanged, and under another name.
+    swapped = profile.replace(b"rXYZ", b"?XYZ").replace(b"bXYZ", b"rXYZ").replace(b"?XYZ", b"bXYZ")
+    swapped = swapped.replace("sRGB".encode("utf-16-be"), "Wide".encode("utf-16-be"))
+    Image.new("RGB", (8, 300), (200, 0, 0)).save(tmp_path / "wide.png", icc_profile=swapped)
+    assert load_picture(tmp_path / "wide.png")[-1, -1] == pytest.approx([200, 0, 0], abs=3)
 
 
 def test_a_folder_lists_pictures_in_natural_order_without_hidden_files(tmp_path):
