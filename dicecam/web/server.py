@@ -11,7 +11,6 @@ from dicecam.errors import DicecamError
 from dicecam.session import Session
 from dicecam.web.access import Access
 from dicecam.web.app import create_app
-from dicecam.web.links import lan_addresses as lan_addresses
 
 
 def listen(port: int, lan: bool) -> socket.socket:

@@ -9,11 +9,10 @@ from fastapi import APIRouter, Body, Request
 from dicecam.errors import DicecamError
 from dicecam.store.tokens import PLAYER, Grant
 from dicecam.text import one_line
-from dicecam.web.access import PAIRING_PATH, is_foreign, token_of
+from dicecam.web.access import PAIRING_PATH, allow, is_foreign, token_of
 from dicecam.web.links import Link, lan_addresses, link_to
 from dicecam.web.routes.context import TheAccess
 
-router = APIRouter()
 open_router = APIRouter()
 
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]{0,30}://[a-zA-Z0-9_.:\[\]-]{1,260}")
@@ -54,13 +53,13 @@ def check_access(request: Request, access: TheAccess) -> dict[str, str]:
     return {"state": access.pairing.state(token_of(request), request.headers.get("origin", ""))}
 
 
-@router.get("/guests")
+@open_router.get("/api/guests", dependencies=[allow()])
 def guests(access: TheAccess) -> list[Guest]:
     waiting = [_guest(application.grant, application.code) for application in access.pairing.waiting]
     return waiting + [_guest(grant) for grant in access.tokens.grants]
 
 
-@router.post("/guests")
+@open_router.post("/api/guests", dependencies=[allow()])
 def invite_player(request: Request, access: TheAccess, name: _Name) -> Invitation:
     if not one_line(name):
         raise DicecamError("Give the player's name")
@@ -71,13 +70,13 @@ def invite_player(request: Request, access: TheAccess, name: _Name) -> Invitatio
     return Invitation(grant.id, grant.token, links)
 
 
-@router.patch("/guests/{guest_id}")
+@open_router.patch("/api/guests/{guest_id}", dependencies=[allow()])
 def answer(access: TheAccess, guest_id: str, approved: Annotated[bool, Body(embed=True)]) -> list[Guest]:
     access.pairing.answer(guest_id, approved)
     return guests(access)
 
 
-@router.delete("/guests/{guest_id}")
+@open_router.delete("/api/guests/{guest_id}", dependencies=[allow()])
 def revoke(access: TheAccess, guest_id: str) -> list[Guest]:
     access.tokens.revoke(guest_id)
     return guests(access)
