@@ -1,8 +1,9 @@
 """Times reading a frame against decoding it, and against stock OCR. Run it on a quiet machine.
 
-    python -m benchmarks.reading [--ocr-python PYTHON]
+    python -m benchmarks.reading [--ocr-python PYTHON] [--against CHECKOUT]
 
 PYTHON is an interpreter that has rapidocr-onnxruntime, which brings an OpenCV of its own.
+CHECKOUT is a folder with another version of dicecam, which then takes turns with this one.
 """
 
 import argparse
@@ -12,6 +13,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -39,6 +42,13 @@ from dicecam.cli import main
 main(["read", sys.argv[1], "--set", "go-first"])
 status = open("/proc/self/status").read() if sys.platform == "linux" else "VmHWM: 0"
 print(status.split("VmHWM:")[1].split()[0])
+"""
+_READ_ON_REQUEST = """
+import sys
+from dicecam import load_picture, load_set
+reader = load_set("go-first").reader()
+for path in sys.stdin:
+    print(len(reader.read(load_picture(path.strip()))), flush=True)
 """
 
 
@@ -79,10 +89,29 @@ def ocr_milliseconds(python: str, picture: Picture, folder: Path) -> float:
     return 1000 * float(subprocess.check_output([python, "-c", _OCR, *paths], text=True))
 
 
+def side_by_side(path: Path, *checkouts: Path) -> list[float]:
+    """The milliseconds that each version takes to decode and read a picture, each in its own process."""
+
+    def read(process: subprocess.Popen[str]) -> str:
+        assert process.stdin and process.stdout
+        print(path, file=process.stdin, flush=True)
+        return process.stdout.readline()
+
+    command, pipe = [sys.executable, "-c", _READ_ON_REQUEST], subprocess.PIPE
+    with ExitStack() as stack:
+        processes = [
+            stack.enter_context(subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, cwd=checkout))
+            for checkout in checkouts
+        ]
+        return milliseconds(*(partial(read, process) for process in processes), rounds=100)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Times reading a frame.")
     parser.add_argument("--ocr-python")
-    ocr_python = parser.parse_args().ocr_python
+    parser.add_argument("--against", type=Path)
+    arguments = parser.parse_args()
+    ocr_python = arguments.ocr_python
     reader = load_set("go-first").reader()
     with tempfile.TemporaryDirectory() as name:
         ten, sixty = frame(10, Path(name, "ten.jpg")), frame(60, Path(name, "sixty.jpg"))
@@ -97,6 +126,11 @@ def main() -> None:
             f"decoding and reading {found[0]} dice: {read_ten:.1f} ms, {read_ten / decode:.1f} times decoding"
         )
         print(f"the same for {found[1]}: {read_sixty:.1f} ms, {read_sixty / read_ten:.1f} times as long")
+        if arguments.against:
+            ours, theirs = side_by_side(ten, Path(__file__).parents[1], arguments.against)
+            print(
+                f"10 dice, side by side: {ours:.1f} ms against {theirs:.1f} ms, or {ours / theirs:.2f} of it"
+            )
         if ocr_python:
             ocr = ocr_milliseconds(ocr_python, load_picture(ten), Path(name))
             print(f"stock OCR at {_OCR_TURNS} turns a die: {ocr:.0f} ms, {ocr / read_ten:.1f} times as long")

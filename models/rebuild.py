@@ -1,4 +1,4 @@
-"""Makes a folder of weights: renders, trains and fits. If it is stopped, the same command resumes."""
+"""Makes a folder of weights: renders, trains, quantises and fits. If it is stopped, the same command resumes."""
 
 import os
 import shutil
@@ -13,12 +13,13 @@ from models.training.datasets import render_chunk
 from models.training.fitting import FIRST_GUESS, fit_constants
 from models.training.mining import mine_mistakes
 from models.training.photos import prepare_photos
+from models.training.quantising import quantise
 from models.training.train import TASKS, train
 
 _CHUNKS = 13
 _STEPS_FROM_NOTHING = {"poser": 2500, "reader": 3000, "finder": 4000}
 """Enough for the networks to locate the dice in the photos, and to make mistakes worth learning from."""
-_STEPS = {"poser": 24000, "finder": 10000, "reader": 9000}
+_STEPS = {"poser": 15000, "finder": 7000, "reader": 11000}
 _RATE_FROM_WEIGHTS = 0.45
 _ONE_CORE_EACH = {
     "OMP_NUM_THREADS": "1",
@@ -40,7 +41,7 @@ def rebuild(
     if not (weights := work / "weights").exists():
         weights.mkdir(parents=True)
         FIRST_GUESS.save(weights)
-        for path in start_from.glob("*.onnx") if start_from else ():
+        for path in [start_from / f"{name}.onnx" for name in TASKS] if start_from else ():
             shutil.copy(path, weights)
     chunks = max(2, round(_CHUNKS * longer))
     share = min(_CHUNKS * longer / chunks, 1)
@@ -60,6 +61,7 @@ def rebuild(
         )
         rate = _RATE_FROM_WEIGHTS if start_from else 1
         _finish([pool.submit(train, work, name, steps(_STEPS, name), True, rate) for name in _STEPS])
+        _finish([pool.submit(quantise, work, name) for name in TASKS])
     fit_constants(work, min(longer, 1))
 
 

@@ -37,7 +37,8 @@ def beliefs_about(
     known: KnownDice,
     size: tuple[int, int],
 ) -> list[Belief]:
-    alone = [each.expecting(_kind_weights(expected)) for each in evidence]
+    kind_weights = _kind_weights(expected)
+    alone = [each.expecting(kind_weights) for each in evidence]
     numberings = np.array([each.kinds()[_IS_GO_FIRST] for each in alone])
     own_colours = [_colours(die, expected, known) for die in dice]
     names = [None if chances is None else COLOURS[chances.argmax()] for chances in own_colours]
@@ -46,7 +47,7 @@ def beliefs_about(
         same_colour = [other != index and name == names[index] for other, name in enumerate(names)]
         hint = _numbering_hint(numberings[same_colour], expected.numberings.get(names[index] or ""))
         colours = own_colours[index]
-        if colours is not None and expected.go_first:
+        if colours is not None and known.numberings:
             colours = colours * known.colours_carrying(numberings[index])
             colours /= colours.sum()
         beliefs.append(

@@ -8,7 +8,7 @@ import numpy as np
 from dicecam.dice import COLOURS, FATE_FACES, Doubt, Reading
 from dicecam.picture import Array
 from dicecam.vision.constants import Constants
-from dicecam.vision.networks import sigmoid
+from dicecam.vision.networks import chance
 from dicecam.vision.weighing import ALL_ANSWERS, ANSWERS
 
 SURE = 0.95
@@ -18,6 +18,7 @@ _SMALLEST_READABLE = 22
 _LEFT_OUT_OF_PLAUSIBLE = 0.004
 
 _IS_FATE = np.arange(len(ALL_ANSWERS)) >= len(ANSWERS)
+_VALUES = np.array([value for _, value in ALL_ANSWERS])
 _IS_CUBE = np.array([shape == "d6" for shape, _ in ALL_ANSWERS])
 
 
@@ -53,9 +54,7 @@ class Belief:
 def pooled(beliefs: Sequence[Belief]) -> Belief:
     """Several looks at one die. Their errors are much alike, so they are averaged and not added up."""
     # A blurred or half-hidden look has no clear answer, and then counts for little.
-    weights = (
-        np.array([each.answers.max() * sigmoid(np.array(each.die_logit)) for each in beliefs]) ** 4 + 1e-12
-    )
+    weights = np.array([each.answers.max() * chance(each.die_logit) for each in beliefs]) ** 4 + 1e-12
     weights /= weights.sum()
 
     def mean(name: str) -> float:
@@ -90,9 +89,8 @@ def decide(belief: Belief, expected: Expected, constants: Constants) -> Reading:
     if doubt in (Doubt.VALUE, Doubt.SHAPE) and max(belief.box[2:] - belief.box[:2]) < _SMALLEST_READABLE:
         doubt = Doubt.TOO_SMALL
     left, top, right, bottom = (round(edge) for edge in belief.box)
-    confidence = float(answers[best] * sigmoid(np.array(belief.die_logit)) * (1 - belief.cocked))
-    values = [value for (_, value), allowed in zip(ALL_ANSWERS, possible, strict=True) if allowed]
-    plausible = plausible_values(values, answers[possible], doubt)
+    confidence = float(answers[best] * chance(belief.die_logit) * (1 - belief.cocked))
+    plausible = plausible_values(_VALUES[possible].tolist(), answers[possible], doubt)
     reading = Reading(*ALL_ANSWERS[best], colour, (left, top, right, bottom), confidence, doubt, plausible)
     return replace(reading, faces=FATE_FACES) if _IS_FATE[best] else reading
 
@@ -108,7 +106,7 @@ def _colour(belief: Belief, constants: Constants) -> tuple[str | None, float]:
 
 def _misplaced(belief: Belief, constants: Constants) -> Doubt | None:
     """The doubts that no clear numeral can settle."""
-    if sigmoid(np.array(belief.die_logit)) < constants.surely_a_die:
+    if chance(belief.die_logit) < constants.surely_a_die:
         return Doubt.MAYBE_NO_DIE
     if belief.cut_off > 0.5:
         return Doubt.CUT_OFF
@@ -118,8 +116,7 @@ def _misplaced(belief: Belief, constants: Constants) -> Doubt | None:
 def _doubt(answers: Array, best: int, sure: float) -> Doubt | None:
     if answers[best] >= sure:
         return None
-    value = ALL_ANSWERS[best][1]
-    same_value = sum(chance for chance, (_, each) in zip(answers, ALL_ANSWERS, strict=True) if each == value)
+    same_value = answers[_VALUES == _VALUES[best]].sum()
     return Doubt.SHAPE if same_value >= sure else Doubt.VALUE
 
 

@@ -1,6 +1,7 @@
 """Runs the shipped networks. models/README.md describes them."""
 
 import hashlib
+import math
 import os
 from functools import cache
 from pathlib import Path
@@ -23,6 +24,7 @@ except ImportError as error:
     ) from None
 onnxruntime.disable_telemetry_events()  # Windows also has an older kind of tracing.
 
+QUANTISED = "-int8.onnx"
 _MOST_AT_ONCE = 16
 """Larger batches fall out of the processor's cache, and take more memory."""
 
@@ -48,9 +50,14 @@ class Network:
 class Networks:
     def __init__(self, folder: Path) -> None:
         self.finder, self.poser, self.reader = (
-            Network(folder / f"{name}.onnx") for name in ("finder", "poser", "reader")
+            Network(_fastest(folder, name)) for name in ("finder", "poser", "reader")
         )
         self.constants = Constants.load(folder)
+
+
+def _fastest(folder: Path, name: str) -> Path:
+    quantised = folder / f"{name}{QUANTISED}"
+    return quantised if quantised.exists() else folder / f"{name}.onnx"
 
 
 @cache
@@ -63,6 +70,10 @@ def fingerprint() -> str:
     """Changes with the shipped weights, and so with the features that taught sets are fitted on."""
     weights = sorted(bundled("models", "weights").glob("*.onnx"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in weights)).hexdigest()[:16]
+
+
+def chance(logit: float) -> float:
+    return (1 + math.tanh(logit / 2)) / 2
 
 
 def sigmoid(logits: Array) -> Array:

@@ -1,5 +1,6 @@
 """Cuts what the networks look at out of a picture. Training uses the same functions."""
 
+import math
 from collections.abc import Sequence
 
 import cv2
@@ -20,13 +21,14 @@ TURNS = 12
 _UNTWISTED = np.eye(2)
 
 
-def _grid(radii: Array, depths: Array) -> tuple[Array, Array]:
+def _grid(radii: Array, depths: Array) -> Array:
+    """A column for each pixel of a patch: across, down, deep and 1."""
     angles = np.arange(ANGLES) * 2 * np.pi / ANGLES
-    across = np.stack([np.outer(np.cos(angles), radii).ravel(), np.outer(np.sin(angles), radii).ravel()])
-    return across, np.tile(depths, ANGLES)
+    across, down = np.outer(np.cos(angles), radii).ravel(), np.outer(np.sin(angles), radii).ravel()
+    return np.array([across, down, np.tile(depths, ANGLES), np.ones_like(across)], np.float32)
 
 
-def _cone(start: float, end: float) -> tuple[Array, Array]:
+def _cone(start: float, end: float) -> Array:
     """From a d4's apex (0) to its base (1), measured from the centre and radius of its top vertex."""
     way_down = np.linspace(start, end, RINGS)
     return _grid(0.55 * way_down, 1.347 * way_down - 0.283)
@@ -68,8 +70,9 @@ def resized(picture: Picture, width: int, height: int) -> Picture:
 
 def foreshortening(lean: Array) -> Array:
     """The 2x2 squash with which a face appears. `lean` is the x and y of its unit normal."""
-    lean = lean / max(1.0, float(np.hypot(*lean)) / 0.97)
-    return np.asarray(_UNTWISTED - np.outer(lean, lean) / (1 + np.sqrt(1 - lean @ lean)))
+    x, y = (lean / max(1.0, math.hypot(*lean) / 0.97)).tolist()
+    depth = 1 + math.sqrt(1 - x * x - y * y)
+    return np.array([[1 - x * x / depth, -x * y / depth], [-x * y / depth, 1 - y * y / depth]])
 
 
 def polar_patch(
@@ -79,9 +82,8 @@ def polar_patch(
 
     A d4 has a vertex on top instead, so a band of the cone below that vertex is unrolled.
     """
-    grid, depths = _GRIDS[band]
-    points = foreshortening(lean) @ twist @ grid - np.outer(lean, depths)
-    xs, ys = (points * radius + centre[:, None] - 0.5).astype(np.float32).reshape(2, ANGLES, RINGS)
+    to_crop = np.column_stack([foreshortening(lean) @ twist * radius, -lean * radius, centre - 0.5])
+    xs, ys = (to_crop.astype(np.float32) @ _GRIDS[band]).reshape(2, ANGLES, RINGS)
     return cv2.remap(crop, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 

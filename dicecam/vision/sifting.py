@@ -27,7 +27,7 @@ def sight_dice(
     sightings = [die for die in sight_boxes(networks, frames, region, sizes) if die.faces]
     hopeful = [die for die in sightings if _logit(die, weights) + best_mark > 0]
     read_faces(networks.reader, [(die, likeliest_top(die)) for die in hopeful])
-    light = np.log(np.median(frames[-1][::24, ::24], axis=(0, 1)) + 12)
+    light = np.log(np.median(frames[-1][::40, ::40].reshape(-1, 3), axis=0) + 12)
     for die in hopeful:
         die.die_logit, die.light = _logit(die, weights), light
         die.normal_error = np.radians(networks.constants.normal_error_degrees[die.solid])

@@ -1,6 +1,5 @@
 """A close look at each box: is it a die, which solid and colour, and where are its faces."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +8,7 @@ import numpy as np
 
 from dicecam.picture import Array, Picture
 from dicecam.vision.marks import COLOUR_LOGITS, IS_DIE, IS_STACKED, MARKS, OTHER, SOLID_LOGITS, SOLIDS
-from dicecam.vision.networks import Network, sigmoid, softmax
+from dicecam.vision.networks import Network, chance, sigmoid, softmax
 from dicecam.vision.patches import (
     ANGLES,
     CROP_SIZE,
@@ -87,7 +86,7 @@ class Sighting:
 
     @property
     def presence(self) -> float:
-        return (1 + math.tanh(self.die_logit / 2)) / 2
+        return chance(self.die_logit)
 
     @property
     def solid(self) -> str:
