@@ -1,18 +1,45 @@
 // Made-up rolls for placing and styling the overlay. They show only with `sample=` in its address.
 
-function sample(outcome, headline, values, state = "decided") {
+const DECLARED = {
+  id: "sample",
+  title: "Sword against Goblin",
+  pool: [{ side: "black", shape: "d12", count: 3 }, { side: "white", shape: "d12", count: 1 }, { side: "red", shape: "d12", count: 2 }],
+  pool_words: "3 black, 1 white, 2 red",
+  odds: { success: "31427/62208", "critical-success": "3481/20736", failure: "10169/31104" },
+  declaration: { who: "Skye" },
+};
+const TURN_ORDER = {
+  round: 2,
+  turn: 1,
+  places: [["Zoë", "blue"], ["Skye", "black"], ["Goblin", "red"], ["Marek", "white"]].map(([name, colour]) => ({ name, colour })),
+};
+
+function sample(id, [title, story, numbers], values, fields = { outcome: id }) {
   const dice = Object.entries(values).flatMap(([side, list]) =>
-    list.map((value) => ({ shape: "d12", colour: side, side, value, sure: state !== "unsure" || side !== "red" })));
-  if (outcome) dice.reduce((best, die) => (die.value > best.value ? die : best)).deciding = true;
-  const declaration = { who: "Skye", against: "Goblin" };
-  return { id: headline, at: new Date().toISOString(), state, outcome, headline, dice, declaration, who: "Skye", waiting_for: "2 more red" };
+    list.map((value) => ({ id: value, shape: "d12", colour: side, side, value, sure: id !== "unsure" || side !== "red" })));
+  dice.reduce((best, die) => (die.value > best.value ? die : best)).deciding = true;
+  const parts = { title, story, numbers, aside: "" };
+  return { id, at: new Date().toISOString(), state: "decided", who: "Skye", title: DECLARED.title, parts, dice, missing: [], ranking: [], ...fields };
 }
 
-export const SAMPLES = {
-  success: sample("success", "Skye hits Goblin: black 41 beats red 36", { black: [41, 11, 8], white: [7], red: [36, 3] }),
-  failure: sample("failure", "Skye misses Goblin: red 43 beats black 30", { black: [30, 14], white: [23], red: [43, 12] }),
-  "critical-success": sample("critical-success", "CRITICAL HIT! Skye hits Goblin: white 47 beats red 36", { black: [41, 8], white: [47], red: [36, 3] }),
-  "critical-failure": sample("critical-failure", "ENEMY CRITICAL HIT! Skye is hit by Goblin: blue 45 beats black 27", { black: [27, 19], red: [24], blue: [45] }),
-  waiting: sample(null, "waiting for 2 more red", { black: [35, 22], white: [10] }, "waiting"),
-  unsure: sample(null, "unsure", { black: [35, 22], white: [10], red: [36] }, "unsure"),
-};
+const VERDICTS = [
+  sample("success", ["Hit", "Skye hits Goblin", "black 41 beats red 36"], { black: [41, 11, 8], white: [7], red: [36, 3] }),
+  sample("failure", ["Miss", "Skye misses Goblin", "red 43 beats black 30"], { black: [30, 14, 1], white: [23], red: [43, 12] }),
+  sample("critical-success", ["Critical hit", "Skye hits Goblin", "white 47 beats red 36"], { black: [41, 8, 22], white: [47], red: [36, 3] }),
+  sample("critical-failure", ["Enemy critical", "Skye is hit by Goblin", "blue 45 beats black 27"], { black: [27, 19], red: [24], blue: [45] },
+    { outcome: "critical-failure", title: "Defend against Goblin" }),
+];
+const UNDECIDED = [
+  sample("waiting", ["Waiting", "Waiting for 2 more red", "black 41: they need 43 or 46"], { black: [41, 22, 8], white: [10] },
+    { state: "waiting", chance: "25/36", missing: [{ side: "red", shape: "d12", count: 2 }] }),
+  sample("unsure", ["Unsure", "", ""], { black: [35, 22], white: [10], red: [36] }, { state: "unsure" }),
+];
+
+/** What the server would send for the sample of this name, or null if there is none. */
+export function sampleMessages(name, withOrder) {
+  const roll = [...VERDICTS, ...UNDECIDED].find(({ id }) => id === name);
+  if (!roll && name !== "declared" && name !== "turn-order") return null;
+  const table = { declared: name === "declared" ? DECLARED : null, turn_order: withOrder || name === "turn-order" ? TURN_ORDER : null };
+  const rolls = VERDICTS.filter((other) => other !== roll);
+  return [{ type: "snapshot", table, rolls }, ...(roll ? [{ type: "roll", roll }] : [])];
+}

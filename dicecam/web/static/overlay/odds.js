@@ -1,0 +1,87 @@
+// A roll's odds: a gauge whose needle moves as the pool arrives, and the whole spread before the throw.
+
+import { h, svg } from "../shared/dom.js";
+import { mayMove } from "./options.js";
+
+const OUTCOMES = { "critical-success": "critical", success: "success", failure: "failure", "critical-failure": "critical failure" };
+const MOVE_MS = 1100;
+const MOST_BARS = 41;
+const PRECISION = 10n ** 12n;
+
+/** The gauge that was last drawn, and where it stood. */
+let last = { declaration: null, chance: 0 };
+
+/** An exact fraction, whose parts can be too long for a Number. Only 0 and 1 come out as 0 and 1. */
+export function chanceOf(fraction) {
+  const [top, bottom = 1n] = fraction.split("/").map(BigInt);
+  return top === 0n ? 0 : Math.max(1, Number((top * PRECISION) / bottom)) / Number(PRECISION);
+}
+
+/** Null for a roll that can neither succeed nor fail. */
+export function successChance(odds) {
+  if (!Object.keys(odds).some((name) => name in OUTCOMES)) return null;
+  const [wins, losses] = ["success", "failure"].map((name) => chanceOf(odds[name] ?? "0") + chanceOf(odds[`critical-${name}`] ?? "0"));
+  return wins / (wins + losses);
+}
+
+/** Never rounds a chance to a certainty. */
+function percent(chance) {
+  const rounded = Math.round(100 * chance);
+  return chance > 0 && rounded === 0 ? "<1%" : chance < 1 && rounded === 100 ? ">99%" : `${rounded}%`;
+}
+
+export function gauge(declaration, chance) {
+  const ring = (name) => svg("circle", { class: name, cx: 50, cy: 50, r: 44, pathLength: 1 });
+  return h("div", { class: "badge gauge", "data-declaration": declaration, "data-chance": chance },
+    svg("svg", { viewBox: "0 0 100 100" }, ring("track"), ring("filled")),
+    h("span", { class: "chance" }),
+    h("span", { class: "of" }, "to win"),
+    h("span", { class: "swing" }));
+}
+
+/** Takes a gauge that has just been drawn from the roll's previous chance to its own. */
+export function moveGauge(element) {
+  if (!element || element.dataset.moved) return;
+  element.dataset.moved = true;
+  const { declaration } = element.dataset;
+  const to = Number(element.dataset.chance);
+  const isSameRoll = declaration != null && declaration === last.declaration;
+  const from = isSameRoll ? last.chance : 0;
+  last = { declaration, chance: to };
+  const swing = Math.round(100 * to) - Math.round(100 * from);
+  if (isSameRoll && swing) {
+    element.dataset.swing = swing > 0 ? "up" : "down";
+    element.querySelector(".swing").textContent = `${swing > 0 ? "+" : "−"}${Math.abs(swing)}`;
+  }
+  const start = performance.now();
+  (function step() {
+    const progress = mayMove() ? Math.min(1, (performance.now() - start) / MOVE_MS) : 1;
+    const chance = to + (from - to) * (1 - progress) ** 3;
+    element.style.setProperty("--chance", chance);
+    element.querySelector(".chance").textContent = percent(chance);
+    if (progress < 1 && element.isConnected) requestAnimationFrame(step);
+  })();
+}
+
+/** Each outcome's share, or for a plain total the shape of its distribution. */
+export function oddsStrip(odds) {
+  const shares = Object.keys(OUTCOMES).filter((name) => name in odds).map((name) => [name, chanceOf(odds[name])]).filter(([, chance]) => chance);
+  if (!shares.length) return histogram(odds);
+  return h("div", { class: "odds" },
+    h("div", { class: "shares" }, shares.map(([name, chance]) => h("i", { "data-mood": name, style: { "flex-grow": 1000 * chance } }))),
+    h("div", { class: "legend" }, shares.map(([name, chance]) => h("span", { "data-mood": name }, h("b", {}, percent(chance)), ` ${OUTCOMES[name]}`))));
+}
+
+function histogram(odds) {
+  const totals = Object.keys(odds).filter((name) => /^-?\d+$/.test(name)).map(Number).sort((a, b) => a - b);
+  if (totals.length < 2) return null;
+  const [least, most] = [totals[0], totals[totals.length - 1]];
+  const width = Math.ceil((most - least + 1) / MOST_BARS);
+  const bars = Array(Math.floor((most - least) / width) + 1).fill(0);
+  for (const total of totals) bars[Math.floor((total - least) / width)] += chanceOf(odds[total]);
+  const isEndless = totals.length < Object.keys(odds).length;
+  return h("div", { class: "odds spread" },
+    h("b", {}, String(least)),
+    h("div", { class: "bars" }, bars.map((chance) => h("i", { style: { height: `${(100 * chance) / Math.max(...bars)}%` } }))),
+    h("b", {}, `${most}${isEndless ? "+" : ""}`));
+}

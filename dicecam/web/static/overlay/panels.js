@@ -1,0 +1,88 @@
+// The panel of a roll, of a declared roll that has not been thrown yet, and of a hold.
+
+import { h, svg } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
+import { originOf } from "../shared/marks.js";
+import { chanceOf, gauge, oddsStrip, successChance } from "./odds.js";
+import { diceOf, emptyPlaces } from "./pool.js";
+
+const EMBLEM = "M50 3L91 26.5V73.5L50 97L9 73.5V26.5Z";
+const EMBLEM_FACETS = "M50 3V16M9 26.5L50 16L91 26.5L80 68L91 73.5M9 26.5L20 68L9 73.5M20 68L50 97L80 68M50 16L80 68H20Z";
+const NATURALS = { 20: "critical-success", 1: "critical-failure" };
+
+const isInDoubt = (roll) => roll.state === "unsure" || roll.state === "impossible";
+
+/** The name of the roll's colour, icon and effect. With no target to meet, a natural 20 or 1 is the story. */
+export function moodOf(roll) {
+  if (roll.state === "decided") return roll.outcome ?? NATURALS[roll.natural] ?? "decided";
+  return isInDoubt(roll) ? "unsure" : "waiting";
+}
+
+function emblem(symbol) {
+  return h("div", { class: "badge" },
+    svg("svg", { class: "emblem", viewBox: "0 0 100 100" }, svg("path", { d: EMBLEM }), svg("path", { class: "facets", d: EMBLEM_FACETS })),
+    icon(symbol));
+}
+
+/** `face` names what the panel says, so that the stage can tell news from a redraw. */
+function panel({ face, mood, roll, badge, who, purpose, stamp, title, story, numbers, aside, proof, dice, footer }) {
+  return h("section", { class: "roll", "data-mood": mood, "data-face": face, "data-roll": roll?.id, "data-certain": roll?.certain },
+    h("div", { class: "verdict" },
+      badge,
+      h("div", { class: "words" },
+        (who || purpose || stamp) && h("div", { class: "kicker" },
+          who && h("span", { class: "who" }, who),
+          purpose && h("span", { class: "purpose" }, purpose),
+          stamp && h("span", { class: "stamp" }, stamp)),
+        h("div", { class: "title", style: { "--letters": title.length } }, title),
+        (story || numbers || aside) && h("div", { class: "detail" },
+          story && h("span", { class: "story" }, story), " ",
+          numbers && h("span", { class: "numbers" }, numbers), " ",
+          aside && h("span", { class: "aside" }, aside)),
+        proof && h("div", { class: "proof" }, proof))),
+    dice,
+    footer);
+}
+
+/** A declaration's title may begin with the roller's name, which has a place of its own. */
+const withoutName = (title, who) => (who && title.startsWith(`${who}: `) ? title.slice(who.length + 2) : title);
+
+export function rollPanel(roll) {
+  const mood = moodOf(roll);
+  const chance = roll.state === "waiting" && roll.chance != null ? chanceOf(roll.chance) : null;
+  // A guess is for the table to settle, not for the audience to read.
+  const words = isInDoubt(roll) ? { title: "Checking the dice" } : { ...roll.parts };
+  // The gauge says it already.
+  if (chance != null && /^\S*%/.test(words.aside)) words.aside = "";
+  if (roll.state === "waiting") words.story = words.story.replace(/^Waiting /, "");
+  const isPlain = !roll.title || roll.title === "total" || words.title.toLowerCase() === roll.title.toLowerCase();
+  return panel({
+    ...words,
+    face: `${roll.id} ${roll.state === "waiting" ? roll.certain : words.title}`,
+    mood,
+    roll,
+    badge: chance != null ? gauge(roll.declaration_id, chance) : emblem(roll.ranking.length && mood === "decided" ? "players" : mood),
+    who: roll.who,
+    purpose: roll.label ?? (isPlain ? null : withoutName(roll.title, roll.who)),
+    stamp: originOf(roll),
+    proof: !isInDoubt(roll) && roll.seen_summary && `The camera saw ${roll.seen_summary}`,
+    dice: diceOf(roll),
+  });
+}
+
+export function declaredPanel({ id, title, pool, pool_words: poolWords, odds, declaration: { who } }) {
+  const chance = successChance(odds);
+  return panel({
+    face: id,
+    mood: "declared",
+    badge: chance != null ? gauge(id, chance) : emblem("play"),
+    who,
+    purpose: title === "total" ? null : withoutName(title, who),
+    title: "To roll",
+    numbers: poolWords,
+    dice: emptyPlaces(pool),
+    footer: oddsStrip(odds),
+  });
+}
+
+export const holdingPanel = () => panel({ face: "holding", mood: "holding", badge: emblem("hold"), title: "The GM rolls in secret" });
