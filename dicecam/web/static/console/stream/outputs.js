@@ -1,0 +1,32 @@
+// The settings of OBS, the webhooks and Discord, as the server last gave them.
+
+import { api, update } from "../store.js";
+import { attempt, toast } from "../widgets.js";
+
+export const MOMENTS = {
+  "critical-success": "Critical success",
+  "critical-failure": "Critical failure",
+  "natural-20": "Natural 20",
+  "natural-1": "Natural 1",
+  success: "Success",
+  failure: "Failure",
+  any: "Any roll",
+};
+
+let settings = null;
+
+export const outputs = () => settings;
+
+function keep(answer) {
+  settings = answer ?? settings;
+  update({});
+  return answer;
+}
+
+export const loadOutputs = () => api("GET", "/stream").then(keep, () => {});
+/** Gives null, after showing why, if the server refuses. */
+export const changeOutputs = async (method, path, body) => keep(await attempt(method, `/stream${path}`, body));
+
+export async function tryOut(path, body) {
+  if (await attempt("POST", `/stream${path}`, body)) toast("Sent", "good");
+}
