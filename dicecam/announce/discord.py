@@ -15,7 +15,7 @@ from dicecam.announce.ledger import Ledger
 from dicecam.announce.sending import Sender, Unconfirmed, Undelivered
 from dicecam.announce.words import is_in_doubt, proof, public_headline
 from dicecam.errors import DicecamError
-from dicecam.table.roll import Record as RollRecord
+from dicecam.table.record import RollRecord
 from dicecam.text import one_line
 
 _WEBHOOK = re.compile(

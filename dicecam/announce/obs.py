@@ -10,7 +10,7 @@ from dicecam.announce.ledger import Ledger
 from dicecam.announce.moments import Moment, moments_of
 from dicecam.announce.obs_client import NAME_TAKEN, NOT_FOUND, UNKNOWN_KIND, Obs, ObsRefusal, connected
 from dicecam.errors import DicecamError
-from dicecam.table.roll import Record as RollRecord
+from dicecam.table.record import RollRecord
 from dicecam.text import quoted
 
 _BROWSER = "browser_source"

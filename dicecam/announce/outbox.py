@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Callable
 
 from dicecam.errors import DicecamError
-from dicecam.table.roll import Record as RollRecord
+from dicecam.table.record import RollRecord
 
 Send = Callable[[RollRecord], bool | None]
 """An output. It gives False for a record that it had no use for, and raises if it fails."""

@@ -19,7 +19,7 @@ from dicecam.announce.settings import (
 from dicecam.announce.text_file import TextFile
 from dicecam.announce.webhook import Webhook, WebhookSettings
 from dicecam.errors import DicecamError
-from dicecam.table.roll import Record as RollRecord
+from dicecam.table.record import RollRecord
 
 
 class Outputs:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PIL import Image
 
-from dicecam.table.roll import Record as RollRecord
+from dicecam.table.record import RollRecord
 
 Pictures = Callable[[str, int], bytes | None]
 """Gives the JPEG of a roll's picture, by the roll's id and the picture's number, if it is still kept."""

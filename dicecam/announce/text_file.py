@@ -9,7 +9,7 @@ from tenacity import retry, stop_after_attempt, wait_fixed
 from dicecam.announce.words import public_headline
 from dicecam.errors import DicecamError
 from dicecam.files import write_atomically
-from dicecam.table.roll import Record as RollRecord
+from dicecam.table.record import RollRecord
 
 
 class TextFile:
@@ -23,7 +23,7 @@ class TextFile:
 
     def __call__(self, record: RollRecord) -> bool:
         begun = (datetime.fromisoformat(record["at"]).timestamp(), record["roll"])
-        if record["held"] or begun < self._latest:
+        if begun < self._latest:
             return False
         self._latest = begun
         self._write("" if record["undone"] else public_headline(record))

@@ -11,7 +11,7 @@ from dicecam.announce.ledger import Ledger
 from dicecam.announce.moments import Moment, moments_of
 from dicecam.announce.sending import Sender, Unconfirmed, Undelivered, status_words
 from dicecam.errors import DicecamError
-from dicecam.table.roll import Record as RollRecord
+from dicecam.table.record import RollRecord
 
 Flat = dict[str, str | int | bool | None]
 

@@ -1,6 +1,6 @@
 """A roll in words."""
 
-from dicecam.table.roll import Record as RollRecord
+from dicecam.table.record import RollRecord
 from dicecam.text import one_line
 
 CHECKING = "Checking the dice"
@@ -40,9 +40,11 @@ def line(record: RollRecord) -> str:
 
 
 def paragraph(record: RollRecord) -> str:
-    """The line, with anything that the table should know beneath it."""
+    """The line, with a waiting roll's odds and anything that the table should know beneath it."""
     remarks = [*record["warnings"], *record.get("notes", ())]
-    return "\n".join([line(record), *(f"  note: {one_line(remark)}" for remark in remarks)])
+    odds = [record["parts"]["numbers"], record["parts"]["aside"]] if record.get("chance") else []
+    odds_lines = [f"  {one_line(words)}" for words in odds if words]
+    return "\n".join([line(record), *odds_lines, *(f"  note: {one_line(remark)}" for remark in remarks)])
 
 
 def _marks(record: RollRecord) -> str:

@@ -99,7 +99,8 @@ def add_overlay(
         raise DicecamError(
             "OBS is on another computer. Start dicecam with --lan, and open the console at the address for phones"
         )
-    query = {**(parameters or {}), "layout": layout, "token": access.tokens.view}
+    query = {"token": access.tokens.view, "layout": layout}
+    query |= {name: value for name, value in (parameters or {}).items() if name not in query}
     added = obs.add_overlay(
         settings, layout, str(base.replace(path="/overlay").replace_query_params(**query))
     )

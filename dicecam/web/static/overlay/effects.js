@@ -15,14 +15,14 @@ const triumph = () => [
   several(44, "star", (share) => ({
     "--turn": `${360 * share + between(-4, 4)}deg`,
     "--reach": `${between(14, 52)}vmax`,
-    "--size": `${between(1, 3.6)}rem`,
+    "--size": `${between(1.4, 5)}rem`,
     "--delay": `${between(0, 0.25)}s`,
   })),
   several(46, "leaf", (share) => ({
     left: `${100 * share + between(-1, 1)}%`,
     "--drift": `${between(-7, 7)}rem`,
     "--spin": `${between(-900, 900)}deg`,
-    "--size": `${between(0.6, 1.3)}rem`,
+    "--size": `${between(0.7, 1.7)}rem`,
     "--delay": `${between(0.15, 1.3)}s`,
   })),
 ];

@@ -35,9 +35,9 @@ export class Programme {
 
   /** The declared roll, until its first die lands. */
   get awaited() {
-    const { declared } = this.table;
-    const hasBegun = this.#rolls.some((roll) => roll.declaration_id === declared?.id && !roll.undone);
-    return declared && !hasBegun ? declared : null;
+    const { declared, declaration_id: id } = this.table;
+    const hasBegun = this.#rolls.some((roll) => roll.declaration_id === id && !roll.undone);
+    return declared && !hasBegun ? { ...declared, id } : null;
   }
 
   /** One of {roll}, {declared}, {holding} and {}. */

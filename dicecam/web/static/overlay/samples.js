@@ -1,7 +1,6 @@
 // Made-up rolls for placing and styling the overlay. They show only with `sample=` in its address.
 
 const DECLARED = {
-  id: "sample",
   title: "Sword against Goblin",
   pool: [{ side: "black", shape: "d12", count: 3 }, { side: "white", shape: "d12", count: 1 }, { side: "red", shape: "d12", count: 2 }],
   pool_words: "3 black, 1 white, 2 red",
@@ -39,7 +38,7 @@ const UNDECIDED = [
 export function sampleMessages(name, withOrder) {
   const roll = [...VERDICTS, ...UNDECIDED].find(({ id }) => id === name);
   if (!roll && name !== "declared" && name !== "turn-order") return null;
-  const table = { declared: name === "declared" ? DECLARED : null, turn_order: withOrder || name === "turn-order" ? TURN_ORDER : null };
+  const table = { declaration_id: "sample", declared: name === "declared" ? DECLARED : null, turn_order: withOrder || name === "turn-order" ? TURN_ORDER : null };
   const rolls = VERDICTS.filter((other) => other !== roll);
   return [{ type: "snapshot", table, rolls }, ...(roll ? [{ type: "roll", roll }] : [])];
 }

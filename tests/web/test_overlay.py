@@ -1,0 +1,171 @@
+"""The overlay in Chromium, fed by the real server."""
+
+import re
+from pathlib import Path
+
+import dicecam.web
+from dicecam.dice import Doubt, Reading
+from tests.filming import go_first
+from tests.web.browsing import expect, is_loaded
+
+STATIC = Path(dicecam.web.__file__).parent / "static"
+BLACK, RED = go_first("black", 41, 0), go_first("red", 36, 3)
+HIT, MISS = {"black": "41", "red": "36"}, {"black": "8", "red": "36"}
+CRITICAL = {**HIT, "white": "47"}
+# OBS lets a page's sockets through Chromium's local-network check, and nothing else.
+AS_IN_OBS = "--disable-features=LocalNetworkAccessChecksWebSockets"
+COUNT_NOTES = """
+    window.notes = 0;
+    AudioContext.prototype.resume = async () => {};
+    OscillatorNode.prototype.start = () => notes++;
+    OscillatorNode.prototype.stop = () => {};
+"""
+
+
+def open_stopped(live, open_page, parameters=""):
+    """A connected overlay, whose clock moves only when the test moves it."""
+    page = open_page()
+    page.clock.install()
+    page.add_init_script(COUNT_NOTES)
+    live.api.post("/do/hold")
+    page.goto(live.overlay + parameters)
+    expect(page.locator(".roll")).to_have_text("The GM rolls in secret")
+    live.api.post("/do/reveal")
+    expect(page.locator(".roll")).to_have_count(0)
+    page.clock.pause_at(page.evaluate("Date.now() / 1000") + 5)
+    return page
+
+
+def next_turn(page):
+    page.clock.run_for(3000)
+
+
+def test_the_odds_move_as_the_pool_arrives_and_a_correction_shows_what_the_camera_saw(live, open_page):
+    name = "<img src=x onerror=alert(1)>"
+    overlay = open_page(f"{live.overlay}&dice=close-up")
+    live.api.post("/do/declare", json={"kind": "check", "black": 1, "red": 2, "who": name})
+    expect(overlay.locator(".title")).to_have_text("To roll")
+    expect(overlay.locator(".who")).to_have_text(name)
+    expect(overlay.locator(".empty")).to_have_count(3)
+    # Numbering A beats two dice of numbering C in 576 throws of 1,728.
+    expect(overlay.locator(".chance")).to_have_text("33%")
+
+    live.throw(BLACK, RED)
+    # Only 43 and 46 beat 41.
+    expect(overlay.locator(".gauge")).to_have_text(re.compile(r"83%.*\+50"))
+    expect(overlay.locator(".empty")).to_have_count(1)
+    is_loaded(overlay, ".close-up img")
+
+    live.throw(go_first("red", 17, 4))
+    expect(overlay.locator(".roll")).to_have_attribute("data-mood", "success")
+    expect(overlay.locator(".deciding")).to_have_attribute("aria-label", "black 41 deciding")
+    expect(overlay.locator(".stamp")).to_have_count(0)
+
+    roll = live.api.get("/rolls").json()[0]
+    live.api.patch(f"/rolls/{roll['id']}/dice/{roll['dice'][-1]['id']}", json={"value": 43})
+    expect(overlay.locator(".roll")).to_have_attribute("data-mood", "failure")
+    expect(overlay.locator(".stamp")).to_have_text("Corrected")
+    expect(overlay.locator(".was")).to_have_text("17")
+    expect(overlay.locator(".proof")).to_contain_text("17")
+
+    live.api.post("/do/undo")
+    live.api.post("/do/cancel")
+    expect(overlay.locator(".roll")).to_have_count(0)
+    live.session.table.enter([Reading("d12", 41, "black"), Reading("d12", 43, "red", doubt=Doubt.COCKED)])
+    expect(overlay.locator(".title")).to_have_text("Checking the dice")
+    assert "43" not in overlay.locator(".roll").text_content()
+
+
+def test_held_rolls_stay_in_and_are_then_shown_in_turn(live, open_page):
+    overlay = open_stopped(live, open_page)
+    live.api.post("/do/hold")
+    for dice in (MISS, CRITICAL, HIT):
+        live.api.post("/rolls", json=dice)
+    expect(overlay.locator(".roll")).to_have_text("The GM rolls in secret")
+    camera = open_page(f"{live.overlay}&layout=camera")
+    is_loaded(camera, ".camera")
+    camera.close()
+    live.api.post("/do/reveal")
+    for mood in ("failure", "critical-success", "success"):
+        expect(overlay.locator(".roll")).to_have_attribute("data-mood", mood)
+        expect(overlay.locator(".stamp")).to_have_text("Typed")
+        next_turn(overlay)
+    expect(overlay.locator(".roll")).to_have_attribute("data-mood", "success")
+    assert overlay.locator(".effect").count() == overlay.evaluate("notes") == 0, "motion is reduced, and sound is off"
+
+
+def test_a_critical_has_its_effect_and_sound_once(live, open_page):
+    overlay = open_stopped(live, open_page, "&motion=full&sound=true&seconds=8")
+    # Drawing the effect would only cost time.
+    overlay.add_style_tag(content=".effect { display: none }")
+    roll = live.api.post("/rolls", json=CRITICAL).json()
+    expect(overlay.locator(".effect")).to_have_attribute("data-mood", "critical-success")
+    notes = overlay.evaluate("notes")
+    assert notes > 0
+    overlay.clock.run_for(5000)
+    white = next(die for die in roll["dice"] if die["side"] == "white")
+    live.api.patch(f"/rolls/{roll['id']}/dice/{white['id']}", json={"value": 42})
+    expect(overlay.locator(".numbers")).to_contain_text("white 42")
+    assert (overlay.locator(".effect").count(), overlay.evaluate("notes")) == (0, notes)
+    overlay.clock.run_for(8100)
+    expect(overlay.locator(".roll")).to_have_count(0)
+
+
+def test_the_turn_order_has_names_and_outlasts_later_rolls(live, open_page):
+    players = [{"name": "Ana", "colours": ["black"]}, {"name": "Bo", "colours": ["red"]}]
+    live.api.patch("/settings", json={"players": players})
+    live.api.post("/do/declare", json={"kind": "turn-order", "players": "black,red"})
+    live.api.post("/rolls", json=MISS)
+    overlay = open_page(f"{live.overlay}&layout=list")
+    expect(overlay.locator(".ranked .name")).to_have_text(["1st Bo", "2nd Ana"])
+    live.api.post("/rolls", json=HIT)
+    live.api.post("/do/next")
+    expect(overlay.locator(".turns .player")).to_have_text(["Bo", "Ana"])
+    expect(overlay.locator(".turns [aria-current=true] .player")).to_have_text("Ana")
+    live.api.post("/do/next")
+    expect(overlay.locator(".round b")).to_have_text("2")
+
+
+def open_local_file(browser, live, in_obs=False):
+    html = (STATIC / "overlay" / "local-file.html").read_text("utf-8")
+    page = browser.new_page()
+    if in_obs:
+        page.add_init_script("window.obsstudio = {}")
+    html = html.replace("OVERLAY_ADDRESS", f"{live.overlay}&layout=card")
+    page.route("http://absolute/**", lambda route: route.fulfill(body=html, content_type="text/html"))
+    page.goto("http://absolute/C:/dicecam-card.html")
+    return page
+
+
+def test_the_local_file_waits_for_the_server_and_outlives_a_restart(live, launch):
+    live.api.post("/rolls", json=CRITICAL)
+    live.stop()
+    with launch(AS_IN_OBS) as browser:
+        obs = open_local_file(browser, live, in_obs=True)
+        live.start()
+        expect(obs.locator("[data-layout=card] .roll")).to_have_attribute("data-mood", "critical-success")
+        assert obs.locator(".effect").count() == 0, "an old effect must not be replayed"
+        assert obs.evaluate("getComputedStyle(document.documentElement).backgroundColor") == "rgba(0, 0, 0, 0)"
+        live.stop()
+        live.start()
+        live.api.post("/rolls", json=MISS)
+        expect(obs.locator(".roll")).to_have_attribute("data-mood", "failure")
+
+
+def test_the_local_file_works_with_the_whole_local_network_check_on(live, browser):
+    live.api.post("/rolls", json=HIT)
+    page = open_local_file(browser, live)
+    expect(page.locator("[data-layout=card] .roll")).to_have_attribute("data-mood", "success")
+    page.close()
+
+
+def test_the_overlay_uses_nothing_newer_than_the_chromium_103_in_obs():
+    too_new = re.compile(
+        r":has\(|color-mix\(|oklch\(|@container|@starting-style|[ds]vh\b|text-wrap|[{;]\s*(translate|rotate|scale):"
+        r"|(?<!-webkit-)mask-image|\.(toSorted|toReversed|toSpliced|groupBy|withResolvers|fromAsync|canParse)\("
+    )
+    nested = re.compile(r"^\s*&|;\s*[^;{}]+\{")
+    for path in [*STATIC.glob("overlay/*.*"), *STATIC.glob("shared/*.*")]:
+        text = path.read_text(encoding="utf-8")
+        assert not too_new.search(text), path
+        assert path.suffix != ".css" or not nested.search(text), path
