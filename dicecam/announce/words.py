@@ -25,7 +25,7 @@ def is_in_doubt(record: RollRecord) -> bool:
 
 def proof(record: RollRecord) -> str:
     """What people did to the dice that the camera read. Empty if they did nothing."""
-    typed = sum(die["origin"] == "typed" for die in record["dice"])
+    typed = sum(die["picture"] is None for die in record["dice"])
     if typed == len(record["dice"]):
         return "Typed in, not read by the camera."
     sentences = [f"{typed} of {len(record['dice'])} dice typed in."] if typed else []

@@ -65,7 +65,7 @@ export function rollPanel(roll) {
     who: roll.who,
     purpose: roll.label ?? (isPlain ? null : withoutName(roll.title, roll.who)),
     stamp: originOf(roll),
-    proof: !isInDoubt(roll) && roll.seen_summary && `The camera saw ${roll.seen_summary}`,
+    proof: !isInDoubt(roll) && roll.seen_summary && `${roll.pictures.length ? "Camera: " : ""}${roll.seen_summary}`,
     dice: diceOf(roll),
   });
 }

@@ -46,7 +46,7 @@ function placesFor(pool, most) {
 function thrownDie(roll, die, decides) {
   const isPhoto = options.closeUps && die.picture != null && die.box;
   const isOut = die.replaced || die.dropped || die.extra;
-  const was = die.seen && faceOf(die.seen) !== faceOf(die) && faceOf(die.seen);
+  const was = die.picture != null && die.seen && faceOf(die.seen) !== faceOf(die) && faceOf(die.seen);
   return h("span",
     {
       class: ["piece", decides && "deciding", isOut && "out", die.rethrow && !die.replaced && "again"].filter(Boolean).join(" "),

@@ -1,0 +1,110 @@
+"""Every layout with every kind of roll, at OBS's default size and at full size.
+
+Set DICECAM_SCREENSHOTS to a folder to keep a picture of each, to look at.
+"""
+
+import os
+
+from dicecam.dice import FATE_FACES, Doubt, Reading
+
+LAYOUTS = ("banner", "card", "minimal", "list")
+SIZES = ((800, 600), (1920, 1080))
+SMALLEST_TEXT = 10
+LONG = "Archduchess Wilhelmina-Żaneta von Überlingen the Unpronounceable"
+COLOURS = ("red", "blue", "green", "yellow", "purple", "pink", "white", "black", "orange")
+SYMBOL_FACES = ((), ("success",), ("advantage", "success"), ("threat",), ("triumph",), ("failure",))
+ATTACK = {"kind": "attack", "black": 3, "red": 2, "who": "Skye"}
+
+# Gives what is off the screen, spills out of its panel, or is too small to read.
+FAULTS = """async (smallest) => {
+  await document.fonts.ready;
+  const faults = [];
+  const inside = (a, b) => a.left >= b.left - 1 && a.top >= b.top - 1 && a.right <= b.right + 1 && a.bottom <= b.bottom + 1;
+  for (const panel of document.querySelectorAll(".roll:not([hidden]), .turns")) {
+    const frame = panel.getBoundingClientRect();
+    if (!inside(frame, document.body.getBoundingClientRect())) faults.push("off the screen: " + panel.textContent);
+    for (const part of panel.querySelectorAll("*")) {
+      const text = [...part.childNodes].find((node) => node.data?.trim())?.data;
+      const box = part.getBoundingClientRect();
+      if (!text || !box.width) continue;
+      const scale = part.getScreenCTM?.().a ?? frame.width / panel.offsetWidth;
+      const size = parseFloat(getComputedStyle(part).fontSize) * scale;
+      if (size < smallest && !part.closest("g")) faults.push(`${size.toFixed(1)} px: ${text}`);
+      if (!inside(box, frame) && !part.matches(".title")) faults.push("outside its panel: " + text);
+    }
+  }
+  return faults;
+}"""
+
+
+def scenes(live):
+    """Plays an evening, and stops at each thing that the overlay can show, with words that it must have."""
+
+    def play(fields, **dice):
+        live.api.post("/do/declare", json=fields).raise_for_status()
+        return dice and live.api.post("/rolls", json=dice).raise_for_status().json()
+
+    play(ATTACK)
+    yield "declared", "67%"
+    live.api.post("/rolls", json={"black": "41 8 22", "white": "10"})
+    yield "waiting", "69%"
+    live.api.post("/rolls", json={"red": "36 3"})
+    yield "hit", "black 41"
+    play({**ATTACK, "who": LONG, "black": 10, "red": 9}, black="41 8 22 1 11 " * 2, white="47", red="36 3 6 " * 3)
+    yield "twenty-dice", "Critical"
+    play({"kind": "defence", "black": 2, "red": 1, "blue": True}, black="27 19", red="24", blue="45")
+    yield "enemy-critical", "blue 45"
+    challenge = {"kind": "challenge", "player": "d6,d8", "gm": "2d6", "bonus": [3], "who": "Zoë"}
+    play(challenge, player="d6=1 d8=2", gm="d6=6 d6=3")
+    yield "double-die", "9"
+    play({"notation": "8d6 # Fireball", "who": "Marek"})
+    yield "spread", "48"
+    play({"notation": f"20d6+4 # {LONG}", "who": LONG}, dice="d6=6 d6=2 d6=3 d6=5 " * 5)
+    yield "long-total", "84"
+    play({"notation": "d20+5 adv dc 15 # Stealth", "who": "Skye"}, dice="d20=3 d20=17")
+    yield "advantage", "22"
+    play({"notation": "2d6ro<3"}, dice="d6=1 d6=3")
+    yield "reroll", "again"
+    play({"notation": "d100"}, dice="d100=70 d10=3")
+    yield "percentile", "73"
+    play({"notation": "4dF+2"})
+    live.session.table.enter([Reading("d6", value, "white", faces=FATE_FACES) for value in (1, 0, -1, 1)])
+    yield "fate", "Total 3"
+    play({"rules": "total"})
+    live.session.table.enter(
+        [Reading("d6", None, "yellow", faces=SYMBOL_FACES, symbols=face) for face in SYMBOL_FACES[:5]]
+    )
+    yield "symbols", "2 success"
+    live.session.table.enter([Reading("d12", 41, "black"), Reading("d12", 43, "red", doubt=Doubt.COCKED)])
+    yield "unsure", "Checking the dice"
+    players = [{"name": LONG if n == 7 else f"Player {n}", "colours": [it]} for n, it in enumerate(COLOURS)]
+    live.api.patch("/settings", json={"players": players}).raise_for_status()
+    play({"kind": "initiative"})
+    live.session.table.enter([Reading("d20", 10 + n, colour) for n, colour in enumerate(COLOURS)])
+    yield "initiative", "1st Player 8"
+    play({**ATTACK, "who": LONG, "black": 10, "red": 9})
+    yield "everything-at-once", "Round"
+    live.api.post("/do/hold")
+    yield "holding", "in secret"
+
+
+def test_everything_fits_and_can_be_read(live, open_page):
+    snapshots = [(name, words, live.viewer.get("/state").text) for name, words in scenes(live)]
+    page, sockets, faults = open_page(), [], {}
+    # The real server's snapshots are played back, so that one evening serves every layout.
+    page.route_web_socket("**/api/events*", lambda socket: sockets.append(socket))
+    for layout in LAYOUTS:
+        for width, height in SIZES:
+            page.set_viewport_size({"width": width, "height": height})
+            sockets.clear()
+            page.goto(f"{live.overlay}&layout={layout}")
+            live.wait_until(lambda: page.evaluate("true") and sockets)
+            for name, words, snapshot in snapshots:
+                sockets[0].send(snapshot)
+                page.wait_for_function(
+                    "(words) => document.body.innerText.toLowerCase().includes(words)", arg=words.lower()
+                )
+                faults[f"{layout}-{width}-{name}"] = page.evaluate(FAULTS, SMALLEST_TEXT)
+                if folder := os.environ.get("DICECAM_SCREENSHOTS"):
+                    page.screenshot(path=f"{folder}/{layout}-{width}-{name}.png", omit_background=True)
+    assert {scene: found for scene, found in faults.items() if found} == {}
