@@ -1,54 +1,31 @@
 // The console's frame. A page is { id, label, icon, mount }: `mount(element)` fills the element once and
 // returns the function that brings it up to date, which is told whether the page is in view.
+// A page with `hidden: true` has no tab, and is reached by a link to its id.
 
-import { capitalised, h, region } from "../shared/dom.js";
+import { h } from "../shared/dom.js";
+import { drawNotices } from "./frame/notices.js";
+import { drawSpeechButton } from "./frame/speech.js";
+import { drawTabs } from "./frame/tabs.js";
 import calibrate from "./pages/calibrate.js";
 import fairness from "./pages/fairness.js";
 import history from "./pages/history.js";
 import play from "./pages/play.js";
+import players from "./pages/players.js";
+import review from "./pages/review.js";
 import setup from "./pages/setup.js";
 import stream from "./pages/stream.js";
-import { connect, onChange, store } from "./store.js";
+import { api, connect, keptToken, onChange, refreshChoices, store } from "./store.js";
 import { ignoreSecondTaps } from "./taps.js";
-import { button } from "./widgets.js";
 
-const PAGES = [play, history, stream, calibrate, fairness, setup];
+const PAGES = [play, players, history, review, stream, calibrate, fairness, setup];
 
 const mounted = new Map();
-let dismissed = [];
-
-const drawTabs = region(document.querySelector("nav"), (current) =>
-  PAGES.map((page) => h("a", { href: `#${page.id}`, "aria-current": page.id === current && "page" }, page.icon, page.label)));
-
-const drawStatus = region(document.querySelector("#status"), (tone, words) => h("span", { class: "pill", "data-tone": tone }, words));
-
-const drawProblems = region(document.querySelector("#problems"), (problems) =>
-  problems.map((problem) =>
-    h("div", { class: "problem" }, h("p", {}, problem),
-      button("", () => (dismissed.push(problem), draw()), { symbol: "failure", kind: "plain", "aria-label": "Dismiss" }))));
-
-function status({ connected, table }) {
-  if (!connected) return ["bad", "Not connected"];
-  if (!table.camera.connected) return ["bad", "No camera"];
-  if (table.diverted) return ["warn", "Not counting rolls"];
-  if (table.paused) return ["warn", "Paused"];
-  return table.holding ? ["warn", "Holding rolls"] : ["good", "Watching"];
-}
-
-function problems({ connected, refusal, table }) {
-  if (refusal) return [capitalised(refusal)];
-  if (!connected) return table ? ["dicecam has stopped or cannot be reached. Reconnecting..."] : [];
-  return [table.camera.problem, ...table.problems].filter(Boolean);
-}
 
 function draw() {
   const current = PAGES.find((page) => location.hash === `#${page.id}`) ?? PAGES[0];
-  drawTabs(current.id);
-  drawStatus(...status(store));
-  const present = problems(store);
-  // One that is put right and then returns is news again.
-  dismissed = dismissed.filter((problem) => present.includes(problem));
-  drawProblems(present.filter((problem) => !dismissed.includes(problem)));
+  drawTabs(PAGES.filter((page) => !page.hidden), current);
+  drawNotices();
+  drawSpeechButton();
   if (!store.table) return;
   if (!mounted.has(current)) {
     const element = document.querySelector("main").appendChild(h("div", { class: "page", id: `${current.id}-page` }));
@@ -60,8 +37,18 @@ function draw() {
   }
 }
 
-addEventListener("hashchange", draw);
+/** A phone has the token from its QR code. On dicecam's own computer the server hands it over. */
+async function signIn() {
+  store.token = keptToken("dicecam-token") ?? (await api("GET", "/token")).token;
+  await refreshChoices().catch(async (error) => {
+    if (!error.status) throw error;
+    store.token = (await api("GET", "/token")).token;
+    await refreshChoices();
+  });
+}
+
+addEventListener("hashchange", () => (draw(), scrollTo(0, 0)));
 document.addEventListener("visibilitychange", draw);
 onChange(draw);
 ignoreSecondTaps();
-connect();
+connect(signIn);

@@ -1,15 +1,19 @@
-// What the console knows about the table, kept up to date by the server, and its way of asking for changes.
+// What a page knows about the table, kept up to date by the server, and its way of asking for changes.
 
 import { address, follow, withRoll } from "../shared/server.js";
 
-const TOKEN_KEY = "dicecam-token";
-const MOST_ROLLS = 1000;
+const ROLLS_KEPT = 200;
 
 export const store = { token: null, connected: false, refusal: null, table: null, choices: null, rolls: [] };
 const listeners = new Set();
 const rollListeners = new Set();
 
-export const onChange = (listener) => listeners.add(listener);
+/** Gives the function that stops listening. */
+export function onChange(listener) {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
 /** Called with a roll and its previous revision as it happens, and never for a snapshot. */
 export const onRoll = (listener) => rollListeners.add(listener);
 
@@ -21,7 +25,12 @@ export function update(changes) {
 /** Resolves to the answer's JSON, or throws the server's own words. A File is sent as it is. */
 export async function api(method, path, body) {
   const isJson = body !== undefined && !(body instanceof Blob);
-  const headers = { Authorization: `Bearer ${store.token}`, ...(isJson && { "Content-Type": "application/json" }) };
+  const headers = {
+    Authorization: `Bearer ${store.token}`,
+    ...(isJson && { "Content-Type": "application/json" }),
+    // Lets the server tell that the same tap on two phones is one action.
+    ...(store.table && { "Dicecam-Seen": store.table.revision }),
+  };
   const response = await fetch(`/api${path}`, { method, headers, body: isJson ? JSON.stringify(body) : body }).catch(() => {
     throw new Error("dicecam is not answering");
   });
@@ -34,19 +43,20 @@ export const apiAddress = (path, parameters) => address(`/api${path}`, store.tok
 export const pictureAddress = (roll, number) => apiAddress(`/rolls/${roll.id}/pictures/${number}`);
 export const refreshChoices = async () => update({ choices: await api("GET", "/choices") });
 
-async function signIn() {
-  try {
-    store.token = localStorage.getItem(TOKEN_KEY) ?? (await api("GET", "/token")).token;
-    await refreshChoices().catch(async (error) => {
-      if (!error.status) throw error;
-      store.token = (await api("GET", "/token")).token;
-      await refreshChoices();
-    });
-  } catch (error) {
-    store.refusal = error.status ? error.message : null;
-    throw error;
-  }
-  return store.token;
+/**
+ * Gives a function that answers at once with the last answer from `path`, and asks again when `version` changes.
+ * A POST sends `version` as its body.
+ */
+export function fetched(method = "GET") {
+  let latest = {};
+  return (path, version) => {
+    const key = JSON.stringify([path, version]);
+    if (key !== latest.key && store.connected) {
+      const request = (latest = { key, path, answer: path === latest.path ? latest.answer : null });
+      api(method, path, method === "POST" ? version : undefined).then((answer) => ((request.answer = answer), update({})), () => (request.key = null));
+    }
+    return path === latest.path ? latest.answer : null;
+  };
 }
 
 function receive({ type, table, rolls, roll }) {
@@ -56,16 +66,31 @@ function receive({ type, table, rolls, roll }) {
     return update({ table });
   }
   const before = store.rolls.find((other) => other.id === roll.id);
-  update({ rolls: withRoll(store.rolls, roll, MOST_ROLLS) });
+  update({ rolls: withRoll(store.rolls, roll, Math.max(store.rolls.length, ROLLS_KEPT)) });
   for (const listener of rollListeners) listener(roll, before);
 }
 
-export function connect() {
+/** The token in the page's address, which is then kept under `key`, or else the one kept earlier. */
+export function keptToken(key) {
   const given = new URLSearchParams(location.search).get("token");
   if (given) {
-    localStorage.setItem(TOKEN_KEY, given);
+    localStorage.setItem(key, given);
     // The address bar may well be on stream.
-    history.replaceState(null, "", `/${location.hash}`);
+    history.replaceState(null, "", location.pathname + location.hash);
   }
-  follow(signIn, receive, () => update({ connected: false }));
+  return localStorage.getItem(key);
+}
+
+/** `signIn` sets the store's token before each connection, and throws if the server will not take it. */
+export function connect(signIn) {
+  async function getToken() {
+    try {
+      await signIn();
+    } catch (error) {
+      store.refusal = error.status ? error.message : null;
+      throw error;
+    }
+    return store.token;
+  }
+  follow(getToken, receive, () => update({ connected: false }));
 }

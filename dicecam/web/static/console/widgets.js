@@ -1,20 +1,23 @@
 // The console's small parts.
 
-import { capitalised, h } from "../shared/dom.js";
+import { capitalised, h, region } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
-import { api } from "./store.js";
+import { api, onChange } from "./store.js";
 import { oneAtATime } from "./taps.js";
 
 export function toast(words, tone = "bad") {
   document.querySelector(".toast")?.remove();
   // An open dialog covers everything outside it.
-  const parent = document.querySelector("dialog[open]") ?? document.body;
+  const parent = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
   const element = parent.appendChild(h("p", { class: "toast", "data-tone": tone, role: "alert" }, capitalised(words)));
   setTimeout(() => element.remove(), tone === "bad" ? 7000 : 2000);
 }
 
 /** Like `api`, but a refusal is shown to the user and gives null. */
 export const attempt = (...request) => api(...request).catch((error) => toast(error.message) ?? null);
+
+/** A handler that asks the table for one of its controls, such as "undo". */
+export const act = (control) => () => attempt("POST", `/do/${control}`);
 
 export const button = (label, onTap, { symbol, kind = "", ...attributes } = {}) =>
   h("button", { type: "button", class: `button ${kind}`, onclick: onTap && oneAtATime(onTap), "data-key": label, ...attributes }, symbol && icon(symbol), label);
@@ -28,7 +31,8 @@ export const field = (label, input) => h("label", { class: "field" }, h("span", 
 export function chips(label, options, chosen, onChoose) {
   if (!options.length) return null;
   const pairs = options.map((option) => (Array.isArray(option) ? option : [option, String(option)]));
-  return h("div", { class: "field", role: "group", "aria-label": label },
+  const isBrief = pairs.length <= 3 && pairs.every(([, words]) => words.length <= 3);
+  return h("div", { class: isBrief ? "field brief" : "field", role: "group", "aria-label": label },
     h("span", { class: "label" }, label),
     h("div", { class: "chips" }, pairs.map(([value, words]) =>
       h("button", {
@@ -48,7 +52,7 @@ export function toggle(label, checked, onToggle) {
 export function stepper(label, value, least, onStep) {
   const step = (by, sign, words) =>
     button(sign, () => onStep(value + by), { "aria-label": `${words} ${label}`, "data-key": `${words} ${label}`, disabled: value + by < least });
-  return h("div", { class: "field" }, h("span", { class: "label" }, label),
+  return h("div", { class: "field brief" }, h("span", { class: "label" }, label),
     h("div", { class: "stepper" }, step(-1, "−", "Fewer"), h("output", {}, String(value)), step(1, "+", "More")));
 }
 
@@ -65,6 +69,16 @@ export function openDialog(title, draw) {
       h("div", { class: "sheet-head" }, h("h2", {}, title), button("", close, { symbol: "failure", kind: "plain", "aria-label": "Close" })),
       draw(close)));
   document.body.appendChild(dialog).showModal();
+  return dialog;
+}
+
+/** A dialog that follows the table: its contents are `draw(close, ...data())`, drawn again when the data change. */
+export function openLiveDialog(title, data, draw) {
+  const body = h("div", { class: "stack" });
+  const dialog = openDialog(title, () => body);
+  const redraw = region(body, (...current) => draw(() => dialog.close(), ...current));
+  dialog.addEventListener("close", onChange(() => redraw(...data())));
+  redraw(...data());
 }
 
 export async function copy(text) {

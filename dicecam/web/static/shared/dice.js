@@ -96,10 +96,11 @@ export function closeUp(roll, die, pictureAddress) {
   return frame;
 }
 
-/** A roll's dice: the player's first, and the highest first within a side. */
+/** A roll's dice: the player's first, the highest first within a side, and strays last. Dice with no side stay as they were thrown. */
 export function inOrder(dice) {
   const order = ["black", "white", "player", "red", "blue", "gm"];
-  return [...dice].sort((a, b) => order.indexOf(a.side) - order.indexOf(b.side) || b.value - a.value);
+  const place = (die) => (die.stray ? order.length : order.indexOf(die.side));
+  return [...dice].sort((a, b) => place(a) - place(b) || (a.side ? b.value - a.value : 0));
 }
 
 /** What the camera made of a corrected die, as far as it differs. */
@@ -108,15 +109,37 @@ function wasSeenAs({ seen, ...die }) {
   return differences.some(Boolean) ? `was ${differences.filter(Boolean).join(" ")}` : null;
 }
 
+/** A turn order's dice from first to last, and then those that were thrown again. Any other roll's as `inOrder` puts them. */
+export const diceOf = (roll) => [...new Set([...roll.ranking.map((place) => roll.dice[place.die]), ...inOrder(roll.dice)])];
+
+export const counts = (die) => !(die.replaced || die.dropped || die.stray);
+
+/** Why a die is not simply counted as it was read, if it is not. */
+function noteOn(die) {
+  const applies = { "throw again": die.rethrow, replaced: die.replaced, dropped: die.dropped, ignored: die.stray, extra: die.extra };
+  return Object.keys(applies).find((note) => applies[note]) ?? (die.seen && wasSeenAs(die));
+}
+
+function markOn(die, decides) {
+  if (!counts(die)) return null;
+  return die.rethrow ? "repeat" : die.extra ? "impossible" : die.question || !die.sure ? "unsure" : decides ? "success" : null;
+}
+
 export function labelledDie(roll, die, face, onTap) {
-  const decides = die.deciding && !roll.dice.every((each) => each.deciding);
-  const mark = die.extra ? "impossible" : die.question || !die.sure ? "unsure" : decides ? "success" : null;
-  const note = die.rethrow ? "rethrow" : die.extra ? "extra" : die.seen ? wasSeenAs(die) : null;
+  const decides = die.deciding && !roll.dice.every((each) => each.deciding || !counts(each));
+  const [mark, note] = [markOn(die, decides), noteOn(die)];
   const words = [dieName(die), faceOf(die), decides && "deciding", !die.sure && "unsure", note];
   return h(onTap ? "button" : "span",
-    { class: "die", "data-mark": mark, "aria-label": words.filter(Boolean).join(" "), onclick: onTap, role: onTap ? null : "img" },
+    {
+      class: counts(die) ? "die" : "die uncounted",
+      "data-mark": mark,
+      "aria-label": words.filter(Boolean).join(" "),
+      onclick: onTap,
+      role: onTap ? null : "img",
+    },
     face,
     mark && h("span", { class: "mark" }, icon(mark)),
+    roll.ranking.length > 0 && die.owner && h("span", { class: "name owner" }, die.owner),
     h("span", { class: "name" }, dieName(die), face.matches(".close-up") && die.sure && !die.symbols && ` ${faceOf(die)}`),
     die.symbols && die.sure && h("span", { class: "name symbols" }, faceOf(die)),
     note && h("span", { class: "note" }, note));

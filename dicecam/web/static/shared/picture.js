@@ -1,8 +1,10 @@
-// Saving a plot as a picture.
+// Saving a file, and a plot as a picture.
 
 import { h } from "./dom.js";
 
 const SHARPNESS = 2;
+
+export const download = (address, fileName) => h("a", { href: address, download: fileName }).click();
 
 /** Downloads an SVG element as a PNG. It is drawn apart from the page, so it must carry its colours and font as attributes. */
 export async function savePicture(plot, fileName) {
@@ -14,5 +16,5 @@ export async function savePicture(plot, fileName) {
   await image.decode();
   const canvas = h("canvas", { width: SHARPNESS * width, height: SHARPNESS * height });
   canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
-  h("a", { href: canvas.toDataURL("image/png"), download: fileName }).click();
+  download(canvas.toDataURL("image/png"), fileName);
 }

@@ -1,14 +1,13 @@
 import { capitalised, h, region } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
-import { moodOf } from "../../shared/wording.js";
-import { tappableDice } from "../correcting.js";
+import { tappableDice } from "../rolls/correcting.js";
+import { editRoll, undoButton } from "../rolls/editing.js";
+import { smallPrint } from "../rolls/tags.js";
+import { headline, styled } from "../rolls/verdict.js";
 import { apiAddress, pictureAddress, store, update } from "../store.js";
-import { tags, timeOf } from "../tags.js";
-import { typeDice } from "../typing.js";
 import { attempt, button, hint, openDialog, row } from "../widgets.js";
 
 const PAGE_LENGTH = 30;
-const MOST_ROLLS = 1000;
 
 function picture(roll, number) {
   const image = h("img", {
@@ -29,23 +28,29 @@ function proof(roll) {
 }
 
 function entry(roll) {
-  return h("article", { class: `card entry${roll.undone ? " undone" : ""}`, "data-mood": moodOf(roll) },
+  return h("article", styled(roll, "card entry"),
     proof(roll),
     h("div", { class: "stack" },
-      h("div", { class: "meta" }, `Roll ${roll.roll}`, tags(roll), timeOf(roll)),
-      h("h3", {}, icon(moodOf(roll)), h("span", {}, capitalised(roll.headline))),
+      smallPrint(roll),
+      headline(roll),
+      roll.seen_summary && hint(`${capitalised(roll.seen_summary)}.`),
       h("div", { class: "row spread-out" },
         tappableDice(roll),
-        row(
-          button("Add a die", () => typeDice(roll), { kind: "plain" }),
-          button(roll.undone ? "Restore" : "Undo", () => attempt("PATCH", `/rolls/${roll.id}`, { undone: !roll.undone }), { kind: "plain" })))));
+        row(button("Edit…", () => editRoll(roll), { kind: "plain" }), undoButton(roll, { kind: "plain" })))));
 }
 
 function mount(page) {
   let count = PAGE_LENGTH;
+  let firstEver = null;
   async function showMore() {
-    count = Math.min(count + PAGE_LENGTH, MOST_ROLLS);
-    update({ rolls: (await attempt("GET", `/rolls?count=${count}`)) ?? store.rolls });
+    const last = store.rolls.slice(0, count).at(-1);
+    // One more than is shown tells whether the log goes on.
+    const older = await attempt("GET", `/rolls?count=${PAGE_LENGTH + 1}&before=${last.id}`);
+    if (!older) return;
+    if (older.length <= PAGE_LENGTH) firstEver = (older.at(-1) ?? last).id;
+    const kept = store.rolls.slice(0, store.rolls.findIndex(({ id }) => id === last.id) + 1);
+    count = kept.length + PAGE_LENGTH;
+    update({ rolls: [...kept, ...older] });
   }
   const download = (label, name) => h("a", { class: "button", href: apiAddress(`/log.${name}`), download: `dicecam-rolls.${name}` }, label);
   const draw = region(page, (rolls, hasMore) => [
@@ -54,7 +59,10 @@ function mount(page) {
     rolls.map(entry),
     hasMore && button("Show more", showMore),
   ]);
-  return (inView) => inView && draw(store.rolls.slice(0, count), store.rolls.length >= count && count < MOST_ROLLS, store.token);
+  return (inView) => {
+    const shown = store.rolls.slice(0, count);
+    if (inView) draw(shown, shown.length >= PAGE_LENGTH && shown.at(-1).id !== firstEver, store.token);
+  };
 }
 
 export default { id: "history", label: "History", icon: icon("history"), mount };

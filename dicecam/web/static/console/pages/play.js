@@ -1,92 +1,69 @@
 import { capitalised, h, region } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
-import { moodOf, wordsOf } from "../../shared/wording.js";
 import { liveCamera } from "../camera.js";
-import { question, tappableDice } from "../correcting.js";
-import { declareRoll } from "../declaring.js";
-import { poolAndOdds } from "../odds.js";
-import { canSpeak, isSpeaking, toggleSpeech } from "../speech.js";
-import { onRoll, store } from "../store.js";
-import { tags, timeOf } from "../tags.js";
-import { typeDice } from "../typing.js";
-import { attempt, button, hint, row } from "../widgets.js";
+import { controls, turnBar } from "../play/controls.js";
+import { cameraNotes } from "../play/camera_notes.js";
+import { latestRoll } from "../play/latest.js";
+import { changeDeclaration } from "../rolls/declaring.js";
+import { editRoll } from "../rolls/editing.js";
+import { likelyNames } from "../rolls/naming.js";
+import { poolAndOdds } from "../rolls/odds.js";
+import { diceInQuestion } from "../rolls/questions.js";
+import { rollBefore } from "../rolls/regrouping.js";
+import { tags, timeOf } from "../rolls/tags.js";
+import { moodOf, styled } from "../rolls/verdict.js";
+import { fetched, onRoll, store } from "../store.js";
+import { act, button, hint, row } from "../widgets.js";
 
-const MOST_QUESTIONS = 3;
 const EARLIER_ROLLS = 5;
 
-const act = (action) => () => attempt("POST", `/do/${action}`);
-
-function verdict(roll) {
-  if (!roll) {
-    return h("div", { class: "card verdict empty", "data-mood": "waiting" },
-      h("h1", {}, icon("play"), h("span", {}, "Throw the dice")),
-      h("p", { class: "detail" }, "The verdict shows here as soon as they stop."));
-  }
-  const { title, detail } = wordsOf(roll);
-  const pressing = roll.dice.filter((die) => die.question || die.rethrow);
-  const asked = roll.undone ? [] : pressing.length ? pressing : roll.dice.filter((die) => !die.sure).slice(0, 1);
-  return h("div", { class: `card verdict${roll.undone ? " undone" : ""}`, "data-mood": moodOf(roll) },
-    h("div", { class: "meta" }, `Roll ${roll.roll}`, roll.who && h("b", {}, roll.who), tags(roll), timeOf(roll)),
-    h("h1", { style: { "--letters": title.length } }, icon(moodOf(roll)), h("span", {}, title)),
-    detail && !(roll.state === "unsure" && asked.length) && h("p", { class: "detail" }, detail),
-    tappableDice(roll),
-    [...roll.notes, ...roll.warnings].map((warning) => h("p", { class: "warning" }, capitalised(warning))),
-    asked.slice(0, MOST_QUESTIONS).map((die) => question(roll, die)));
-}
-
-function nextRoll(declared, standing, repeatable) {
+/** Once dice have arrived, the roll itself shows its chance and what it still needs. */
+function upcoming(declared, standing, hasBegun) {
   const shown = declared ?? (Object.keys(standing.odds).length ? standing : null);
-  return [
-    h("h2", {}, declared ? "Declared" : shown ? "Every roll" : "Next roll"),
-    shown ? [h("p", { class: "declared" }, capitalised(shown.title)), poolAndOdds(shown)]
-      : hint(standing.declaration.one_set ? "With one set, declare the pool before you throw." : "Just throw, or declare the roll first to see its odds."),
-    row(
-      button(declared ? "Change" : "Declare a roll", declareRoll, { kind: declared ? "" : "primary" }),
-      declared ? button("Cancel", act("cancel")) : repeatable && button("Repeat", act("repeat"), { title: repeatable })),
-    !declared && repeatable && hint(`Last declared: ${repeatable}`),
-  ];
-}
-
-function controls(paused, holding, speaking, canUndo) {
-  return [
-    button("Undo", act("undo"), { symbol: "undo", disabled: !canUndo }),
-    paused ? button("Resume", act("resume"), { symbol: "resume", kind: "on" }) : button("Pause", act("pause"), { symbol: "pause" }),
-    holding ? button("Reveal", act("reveal"), { symbol: "reveal", kind: "on" })
-      : button("Hold", act("hold"), { symbol: "hold", title: "Keep the next rolls off the stream until you reveal them" }),
-    button("Type", () => typeDice(), { symbol: "type" }),
-    canSpeak && button("Speak", toggleSpeech, { symbol: "speak", kind: speaking ? "on" : "", "aria-pressed": speaking }),
-  ];
+  if (!shown) return standing.declaration.one_set && hint("With one set, declare the pool before you throw.");
+  return h("div", { class: "card" },
+    h("div", { class: "row spread-out" },
+      h("div", {}, h("h2", {}, declared ? "Declared" : "Every roll"), h("p", { class: "declared" }, capitalised(shown.title))),
+      declared && row(button("Change", changeDeclaration), button("Cancel", act("cancel")))),
+    !hasBegun && poolAndOdds(shown));
 }
 
 const earlier = (rolls) =>
   rolls.map((roll) =>
-    h("a", { href: "#history", class: roll.undone ? "undone" : "", "data-mood": moodOf(roll) },
-      icon(moodOf(roll)), h("span", {}, capitalised(roll.headline)), tags(roll), timeOf(roll)));
+    h("button", { ...styled(roll, "line"), onclick: () => editRoll(roll), "aria-label": `Roll ${roll.roll}: ${roll.headline}` },
+      icon(moodOf(roll)), h("span", { class: "words" }, capitalised(roll.headline)), tags(roll), timeOf(roll)));
 
 function mount(page) {
   const camera = liveCamera();
-  const parts = {
-    verdict: h("section", { id: "verdict", "aria-live": "polite" }),
-    next: h("section", { id: "next", class: "card" }),
-    controls: h("div", { id: "controls" }),
-    earlier: h("div", { id: "earlier" }),
-  };
-  page.append(h("div", { class: "column" }, camera.element, parts.controls, parts.earlier), h("div", { class: "column" }, parts.verdict, parts.next));
-  const drawVerdict = region(parts.verdict, verdict);
-  const drawNext = region(parts.next, nextRoll);
+  const parts = Object.fromEntries(["verdict", "upcoming", "camera-notes", "turns", "controls", "earlier"].map((id) => [id, h("div", { id })]));
+  parts.verdict.setAttribute("aria-live", "polite");
+  page.append(
+    h("div", { class: "column" }, camera.element, h("div", { id: "dock" }, parts.turns, parts.controls), parts["camera-notes"]),
+    h("div", { class: "column" }, parts.upcoming, parts.verdict, parts.earlier));
+  const drawVerdict = region(parts.verdict, latestRoll);
+  const drawUpcoming = region(parts.upcoming, upcoming);
+  const drawTurns = region(parts.turns, turnBar);
   const drawControls = region(parts.controls, controls);
   const drawEarlier = region(parts.earlier, earlier);
-  // On a phone, declaring leaves the verdict scrolled out of sight.
+  const drawCameraNotes = region(parts["camera-notes"], cameraNotes);
+  const [namesOf, descriptionOf] = [likelyNames(), fetched("POST")];
   onRoll((roll, before) => before || page.hidden || scrollTo({ top: 0, behavior: "smooth" }));
+
   return (inView) => {
     const { table, rolls } = store;
     camera.refresh(inView);
+    if (page.hidden) return;
+    const shown = rolls.filter((roll) => !roll.joined_to);
+    const hasBegun = shown[0]?.id === table.in_play && shown[0].state !== "decided";
     // A roll that was left waiting would seem to be the one that has just been declared.
-    const abandoned = table.declared && !table.in_play && rolls[0]?.state === "waiting";
-    const [current, ...past] = abandoned ? [null, ...rolls] : rolls;
-    drawVerdict(current, table.in_play);
-    drawNext(table.declared, table.standing, table.repeatable);
-    drawControls(table.paused, table.holding, isSpeaking(), rolls.some((roll) => !roll.undone));
+    const abandoned = table.declared && !hasBegun && shown[0]?.state === "waiting";
+    const [latest, ...past] = abandoned ? [null, ...shown] : shown;
+    const entry = latest && diceInQuestion(latest).length > 0 && descriptionOf("/odds", latest.declaration)?.entry;
+    drawVerdict(latest, { names: namesOf(latest), before: latest && rollBefore(latest), entry }, table.in_play);
+    drawUpcoming(table.declared, table.standing, hasBegun);
+    drawTurns(table.turn_order);
+    drawControls({ paused: table.paused, holding: table.holding, repeatable: table.repeatable, canUndo: rolls.some((roll) => !roll.undone) });
+    drawCameraNotes([...table.notes, ...(table.camera.advice ?? []).map(({ words }) => words)], table.status.pose?.summary);
     drawEarlier(past.slice(0, EARLIER_ROLLS));
   };
 }

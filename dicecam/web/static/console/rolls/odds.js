@@ -1,26 +1,26 @@
 // A declared roll: the dice to throw, and their odds.
 
-import { dieName, drawnDie } from "../shared/dice.js";
-import { capitalised, h } from "../shared/dom.js";
-import { icon } from "../shared/icons.js";
-import { hint } from "./widgets.js";
+import { chanceOf } from "../../shared/chance.js";
+import { dieName, drawnDie } from "../../shared/dice.js";
+import { capitalised, h } from "../../shared/dom.js";
+import { icon } from "../../shared/icons.js";
+import { hint } from "../widgets.js";
 
 const OUTCOMES = ["critical-success", "success", "failure", "critical-failure"];
-
-function chanceOf(fraction) {
-  const [ways, all = 1] = fraction.split("/").map(Number);
-  return ways / all;
-}
 
 function percent(chance) {
   if (chance > 0 && chance < 0.0005) return "<0.1%";
   return chance < 1 && chance > 0.9995 ? ">99.9%" : `${(100 * chance).toFixed(1)}%`;
 }
 
+const bar = (shares) => h("div", { class: "odds-bar" }, shares.map(([outcome, share]) => h("i", { "data-mood": outcome, style: { "flex-grow": share } })));
+
+export const chanceBar = (fraction) => bar([["success", chanceOf(fraction)], ["failure", 1 - chanceOf(fraction)]]);
+
 function outcomeOdds(odds) {
   const outcomes = OUTCOMES.filter((outcome) => outcome in odds);
   return [
-    h("div", { class: "odds-bar" }, outcomes.map((outcome) => h("i", { "data-mood": outcome, style: { "flex-grow": chanceOf(odds[outcome]) } }))),
+    bar(outcomes.map((outcome) => [outcome, chanceOf(odds[outcome])])),
     h("ul", { class: "odds" }, outcomes.map((outcome) =>
       h("li", { "data-mood": outcome, title: odds[outcome] }, icon(outcome), h("b", {}, percent(chanceOf(odds[outcome]))), outcome.replace("-", " ")))),
   ];
@@ -37,20 +37,21 @@ function totalOdds(odds) {
   ];
 }
 
-function anyOdds({ odds, declaration }) {
+function anyOdds({ odds }) {
   const names = Object.keys(odds);
   if (!names.length) return null;
-  if (declaration.rules === "turn-order") return hint(`Each of the ${names.length} orders: ${percent(chanceOf(odds[names[0]]))}.`);
-  return OUTCOMES.includes(names[0]) ? outcomeOdds(odds) : totalOdds(odds);
+  if (OUTCOMES.includes(names[0])) return outcomeOdds(odds);
+  if (names.every((name) => Number.isInteger(Number(name)))) return totalOdds(odds);
+  return new Set(Object.values(odds)).size === 1 && hint(`Each of the ${names.length} orders: ${percent(chanceOf(odds[names[0]]))}.`);
 }
+
+export const poolDice = (pool) =>
+  h("div", { class: "dice" }, pool.map((dice) => h("span", { class: "die" }, drawnDie(dice, `×${dice.count}`), h("span", { class: "name" }, dieName(dice)))));
 
 export function poolAndOdds(described) {
   const { pool, pool_words: words, assumption, warnings } = described;
   return h("div", { class: "pool stack" },
-    h("div", { class: "row" },
-      h("div", { class: "dice" }, pool.map((dice) =>
-        h("span", { class: "die" }, drawnDie(dice, `×${dice.count}`), h("span", { class: "name" }, dieName(dice))))),
-      h("p", { class: "pool-words" }, `Roll ${words}`)),
+    h("div", { class: "row" }, poolDice(pool), h("p", { class: "pool-words" }, `Roll ${words}`)),
     anyOdds(described),
     assumption && hint(`${capitalised(assumption)}.`),
     warnings.map((warning) => h("p", { class: "warning" }, `${capitalised(warning)}.`)));

@@ -1,0 +1,1 @@
+"""The evening in review: each player's rolls, criticals and luck."""

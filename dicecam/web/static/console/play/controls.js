@@ -1,0 +1,38 @@
+// What is pressed most in play. On a phone it stays at the foot of the screen, under the thumb.
+
+import { h } from "../../shared/dom.js";
+import { declareRoll } from "../rolls/declaring.js";
+import { typeDice } from "../rolls/typing.js";
+import { store } from "../store.js";
+import { act, attempt, button, openLiveDialog } from "../widgets.js";
+import { turnList } from "./turn_order.js";
+
+export function controls({ paused, holding, repeatable, canUndo }) {
+  return [
+    button("Undo", act("undo"), { symbol: "undo", disabled: !canUndo }),
+    paused ? button("Resume", act("resume"), { symbol: "resume", kind: "on" }) : button("Pause", act("pause"), { symbol: "pause" }),
+    holding ? button("Reveal", act("reveal"), { symbol: "reveal", kind: "on" })
+      : button("Hold", act("hold"), { symbol: "hold", title: "Keep the next rolls off the stream until you reveal them" }),
+    button("Type", () => typeDice(), { symbol: "type" }),
+    button("Repeat", act("repeat"), { symbol: "repeat", disabled: !repeatable, title: repeatable }),
+    button("Declare", declareRoll, { symbol: "name", kind: "primary" }),
+  ];
+}
+
+const giveTurn = (place) => attempt("POST", `/do/turn?place=${place}`);
+
+function openTurnOrder() {
+  openLiveDialog("Turn order", () => [store.table.turn_order], (close, order) => order && [
+    turnList(order, giveTurn),
+    h("div", { class: "actions" },
+      button("Previous", act("previous"), { symbol: "previous" }),
+      button("Next", act("next"), { symbol: "next" }),
+      button("End the order", async () => (await act("clear-order")()) && close(), { symbol: "failure" })),
+  ]);
+}
+
+export const turnBar = (order) => order && [
+  h("button", { class: "round", onclick: openTurnOrder, title: "Go back, or end the order" }, "Round", h("b", {}, String(order.round))),
+  turnList(order, giveTurn),
+  button("Next", act("next"), { kind: "primary" }),
+];

@@ -1,0 +1,55 @@
+// One roll in a sheet, with everything that can still be done to it. Each tap takes effect at once.
+
+import { h } from "../../shared/dom.js";
+import { tappableDice } from "./correcting.js";
+import { fetched, store } from "../store.js";
+import { attempt, button, openLiveDialog } from "../widgets.js";
+import { describeRoll, nameRoll } from "./declaring.js";
+import { drawControl } from "./form.js";
+import { labelled, likelyNames, nameButtons, rollerChips } from "./naming.js";
+import { chooseDiceToSplit, join, rollBefore } from "./regrouping.js";
+import { reportMisread } from "./reporting.js";
+import { typeDice } from "./typing.js";
+import { headline, remarks, styled } from "./verdict.js";
+
+export const undoButton = (roll, options) =>
+  button(roll.undone ? "Restore" : "Undo", () => attempt("PATCH", `/rolls/${roll.id}`, { undone: !roll.undone }), options);
+
+function modifiers(roll, form) {
+  async function change(name, value) {
+    const changed = await attempt("POST", "/form", { ...form.values, [name]: value });
+    if (changed?.fields) await nameRoll(roll, changed.fields);
+  }
+  const controls = form?.fields ? form.controls.filter((control) => control.modifier && control.type !== "text") : [];
+  return h("div", { class: "choosing" }, controls.map((control) => drawControl(control, (value) => change(control.name, value))));
+}
+
+function actions(roll, before, close) {
+  return h("div", { class: "actions" },
+    button("Add a die", () => typeDice(roll), { symbol: "add" }),
+    roll.dice.length > 1 && button("Split dice off", () => (close(), chooseDiceToSplit(roll)), { symbol: "split" }),
+    before && button(`Add to roll ${before.roll}`, async () => (await join(roll)) && close(), { symbol: "join" }),
+    roll.pictures.length > 0 && button("Report a misread", () => reportMisread(roll), { symbol: "report" }),
+    undoButton(roll, { symbol: "undo" }));
+}
+
+function sheet(close, roll, names, form, players, before) {
+  const summary = h("div", styled(roll, "stack summary"), headline(roll), tappableDice(roll), remarks(roll));
+  if (roll.undone) return [summary, undoButton(roll, { symbol: "undo" })];
+  return [
+    summary,
+    rollerChips(roll, players),
+    labelled("What for", nameButtons(roll, names), button("Something else…", () => describeRoll(roll), { kind: "name" })),
+    modifiers(roll, form),
+    actions(roll, before, close),
+  ];
+}
+
+export function editRoll(opened) {
+  const [namesOf, formOf] = [likelyNames(), fetched("POST")];
+  function data() {
+    const roll = store.rolls.find(({ id }) => id === opened.id) ?? opened;
+    return [roll, namesOf(roll), formOf("/form", roll.declaration), store.table.players, rollBefore(roll)];
+  }
+  openLiveDialog(`Roll ${opened.roll}`, data, sheet);
+}

@@ -1,0 +1,36 @@
+// A roll's verdict, in large words and in one line.
+
+import { capitalised, h } from "../../shared/dom.js";
+import { icon } from "../../shared/icons.js";
+import { chanceBar } from "./odds.js";
+import { smallPrint } from "./tags.js";
+
+/** The name of the roll's icon and style. */
+export const moodOf = (roll) => roll.outcome ?? roll.certain ?? roll.state;
+
+export const styled = (roll, kind) => ({ class: `${kind}${roll.undone ? " undone" : ""}`, "data-mood": moodOf(roll) });
+
+const largeWords = (mood, words) => h("h1", { style: { "--letters": words.length } }, icon(mood), h("span", {}, capitalised(words)));
+
+export const headline = (roll) => h("h3", { class: "headline" }, icon(moodOf(roll)), h("span", {}, capitalised(roll.headline)));
+
+export const remarks = (roll) => [...roll.notes, ...roll.warnings].map((remark) => h("p", { class: "warning" }, capitalised(remark)));
+
+/** `more` goes under the words: the dice, and whatever can be done about them. */
+export function verdictCard(roll, ...more) {
+  const { title, story, numbers, aside } = roll.parts;
+  const storyHasTitle = roll.state === "waiting" && story.startsWith(title);
+  return h("div", styled(roll, "card verdict"),
+    smallPrint(roll),
+    largeWords(moodOf(roll), storyHasTitle ? story : title),
+    story && !storyHasTitle && h("p", { class: "story" }, capitalised(story)),
+    numbers && h("p", { class: "detail" }, capitalised(numbers)),
+    (aside || roll.modifiers.length > 0) && h("div", { class: "row" },
+      aside && h("p", { class: "aside" }, capitalised(aside)),
+      roll.modifiers.map((modifier) => h("span", { class: "modifier" }, modifier))),
+    roll.chance && !roll.certain && chanceBar(roll.chance),
+    more);
+}
+
+export const noVerdict = (words) =>
+  h("div", { class: "card verdict empty", "data-mood": "waiting" }, largeWords("play", "Throw the dice"), h("p", { class: "detail" }, words));
