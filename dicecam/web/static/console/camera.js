@@ -1,8 +1,8 @@
 // The live picture, with each die outlined and labelled.
 
-import { dieName, faceText } from "../shared/dice.js";
+import { counts, dieName, faceOf } from "../shared/dice.js";
 import { h, region } from "../shared/dom.js";
-import { editDie } from "./correcting.js";
+import { editDie } from "./rolls/correcting.js";
 import { apiAddress, store } from "./store.js";
 
 /** Gives the element and the function that keeps it up to date. It streams only while in view. */
@@ -37,8 +37,8 @@ function placed([left, top, right, bottom], [width, height]) {
 
 function outline(seen, roll, size) {
   const die = roll?.dice.find((each) => each.id === seen.id);
-  const kind = !die ? "spare" : !die.sure || die.extra ? "unsure" : die.deciding ? "deciding" : "counted";
-  const value = `${faceText(seen.shape, seen.value)}${seen.sure ? "" : "?"}`;
+  const kind = !die || !counts(die) ? "spare" : !die.sure || die.extra ? "unsure" : die.deciding ? "deciding" : "counted";
+  const value = `${faceOf(seen)}${seen.sure || faceOf(seen) === "?" ? "" : "?"}`;
   return h("button",
     { class: "outline", "data-kind": kind, style: placed(seen.box, size), disabled: !die, "aria-label": `Outline of ${dieName(die ?? seen)} ${value}`, onclick: () => editDie(roll, die) },
     h("span", {}, h("small", {}, `${dieName(die ?? seen)} `), value));

@@ -22,15 +22,9 @@ export function update(changes) {
   for (const listener of listeners) listener();
 }
 
-/** Resolves to the answer's JSON, or throws the server's own words. A File is sent as it is. */
-export async function api(method, path, body) {
+async function request(method, path, body, moreHeaders) {
   const isJson = body !== undefined && !(body instanceof Blob);
-  const headers = {
-    Authorization: `Bearer ${store.token}`,
-    ...(isJson && { "Content-Type": "application/json" }),
-    // Lets the server tell that the same tap on two phones is one action.
-    ...(store.table && { "Dicecam-Seen": store.table.revision }),
-  };
+  const headers = { Authorization: `Bearer ${store.token}`, ...(isJson && { "Content-Type": "application/json" }), ...moreHeaders };
   const response = await fetch(`/api${path}`, { method, headers, body: isJson ? JSON.stringify(body) : body }).catch(() => {
     throw new Error("dicecam is not answering");
   });
@@ -38,6 +32,16 @@ export async function api(method, path, body) {
   if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status });
   return answer;
 }
+
+/** Resolves to the answer's JSON, or throws the server's own words. A File is sent as it is. */
+export function api(method, path, body) {
+  // The revision lets the server tell that the same tap on two phones is one action.
+  const revision = store.table?.revision;
+  return request(method, path, body, revision && { "Dicecam-Seen": revision });
+}
+
+/** Like `api`, for a question that changes nothing. With a body it is a POST. */
+export const query = (path, body) => request(body ? "POST" : "GET", path, body);
 
 export const apiAddress = (path, parameters) => address(`/api${path}`, store.token, parameters);
 export const pictureAddress = (roll, number) => apiAddress(`/rolls/${roll.id}/pictures/${number}`);
@@ -52,8 +56,8 @@ export function fetched(method = "GET") {
   return (path, version) => {
     const key = JSON.stringify([path, version]);
     if (key !== latest.key && store.connected) {
-      const request = (latest = { key, path, answer: path === latest.path ? latest.answer : null });
-      api(method, path, method === "POST" ? version : undefined).then((answer) => ((request.answer = answer), update({})), () => (request.key = null));
+      const asked = (latest = { key, path, answer: path === latest.path ? latest.answer : null });
+      request(method, path, method === "POST" ? version : undefined).then((answer) => ((asked.answer = answer), update({})), () => (asked.key = null));
     }
     return path === latest.path ? latest.answer : null;
   };

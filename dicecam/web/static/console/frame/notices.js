@@ -13,6 +13,9 @@ const drawProblems = region(document.querySelector("#problems"), (problems) =>
     h("div", { class: "problem" }, h("p", {}, problem),
       button("", () => (dismissed.push(problem), drawNotices()), { symbol: "failure", kind: "plain", "aria-label": "Dismiss" }))));
 
+const drawDemo = region(document.querySelector("#demo"), (isDemo, note) =>
+  isDemo && h("p", { class: "banner" }, h("b", {}, "This is a recording of rendered dice, not your camera. "), note && `${capitalised(note)}.`));
+
 // A player's page is told nothing of the camera or of dicecam's own problems.
 function status({ connected, table }) {
   if (!connected) return ["bad", "Not connected"];
@@ -30,6 +33,7 @@ function problems({ connected, refusal, table }) {
 
 export function drawNotices() {
   drawStatus(...status(store));
+  drawDemo(store.table?.status?.demo, store.table?.camera?.note);
   const present = problems(store);
   // One that is put right and then returns is news again.
   dismissed = dismissed.filter((problem) => present.includes(problem));

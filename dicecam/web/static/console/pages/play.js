@@ -63,7 +63,7 @@ function mount(page) {
     drawUpcoming(table.declared, table.standing, hasBegun);
     drawTurns(table.turn_order);
     drawControls({ paused: table.paused, holding: table.holding, repeatable: table.repeatable, canUndo: rolls.some((roll) => !roll.undone) });
-    drawCameraNotes([...table.notes, ...(table.camera.advice ?? []).map(({ words }) => words)], table.status.pose?.summary);
+    drawCameraNotes([...table.notes, ...(table.camera.advice ?? []).map(({ words }) => words)], [table.status.pose?.summary, !table.status.demo && table.camera.note]);
     drawEarlier(past.slice(0, EARLIER_ROLLS));
   };
 }

@@ -4,5 +4,5 @@ import { capitalised, h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
 import { hint } from "../widgets.js";
 
-export const cameraNotes = (remarks, pose) =>
-  [remarks.map((words) => h("p", { class: "advice" }, icon("advice"), capitalised(words))), pose && hint(capitalised(pose))];
+export const cameraNotes = (remarks, facts) =>
+  [remarks.map((words) => h("p", { class: "advice" }, icon("advice"), capitalised(words))), facts.filter(Boolean).map((fact) => hint(capitalised(fact)))];

@@ -1,7 +1,7 @@
 // Saying what a roll is for: before the throw, or afterwards.
 
 import { capitalised, h } from "../../shared/dom.js";
-import { api, store } from "../store.js";
+import { query, store } from "../store.js";
 import { attempt, button, form, hint, openDialog } from "../widgets.js";
 import { declarationForm } from "./form.js";
 import { poolAndOdds } from "./odds.js";
@@ -22,7 +22,7 @@ function openForm({ title, confirm, values, send, onForm }) {
     submit.disabled = !current.fields;
     if (!current.error) onForm?.(current);
     const shown = current.error ? refusal(current.error)
-      : current.fields ? await api("POST", "/odds", current.fields).then(poolAndOdds, (error) => refusal(error.message))
+      : current.fields ? await query("/odds", current.fields).then(poolAndOdds, (error) => refusal(error.message))
       : hint("The dice to roll and their odds will show here.");
     if (latest === current) preview.replaceChildren(shown);
   }

@@ -1,7 +1,7 @@
 // A declaration's form. The rules supply its controls, and supply them again after each change.
 
 import { h, region } from "../../shared/dom.js";
-import { api } from "../store.js";
+import { query } from "../store.js";
 import { chips, field, stepper, toggle } from "../widgets.js";
 
 const pairs = (options) => options.map(({ value, label }) => [value, label]);
@@ -26,25 +26,46 @@ const CONTROLS = {
 
 export const drawControl = (control, set) => CONTROLS[control.type](control, set);
 
+/** Gives the function that draws controls. The box being typed in is never touched, or it would lose its cursor and a phone's keyboard. */
+function controlsIn(element, set) {
+  const slots = new Map();
+  function slotFor({ name, label }) {
+    const key = `${name} ${label}`;
+    if (!slots.has(key)) {
+      const slot = h("div", { class: "slot" });
+      slots.set(key, { slot, draw: region(slot, (control) => drawControl(control, (value) => set(name, value))) });
+    }
+    return slots.get(key);
+  }
+  return (controls) => {
+    const wanted = controls.map((control) => slotFor(control).slot);
+    for (const slot of [...element.children]) if (!wanted.includes(slot)) slot.remove();
+    controls.forEach((control, place) => {
+      const { slot, draw } = slotFor(control);
+      if (element.children[place] !== slot) element.insertBefore(slot, element.children[place] ?? null);
+      const box = control.type === "text" && slot.querySelector("input");
+      if (!box) draw(control);
+      else if (box !== document.activeElement) box.value = control.value ?? "";
+    });
+  };
+}
+
 /**
  * `onForm` gets each form that the rules give, or their refusal as `{ error }`.
  * `settled()` resolves to the declaration's fields once the last change has been answered.
  */
 export function declarationForm(firstValues, onForm) {
   const element = h("div", { class: "choosing" });
-  let values, controls, answer;
-  const change = (name) => (value) => (answer = ask({ ...values, [name]: value }));
-  const draw = region(element, () => controls.map((control) => drawControl(control, change(control.name))));
+  let values, answer;
+  const draw = controlsIn(element, (name, value) => (answer = ask({ ...values, [name]: value })));
 
   async function ask(wanted) {
     values = wanted;
-    const form = await api("POST", "/form", wanted).catch((error) => ({ error: error.message }));
+    const form = await query("/form", wanted).catch((error) => ({ error: error.message }));
     if (values !== wanted) return form;
     if (!form.error) {
-      ({ values, controls } = form);
-      // The box being typed in already shows its text, and redrawing it would close a phone's keyboard.
-      const typingIn = document.activeElement.matches("input:not([type])") && document.activeElement.dataset.key;
-      draw(controls.map((control) => (control.type === "text" && control.name === typingIn ? control.name : control)));
+      values = form.values;
+      draw(form.controls);
     }
     onForm(form);
     return form;

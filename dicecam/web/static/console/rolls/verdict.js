@@ -1,7 +1,8 @@
 // A roll's verdict, in large words and in one line.
 
-import { capitalised, h } from "../../shared/dom.js";
+import { capitalised, h, svg } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
+import { drawnSymbols } from "../../shared/symbols.js";
 import { chanceBar } from "./odds.js";
 import { smallPrint } from "./tags.js";
 
@@ -16,6 +17,12 @@ export const headline = (roll) => h("h3", { class: "headline" }, icon(moodOf(rol
 
 export const remarks = (roll) => [...roll.notes, ...roll.warnings].map((remark) => h("p", { class: "warning" }, capitalised(remark)));
 
+function symbolCounts(symbols) {
+  const counted = Object.entries(symbols).map(([name, count]) =>
+    h("li", {}, svg("svg", { viewBox: "0 0 100 100", "aria-hidden": true }, drawnSymbols([name], 50, 90)), h("b", {}, String(count)), ` ${name}`));
+  return counted.length > 0 && h("ul", { class: "symbol-counts", "aria-label": "Symbols" }, counted);
+}
+
 /** `more` goes under the words: the dice, and whatever can be done about them. */
 export function verdictCard(roll, ...more) {
   const { title, story, numbers, aside } = roll.parts;
@@ -25,6 +32,7 @@ export function verdictCard(roll, ...more) {
     largeWords(moodOf(roll), storyHasTitle ? story : title),
     story && !storyHasTitle && h("p", { class: "story" }, capitalised(story)),
     numbers && h("p", { class: "detail" }, capitalised(numbers)),
+    symbolCounts(roll.symbols),
     (aside || roll.modifiers.length > 0) && h("div", { class: "row" },
       aside && h("p", { class: "aside" }, capitalised(aside)),
       roll.modifiers.map((modifier) => h("span", { class: "modifier" }, modifier))),
