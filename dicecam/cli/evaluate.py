@@ -8,6 +8,7 @@ import typer
 from dicecam.cli.output import JsonFlag, columns, complain, report
 from dicecam.cli.read import SameCameraFlag, way_of_reading
 from dicecam.cli.table_options import SetOption
+from dicecam.errors import DicecamError
 
 app = typer.Typer()
 
@@ -47,6 +48,8 @@ def evaluate_folder(
 
     dice_set = load_set(set_name)
     reader = dice_set.reader()
+    if weights and dice_set.is_taught:
+        raise DicecamError("--weights cannot go with a taught set, which is fitted to the shipped weights")
     if weights:
         reader.networks = Networks(weights)
     evaluation = evaluate(

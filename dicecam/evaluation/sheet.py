@@ -5,7 +5,7 @@ import numpy as np
 
 from dicecam.evaluation.scoring import Comparison
 from dicecam.picture import Picture
-from dicecam.vision.draw import describe, write_label
+from dicecam.vision.draw import caption, describe, write_label
 from dicecam.vision.patches import cut_crop
 
 _TILE, _CAPTION, _COLUMNS = 160, 16, 10
@@ -23,11 +23,7 @@ def tile(picture: Picture, name: str, comparison: Comparison) -> Picture:
     inside = np.clip(box, 0, np.array(picture.shape[1::-1] * 2) - 1).tolist()
     drawn = np.zeros((_TILE + 3 * _CAPTION, _TILE, 3), np.uint8)
     drawn[:_TILE] = cv2.resize(cut_crop(picture, inside), (_TILE, _TILE))
-    truth = (
-        " ".join(str(word) for word in (label.colour, label.shape, label.value) if word is not None)
-        if label
-        else "no die"
-    )
+    truth = caption(label.colour, label.shape, label.shown) if label else "no die"
     paint = _WRONG_AND_SURE if comparison.confident_error else _ASKED if comparison.right else _WRONG
     lines = [
         (f"{name[-12:]} {truth}", _PLAIN),

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import cv2
 
-from dicecam.dice import Reading
+from dicecam.dice import Face, Reading, face_words
 from dicecam.picture import Picture
 
 _SURE, _UNSURE, _INK = (120, 230, 90), (40, 190, 255), (20, 20, 20)
@@ -25,8 +25,11 @@ def annotate(picture: Picture, readings: Iterable[Reading]) -> Picture:
 
 
 def describe(reading: Reading) -> str:
-    words = (reading.colour, reading.shape, reading.value)
-    return " ".join(str(word) for word in words if word is not None) + ("" if reading.sure else "?")
+    return caption(reading.colour, reading.shape, reading.face) + ("" if reading.sure else "?")
+
+
+def caption(colour: str | None, shape: str | None, face: Face | None) -> str:
+    return " ".join(filter(None, (colour, shape, None if face is None else face_words(face))))
 
 
 def write_label(

@@ -1,5 +1,6 @@
 """What a reader learns from play, on renders whose truth is known."""
 
+import json
 from dataclasses import replace
 from functools import cache
 
@@ -162,3 +163,16 @@ def test_the_faces_beside_the_top_settle_it_once_they_are_known():
     unaided = weigh(die.sighting, die.stance).answers()
     assert die.reading.value == 14
     assert 1 - die.answers.max() < 0.2 * (1 - unaided[die.answers.argmax()])
+
+
+def test_same_camera_reads_each_picture_with_what_the_earlier_ones_taught(cli, tmp_path):
+    for index in range(8):
+        cv2.imwrite(str(tmp_path / f"{index}.png"), lone_d20(index))
+    with (tmp_path / "labels.jsonl").open("w") as labels:
+        for index in range(8):
+            print(json.dumps({"image": f"{index}.png", "dice": [{"value": VALUES[index]}]}), file=labels)
+    late = [each["dice"][0] for each in cli("read", tmp_path, "--same-camera", "--json").records[4:]]
+    assert [(die["value"], die["sure"]) for die in late] == [(value, True) for value in VALUES[4:8]]
+    alone, learning = (cli("eval", tmp_path, *flag, "--json").record for flag in ([], ["--same-camera"]))
+    assert learning["sure"] > alone["sure"]
+    assert learning["confident_error_count"] == alone["confident_error_count"] == 0
