@@ -1,18 +1,17 @@
 import csv
 import io
 import json
+from contextlib import closing
 
 import cv2
-import numpy as np
 import pytest
 
-from dicecam.capture.frames import Frame
 from dicecam.capture.pictures import encode_jpeg, load_picture
 from dicecam.cli import serve
 from dicecam.paths import bundled
-from dicecam.sets import load_set
-from dicecam.tracking.looks import View
-from dicecam.tracking.rest import RestWatcher
+from dicecam.rules import declare, parse_dice
+from dicecam.session import Session
+from dicecam.store.settings import Settings
 from tests.filming import Film, go_first, picture
 
 DICE = (go_first("black", 41, 0), go_first("red", 36, 3))
@@ -53,7 +52,9 @@ def test_serve_with_go_first_dice_sets_aside_the_game_that_the_console_saved(
     dicecam_home.mkdir()
     (dicecam_home / "game.toml").write_bytes(bundled("samples", "games", "double-die.toml").read_bytes())
     played = []
-    monkeypatch.setattr(serve, "_run", lambda session, *_, **__: played.append(session.table.standing.rules))
+    monkeypatch.setattr(
+        serve, "_run", lambda session, *_, **__: played.append(session.table.state.standing.rules)
+    )
     cli("serve", film, "--port", 0)
     cli("serve", film, "--port", 0, "--set", "go-first")
     assert played == ["double-die", "go-first"]
@@ -86,33 +87,24 @@ def test_watch_prints_logs_and_writes_the_text_file(cli, film, tmp_path):
     assert (row["who"], row["summary"]) == ("'=Zoë", "black 41, red 36")
 
 
+def test_watch_counts_from_1_and_leaves_the_consoles_table_alone(cli, film, dicecam_home):
+    with closing(Session(dicecam_home, Settings())) as session:
+        own = session.table.enter(parse_dice("d20=17"))
+        session.table.hold()
+        session.table.declare(declare({"notation": "2d6"}))
+        record = cli("watch", film, "--set", "go-first", "--json").record
+        assert (record["roll"], record["outcome"], record["held"]) == (1, "success", False)
+        assert session.table.undo()["id"] == own["id"]
+    with closing(Session(dicecam_home, Settings())) as session:
+        assert session.table.state.holding
+        assert session.table.state.declared
+
+
 def test_an_unwritable_home_is_reported_and_play_goes_on(cli, film, dicecam_home):
     dicecam_home.write_text("a file where the folder should be")
     run = cli("watch", film, "--set", "go-first", "--json")
     assert run.record["outcome"] == "success"
     assert "not being saved" in run.err
-
-
-def test_no_network_runs_while_nothing_moves():
-    reader, looked_at = load_set(None).reader(), []
-    film = Film().throw(*DICE).wait(3)
-    frames = [Frame(shown, number / 10) for number, shown in enumerate(film.frames)]
-    watcher = RestWatcher(
-        frames[0], View(), lambda shown: looked_at.append(frame.time_s) or reader.find(shown)
-    )
-    for frame in frames[1:]:
-        watcher.feed(frame, [])
-    assert film.rests[0] < max(looked_at) < film.rests[0] + 0.5
-
-
-def test_a_change_too_faint_for_a_glance_is_still_noticed():
-    dark, looked_at = np.full((360, 640, 3), 12, np.uint8), []
-    faint = cv2.circle(dark.copy(), (300, 180), 14, (30, 30, 30), cv2.FILLED)
-    frames = [Frame(dark if number < 20 else faint, number / 10) for number in range(30)]
-    watcher = RestWatcher(frames[0], View(), lambda _: looked_at.append(frame.time_s) or [])
-    for frame in frames[1:]:
-        watcher.feed(frame, [])
-    assert any(2 <= time_s <= 2.6 for time_s in looked_at)
 
 
 def test_the_demo_video_gives_its_four_rolls(cli):

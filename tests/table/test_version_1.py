@@ -1,13 +1,15 @@
 """The first release's settings and roll log. Never write them again: every release must open them."""
 
+import json
 import shutil
+import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
-from dicecam.table.table import Table
 
 from dicecam.rules import declare, parse_dice
+from dicecam.session.table import Table
 from dicecam.store.log import RollLog
 from dicecam.store.settings import Settings, load_settings
 from dicecam.table.roll import Roll
@@ -59,8 +61,33 @@ def test_its_rolls_are_judged_as_they_were_and_keep_every_field(log):
         assert again["dice"][0].keys() >= record["dice"][0].keys()
 
 
-def test_play_goes_on_in_it(log):
-    table = Table(declare({}), log)
+def test_reading_it_gives_all_that_was_written_and_leaves_the_file_alone(log):
+    with closing(sqlite3.connect(log.path)) as database:
+        written = [
+            json.loads(text) for (text,) in database.execute("SELECT record FROM rolls ORDER BY place")
+        ]
+    for old, new in zip(written, log.records(), strict=True):
+        assert holds(new, old)
+    assert [record["origin"] for record in log.records()] == ["corrected", "typed", "typed", "typed"]
+    assert log.path.read_bytes() == (VERSION_1 / "rolls.sqlite").read_bytes()
+
+
+def test_play_goes_on_in_it_with_its_hold_and_its_numbers(log):
+    before, dice = list(log.records()), log.dice_of_shape("d12")
+    table = Table(declare({}), log, lasts=True)
+    assert table.enter(parse_dice("d6=2"))["held"]
+    with closing(RollLog()) as migrated:
+        assert (list(migrated.records())[:4], migrated.dice_of_shape("d12")) == (before, dice)
+        assert dice
     table.reveal()
-    table.enter(parse_dice("d6=2"))
-    assert [(record["total"], record["held"]) for record in log.records()][3:] == [(22, False), (2, False)]
+    assert [(it["roll"], it["total"], it["held"]) for it in log.records()][3:] == [
+        (4, 22, False),
+        (5, 2, False),
+    ]
+
+
+def holds(new, old):
+    """Whether the new JSON is the old, perhaps with more fields."""
+    if isinstance(old, dict):
+        return all(holds(new[key], value) for key, value in old.items())
+    return len(new) == len(old) and all(map(holds, new, old)) if isinstance(old, list) else new == old

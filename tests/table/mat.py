@@ -1,0 +1,140 @@
+"""A table with a mat on which throws are written out instead of filmed."""
+
+import itertools
+from dataclasses import replace
+
+import numpy as np
+
+from dicecam.dice import Reading
+from dicecam.rules import declare, parse_dice
+from dicecam.session.table import Table
+from dicecam.store.database import IN_MEMORY
+from dicecam.store.log import RollLog
+from dicecam.table import events
+from dicecam.table.players import Player
+from dicecam.tracking.throw import Move, Throw
+
+
+def black(value):
+    return Reading("d12", value, "black")
+
+
+def red(value):
+    return Reading("d12", value, "red")
+
+
+def d(sides, value, colour="white"):
+    return Reading(f"d{sides}", value, colour)
+
+
+class Mat:
+    """Tells a table what a tracker would. Each change on the mat takes half a second."""
+
+    def __init__(self, players=(), **standing):
+        self.log = RollLog(IN_MEMORY)
+        self.announced, self.lying, self._time_s = [], {}, 0
+        self._configuration = events.Configure(declare(standing), tuple(Player(**it) for it in players))
+        self.restart()
+
+    def restart(self):
+        """With no warning to the old table, as after kill -9. Its clock and its tracks start again."""
+        self.table = Table(self._configuration.standing, self.log, lasts=True)
+        self.table.subscribe(self.announced.append)
+        self.table.apply(self._configuration)
+        return self._see_afresh()
+
+    def lose_sight(self):
+        self.table.apply(events.LostSight())
+        return self._see_afresh()
+
+    @property
+    def state(self):
+        return self.table.state
+
+    @property
+    def last(self):
+        return self.announced[-1]
+
+    @property
+    def latest(self):
+        return self.last["roll"], self.last["headline"]
+
+    @property
+    def rolls(self):
+        """Those that stand, oldest first."""
+        return [record for record in self.log.records() if not record["undone"]]
+
+    def told(self, *fields):
+        return [tuple(record[field] for field in ("roll", *fields)) for record in self.rolls]
+
+    def throw(self, *dice, knocking=None):
+        thrown = {next(self._tracks): die for die in dice}
+        return self._tell(thrown, self._moves(knocking or {}, by_hand=False))
+
+    def turn_over(self, die, value):
+        return self._tell({}, self._moves({die: replace(die, value=value)}, by_hand=True))
+
+    def read_again(self, die, better):
+        (move,) = self._moves({die: better}, by_hand=False)
+        return self._tell({}, [], reread={move.track: better})
+
+    def lift(self, *dice):
+        self.lying = {track: die for track, die in self.lying.items() if die not in dice}
+        return self.throw()
+
+    def clear(self):
+        return self.lift(*self.lying.values())
+
+    def wait(self, seconds):
+        self._time_s += seconds
+        return self
+
+    def type(self, dice="", **sides):
+        typed = [die for side, text in {None: dice, **sides}.items() for die in parse_dice(text, side)]
+        self.table.enter(typed)
+        return self
+
+    def declare(self, **fields):
+        return self.do(events.Declare(declare(fields)))
+
+    def name(self, number, **fields):
+        return self.do(events.Name(self.roll(number), declare(fields)))
+
+    def edit(self, number, correction, *arguments, **named):
+        self.table.edit(self.roll(number).id, lambda roll: correction(roll, *arguments, **named))
+        return self
+
+    def undo(self):
+        self.table.undo()
+        return self
+
+    def restore(self, number):
+        return self.do(events.Restore(self.roll(number)))
+
+    def reveal(self):
+        self.table.reveal()
+        return self
+
+    def do(self, event):
+        self.table.apply(event)
+        return self
+
+    def roll(self, number):
+        return self.table.roll(next(it["id"] for it in self.log.records() if it["roll"] == number))
+
+    def _see_afresh(self):
+        self._tracks, self._time_s = itertools.count(1), 0
+        self.lying = {next(self._tracks): die for die in reversed(self.lying.values())}
+        return self
+
+    def _moves(self, changes, by_hand):
+        return [
+            Move(at, die, changes[die], by_hand, False) for at, die in self.lying.items() if die in changes
+        ]
+
+    def _tell(self, thrown, moved, **more):
+        self._time_s += 0.5
+        self.lying = self.lying | thrown | {move.track: move.after for move in moved} | more.get("reread", {})
+        picture = np.full((8, 8, 3), 20 * (len(self.announced) % 12), np.uint8)
+        self.table.take(Throw(picture, self._time_s, (0, 0, 8, 8), thrown, moved, self.lying, **more))
+        return self
