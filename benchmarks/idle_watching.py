@@ -19,7 +19,7 @@ from dicecam.capture.videos import Video
 from dicecam.dice import Box
 from dicecam.paths import bundled
 from dicecam.picture import Picture
-from dicecam.tracking.looks import View
+from dicecam.tracking.view import View
 from dicecam.tracking.tracker import Tracker
 from dicecam.vision import Reader
 

@@ -1,81 +1,84 @@
-"""What the bare mat looks like, and so what is over it now."""
+"""What the table looks like with nothing new on it, and so what is on it now."""
 
 import cv2
 import numpy as np
 
 from dicecam.dice import Box
 from dicecam.picture import Array
-from dicecam.tracking.looks import Look, Mask, grow, shrink
+from dicecam.tracking.shots import Detail, Mask, Shot, blobs, grow, shrink, warped
 
 _TINT_NOISE_LEVELS = 4
 _TINT_ANGLE = 0.07
 _DEEPEST_SHADOW = 3.0
-_SMALLEST_HAND = 0.006
-"""As a share of the picture."""
-_DICE_IN_A_FIST = 6
+_SAME_THING = 0.85
+_GHOST_CONTRAST = 1.3
+_SUM = np.ones((1, 3), np.float32)
 
 
 class Backdrop:
-    def __init__(self, look: Look) -> None:
-        self._mat = _smoothed(look)
+    def __init__(self, shot: Shot) -> None:
+        self._keep(shot.thumbnail.astype(np.float32))
 
-    def learn(self, look: Look, dice: list[Box]) -> None:
-        """Takes the look for the bare mat, but for its dice: each would leave a ghost when lifted."""
-        lit_as_now = self._mat * self._lighting(look)
-        self._mat = np.where(look.mask(dice, 0.2)[..., None], lit_as_now, _smoothed(look))
+    def move(self, step: Array, shot: Shot) -> None:
+        """Follows the camera. What comes into view was there all along."""
+        size = self._picture.shape[1::-1]
+        known = cv2.warpAffine(np.ones(size[::-1], np.uint8), step, size, flags=cv2.INTER_NEAREST)
+        moved = warped(self._picture, step)
+        self._keep(cv2.copyTo(moved * _lighting(shot, moved), known, shot.thumbnail.astype(np.float32)))
 
-    def foreign(self, look: Look) -> Mask:
-        """Where the look shows something that is neither the mat nor a shadow on it."""
-        seen = _smoothed(look)
-        mat = self._mat * self._lighting(look)
-        # Where something stood while the mat was learned, the mat's usual colour is the better guess.
-        usual = np.median(mat[::6, ::6], axis=(0, 1))
-        return _unlike(seen, mat) & _unlike(seen, np.broadcast_to(usual, mat.shape))
+    def learn(self, shot: Shot, gradually: Mask, at_once: Mask) -> None:
+        picture, seen = self._picture * _lighting(shot, self._picture), shot.thumbnail.astype(np.float32)
+        cv2.accumulateWeighted(seen, picture, 0.4, gradually.view(np.uint8))
+        self._keep(cv2.copyTo(seen, at_once.view(np.uint8), picture))
 
-    def _lighting(self, look: Look) -> Array:
-        """How exposure and white balance have scaled each channel."""
-        ratios = (look.thumbnail[::6, ::6] + np.float32(4)) / (self._mat[::6, ::6] + 4)
-        return np.asarray(np.median(ratios, axis=(0, 1)), np.float32)
+    def foreign(self, shot: Shot) -> Mask:
+        """Where the shot shows a tint or an outline that neither the backdrop nor a shadow on it has."""
+        lighting = _lighting(shot, self._picture)
+        seen = cv2.transform(shot.thumbnail.astype(np.float32), np.diag(1 / lighting))
+        squares = cv2.transform(seen * seen, _SUM)
+        tinted = _unlike(squares, cv2.transform(seen * self._picture, _SUM) / self._lengths, self._lengths)
+        if tinted.any():
+            # Where something stood while the backdrop was learned, the mat's usual colour is no news.
+            length = float(np.linalg.norm(self._usual)) + 1e-3
+            tinted &= _unlike(squares, cv2.transform(seen, self._usual[None] / length), length)
+        return grow(shrink(tinted, 1), 1) | shot.detail.new_since(self._detail)
 
+    def ghosts(self, shot: Shot, foreign: Mask) -> Mask:
+        """The foreign patches whose outline is in the backdrop and not in the shot: something has left."""
+        labels, stats = blobs(grow(foreign, 1))
+        outline = grow(foreign, 1) & ~shrink(foreign, 2)
+        now, before = (
+            np.bincount(labels[outline], np.abs(each.levels[outline] - 128.0).sum(axis=1), len(stats))
+            for each in (shot.detail, self._detail)
+        )
+        return np.asarray((before > _GHOST_CONTRAST * now)[labels])
 
-def find_hands(look: Look, foreign: Mask, dice: list[Box]) -> Mask:
-    """Large foreign things other than dice: a hand, or a cup in one. Most reach in from the edge."""
-    solid = shrink(foreign, 1) & ~look.mask(dice, 0.1)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(grow(solid, 2).view(np.uint8))
-    areas = np.bincount(labels[solid], minlength=len(stats))
-    left, top, width, height = stats[:, :4].T
-    at_edge = (left == 0) | (top == 0) | (left + width == solid.shape[1]) | (top + height == solid.shape[0])
-    die_area = max((foreign[look.region(box)].size for box in dice), default=solid.size)
-    is_hand = (areas > _SMALLEST_HAND * solid.size) & (at_edge | (areas > _DICE_IN_A_FIST * die_area))
-    return np.asarray(is_hand[labels] & grow(solid, 1), bool)
+    def has(self, shot: Shot, box: Box) -> bool:
+        """Whether what is in the box is part of the backdrop, and so was not thrown."""
+        thing, place = shot.detail.levels[shot.region(box)], self._detail.levels[shot.region(box, 0.2)]
+        if not thing.size or thing.std() < 1:
+            return False
+        return bool(cv2.matchTemplate(place, thing, cv2.TM_CCOEFF_NORMED).max() > _SAME_THING)
 
-
-def find_strays(look: Look, loose: Mask, dice: list[Box]) -> list[Box]:
-    """Things that lie apart and have the size and outline of these dice, but were not taken for dice."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(loose.view(np.uint8))
-    by_dice = set(labels[look.mask(dice, 0.1)].tolist())
-    usual = float(np.median([loose[look.region(box)].size for box in dice])) ** 0.5
-    return [
-        look.box_of(left, top, width, height)
-        for label, (left, top, width, height, area) in enumerate(stats.tolist())
-        if label and label not in by_dice
-        if 0.6 * usual < min(width, height) and max(width, height) < 1.4 * usual and area > width * height / 2
-    ]
-
-
-def _smoothed(look: Look) -> Array:
-    return cv2.medianBlur(look.thumbnail, 3).astype(np.float32)
+    def _keep(self, picture: Array) -> None:
+        self._picture = picture
+        self._lengths = cv2.sqrt(cv2.transform(picture * picture, _SUM)) + np.float32(1e-3)
+        self._usual = np.median(picture[::8, ::8], axis=(0, 1))
+        self._detail = Detail.of(cv2.convertScaleAbs(picture))
 
 
-def _unlike(seen: Array, mat: Array) -> Mask:
-    """A shadow scales a colour's channels together, within limits. Anything else changes its tint."""
-    seen_length, mat_length = np.sqrt(_dot(seen, seen)), np.sqrt(_dot(mat, mat))
-    along = _dot(seen, mat) / (mat_length + 1e-3)
-    tint = np.sqrt(np.maximum(seen_length**2 - along**2, 0))
-    brightness = (seen_length + 15) / (mat_length + 15)
+def _lighting(shot: Shot, picture: Array) -> Array:
+    """How exposure and white balance have scaled each channel since the picture."""
+    ratios = (shot.thumbnail[::8, ::8] + np.float32(2)) / (picture[::8, ::8] + 2)
+    return np.asarray(np.median(ratios, axis=(0, 1)), np.float32)
+
+
+def _unlike(squares: Array, along: Array, mat_length: Array | float) -> Mask:
+    """A shadow scales a colour's channels together, within limits. Anything else changes its tint.
+
+    Colours are vectors: `squares` are their squared lengths, and `along` their lengths along the mat's.
+    """
+    length, tint = cv2.sqrt(squares), cv2.sqrt(cv2.absdiff(squares, along * along))
+    brightness = (length + 15) / (mat_length + 15)
     beyond_shadow = (brightness > _DEEPEST_SHADOW) | (brightness < 1 / _DEEPEST_SHADOW)
-    return np.asarray((tint > _TINT_NOISE_LEVELS + _TINT_ANGLE * seen_length) | beyond_shadow, bool)
-
-
-def _dot(first: Array, second: Array) -> Array:
-    return np.asarray(np.einsum("ijk,ijk->ij", first, second))
+    return np.asarray((tint > _TINT_NOISE_LEVELS + _TINT_ANGLE * length) | beyond_shadow)

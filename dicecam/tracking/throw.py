@@ -22,7 +22,7 @@ class Move:
 
     @property
     def turned(self) -> bool:
-        return self.after.value != self.before.value
+        return self.after.face != self.before.face
 
 
 @dataclass(frozen=True)

@@ -1,184 +1,277 @@
-"""Follows each die by its place on the mat, and says what happened between one rest and the next."""
+"""Frames in, throws out: says what has changed on the mat, as soon as that is known."""
 
-import itertools
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+import math
+from collections import deque
+from dataclasses import replace
+from statistics import median
 
 from dicecam.capture.frames import Frame
-from dicecam.dice import Box, Doubt, Reading
+from dicecam.dice import Doubt, Reading
 from dicecam.errors import DicecamError
-from dicecam.tracking.backdrop import find_strays
-from dicecam.tracking.conditions import Advice
-from dicecam.tracking.looks import Appearance, Look, View, distance
-from dicecam.tracking.rest import Glimpse, RestWatcher
+from dicecam.tracking.conditions import Advice, Conditions
+from dicecam.tracking.examining import Examiner
+from dicecam.tracking.following import Follower, find_strays
+from dicecam.tracking.pairing import is_unmoved, pair_off
+from dicecam.tracking.shots import Shot, distance, width_of
 from dicecam.tracking.throw import Move, Throw, is_same_kind
+from dicecam.tracking.tracks import TOUCHED, Phase, Track
+from dicecam.tracking.view import View
+from dicecam.tracking.waiting import dice_may_still_come, more_looks_may_help
 from dicecam.vision import Reader
 
 __all__ = ["Move", "Throw", "Tracker", "is_same_kind"]
 
-_SAME_PLACE = 0.35
-_LIFTED_AFTER_S = 0.3
-"""Out of sight for this long after a hand touched it, or for twice as long with no hand seen."""
-_track_numbers = itertools.count(1)
-
-
-@dataclass(eq=False)
-class _Track:
-    reading: Reading
-    box: Box
-    appearance: Appearance
-    number: int = field(default_factory=lambda: next(_track_numbers))
-    handled: bool = False
-    unseen_s: float = 0
-    gone: bool = False
-    """Off the mat, and remembered only while the hand that took it stays in view."""
-
-    @property
-    def lifted(self) -> bool:
-        return self.gone or self.unseen_s >= _LIFTED_AFTER_S * (1 if self.handled else 2)
+_STEP_S = 0.049
+_IDLE_STEP_S = 0.095
+_IDLE_CHECK_S = 1.0
+"""Even an unchanged picture is examined this often, to keep up with slow changes of light."""
+_AWAKE_FOR_S = 0.4
+_PUT_BACK_WITHIN_S = 6.0
+_HIDDEN_FOR_S = 10.0
+_LONGEST_BETWEEN_LOOKS_S = 8.0
+_RECENT_FRAMES, _RECENT_STEP_S = 20, 0.125
 
 
 class Tracker:
     def __init__(self, reader: Reader, view: View) -> None:
-        self._reader = reader
-        self.view = view
-        self.advice: list[Advice] = []
-        self._watcher: RestWatcher | None = None
-        self._size: tuple[int, ...] = ()
-        self._tracks: list[_Track] = []
-        self._reported: set[int] | None = None
-        self._glimpsed_at = 0.0
+        self.reader = reader
+        self._conditions = Conditions()
+        self._examiner = Examiner(reader, view, self._conditions)
+        self._follower: Follower | None = None
+        self._recent: deque[Frame] = deque(maxlen=_RECENT_FRAMES)
+        self._glanced_at = self._awake_until = -math.inf
+        self._told: dict[int, Reading] | None = None
+        self._unseen: dict[int, Reading] = {}
+        """Dice that were seen rolling and not at rest. They have no track."""
+        self._unseen_until = -math.inf
+
+    @property
+    def view(self) -> View:
+        """It turns round by itself, once the picture is certainly mirrored."""
+        return self._examiner.view
+
+    @property
+    def advice(self) -> list[Advice]:
+        return self._conditions.advice
+
+    def answered(self, seen: Reading, truth: Reading) -> None:
+        """Lets the reader learn from a player's word on a die. May be called from any thread."""
+        if seen.box and self._follower:
+            x, y = self.view.window(self._follower.scene.shot.frame.picture)[:2]
+            left, top, right, bottom = seen.box
+            self.reader.answered(replace(seen, box=(left - x, top - y, right - x, bottom - y)), truth)
 
     def feed(self, frame: Frame) -> Throw | None:
-        """Something only at a rest where the dice on the mat have changed."""
-        if self._watcher is None or frame.after_gap or frame.picture.shape != self._size:
-            # Nobody saw what lies there now being thrown, so it makes no roll.
-            self._watcher = RestWatcher(frame, self.view, self._reader.find)
-            self._size = frame.picture.shape
+        """Something only when the dice on the mat have changed, or an unsure one has become sure."""
+        self._conditions.note_frame(frame)
+        follower = self._follower
+        step_s = _STEP_S if follower and follower.dice_roll else _IDLE_STEP_S
+        if 0 <= frame.time_s - self._glanced_at < step_s and not frame.after_gap:
             return None
-        glimpse = self._watcher.feed(frame, [track.box for track in self._tracks if not track.gone])
-        if glimpse is None:
+        self._glanced_at = frame.time_s
+        if not follower or frame.after_gap or frame.picture.shape != follower.scene.shot.frame.picture.shape:
+            self._start_afresh(frame)
             return None
-        displaced, strangers = self._follow(glimpse)
-        if not glimpse.stills:
+        if not (shot := self._shot_to_examine(frame, follower)):
             return None
         try:
-            return self._settle(glimpse, displaced, strangers)
+            follower.step(shot)
+            if follower.is_busy:
+                self._awake_until = frame.time_s + _AWAKE_FOR_S
+            return self._news(follower)
         except DicecamError as error:
             # A bucket of dice that is beyond the reader must not end the evening.
-            return replace(self._report(glimpse.look, {}, []), problem=str(error))
+            for track in follower.having(Phase.LANDED):
+                track.phase, track.next_look_at = Phase.KNOWN, math.inf
+            follower.end_throw()
+            return replace(self._tell(follower), problem=str(error))
 
-    def _follow(self, glimpse: Glimpse) -> tuple[list[_Track], list[Box]]:
-        """The tracks that are not in their place, and the boxes that no track accounts for."""
-        look = glimpse.look
-        step_s = min(look.time_s - self._glimpsed_at, _LIFTED_AFTER_S / 2)
-        self._glimpsed_at = look.time_s
-        displaced, strangers = [], glimpse.dice
-        for track in self._tracks:
-            if not track.gone and look.shows(track.appearance, track.box):
-                track.handled, track.unseen_s = glimpse.is_touched(track.box), 0
-                strangers = [box for box in strangers if distance(track.box, box) > _SAME_PLACE]
+    def _start_afresh(self, frame: Frame) -> None:
+        """Nobody saw what lies there now being thrown, so it makes no roll."""
+        known = self._follower.having(Phase.KNOWN) if self._follower else []
+        self._follower = Follower(Shot(frame, self.view), self.reader.find)
+        self._follower.tracks += known
+        self._recent = deque([frame], _RECENT_FRAMES)
+        self._awake_until = frame.time_s + _AWAKE_FOR_S
+
+    def _shot_to_examine(self, frame: Frame, follower: Follower) -> Shot | None:
+        now, shot = frame.time_s, Shot(frame, self.view)
+        is_due = now <= self._awake_until or now - follower.scene.shot.time_s >= _IDLE_CHECK_S
+        if not is_due and not self._due_a_look(follower, now) and follower.scene.is_unchanged_in(shot):
+            return None
+        if now - self._recent[-1].time_s >= _RECENT_STEP_S:
+            self._recent.append(frame)
+        return shot
+
+    def _news(self, follower: Follower) -> Throw | None:
+        if landed := follower.having(Phase.LANDED):
+            is_over = not dice_may_still_come(follower, landed) and self._read_landed(follower)
+            return self._conclude(follower) if is_over else None
+        if reread := self._look_again(follower):
+            return self._tell(follower, reread=reread)
+        if follower.began_at is None:
+            self._note_small_things(follower)
+            follower.let_go(put_back_within_s=_PUT_BACK_WITHIN_S)
+            if follower.is_calm and self._is_changed(self._lying(follower)):
+                return self._tell(follower)
+        return None
+
+    def _read_landed(self, follower: Follower) -> bool:
+        """Whether all the dice of the throw are now read as well as they will be for the moment."""
+        scene, view = follower.scene, self.view
+        if follower.sweep() and dice_may_still_come(follower, follower.having(Phase.LANDED)):
+            return False
+        landed = follower.having(Phase.LANDED)
+        if any(not track.was_there and not track.placed for track in landed):
+            for box in find_strays(scene, [track.box for track in follower.tracks if track.in_place]):
+                follower.add_stray(box)
+            landed = follower.having(Phase.LANDED)
+        is_first_look = not any(track.looks for track in landed)
+        self._examiner.read(landed, most_looks=2 if is_first_look else 1, check_mirror=is_first_look)
+        if self.view != view:
+            for track in follower.having(Phase.KNOWN):
+                track.looks, track.next_look_at = [], 0
+        if like := next((track for track in landed if track.looks), None):
+            for track in landed:
+                if track.stray and not track.looks:
+                    self._examiner.guess(track, like)
+        return not more_looks_may_help(landed, scene.shot.time_s)
+
+    def _conclude(self, follower: Follower) -> Throw | None:
+        shot, landed, missing = follower.scene.shot, follower.having(Phase.LANDED), follower.missing
+        landed = self._without_dice_in_hand(follower, landed)
+        known = follower.having(Phase.KNOWN, Phase.GONE)
+        away = [track for track in known if not track.in_place]
+        pairs = pair_off(away, landed, not any(track.in_place and track.is_die for track in known))
+        moved, reread = self._carry_over(follower, pairs)
+        new = [track for track in landed if track.is_die and not track.was_there and track not in pairs.values()]
+        thrown: list[Track] = []
+        for track in new:
+            if self._unseen and track.placed and shot.time_s < self._unseen_until:
+                track.number = self._unseen.popitem()[0]
+                reread.append(track)
             else:
-                track.handled = track.handled or glimpse.is_touched(track.box)
-                displaced.append(track)
-        # There is no telling moving dice apart, so they count as out of sight when most of them are.
-        if 2 * len(strangers) < sum(not track.gone for track in displaced):
-            for track in displaced:
-                track.unseen_s += step_s
-        return displaced, strangers
+                thrown.append(track)
+        for track in landed:
+            track.phase = Phase.KNOWN
+            track.stills.clear()
+            if track.is_die and not track.seen_clear and not track.stray:
+                track.reading = replace(track.reading, doubt=Doubt.HIDDEN, plausible=())
+        if widths := [width_of(track.box) for track in landed if track.reading.sure]:
+            follower.scene.die_width = median(widths)
+        self._examiner.learn(shot, thrown)
+        readings = {track.number: self._reading(shot, track) for track in thrown}
+        if thrown:
+            self._unseen = self._stand_ins(follower, thrown[0], missing)
+            self._unseen_until = shot.time_s + _HIDDEN_FOR_S
+            readings |= self._unseen
+        follower.let_go(put_back_within_s=0 if thrown else _PUT_BACK_WITHIN_S, at_once=bool(thrown))
+        follower.end_throw()
+        if thrown or moved or reread or self._is_changed(self._lying(follower)):
+            return self._tell(follower, readings, moved, reread)
+        return None
 
-    def _settle(self, glimpse: Glimpse, displaced: list[_Track], strangers: list[Box]) -> Throw | None:
-        arrivals = self._read(glimpse, displaced, strangers) if strangers else []
-        placed = 2 * sum(glimpse.was_placed(each.box) for each in arrivals) > len(arrivals)
+    def _without_dice_in_hand(self, follower: Follower, landed: list[Track]) -> list[Track]:
+        """A die that only paused at the fingertips was being carried, unless it came with thrown dice."""
+        taken_at = min((track.seen_at for track in landed if not track.in_place), default=math.inf)
+        any_rolled = any(track.seen_clear and not track.placed for track in landed)
+        carried = [
+            track
+            for track in landed
+            if (track.placed and track.same_since > taken_at)
+            or not (track.seen_clear or track.in_place or any_rolled)
+        ]
+        follower.tracks = [track for track in follower.tracks if track not in carried or track.in_place]
+        for track in carried:
+            track.was_there = True
+        return [track for track in landed if track in follower.tracks]
 
-        def could_be(track: _Track, arrival: _Track) -> bool:
-            if not track.gone and distance(track.box, arrival.box) < _SAME_PLACE / 2:
-                return True
-            hidden = not track.gone and glimpse.is_touched(track.box)
-            return is_same_kind(track.reading, arrival.reading) and (placed or not (track.lifted or hidden))
+    def _carry_over(self, follower: Follower, pairs: dict[Track, Track]) -> tuple[list[Move], list[Track]]:
+        """Gives old dice their new tracks. Says which moved, and which can only now be read."""
+        shot, moved, reread = follower.scene.shot, [], []
+        for old, new in pairs.items():
+            follower.tracks.remove(old)
+            new.number = old.number
+            if is_unmoved(old, new) and not (old.handled and new.reading.sure and old.reading.sure):
+                # Only the light or the focus has changed.
+                if new.reading.sure and old.is_die and not old.reading.sure:
+                    reread.append(new)
+                elif old.is_die and not (new.reading.sure and old.tumbled_s):
+                    new.reading, new.looks = old.reading, old.looks
+            if old.is_die and new not in reread and new.reading is not old.reading:
+                before, after = self._reading(shot, old), self._reading(shot, new)
+                moved.append(Move(old.number, before, after, old.handled, old.lifted))
+        return moved, reread
 
-        pairs = _pair_off(displaced, arrivals, could_be)
-        if len(displaced) == len(self._tracks) and _were_scattered(pairs, len(arrivals)):
-            pairs = {}
-        for track, arrival in pairs.items():
-            # A die that has not shifted, and has only become hard to read, has lost focus or light.
-            if not arrival.reading.sure and distance(track.box, arrival.box) < _SAME_PLACE / 4:
-                arrival.reading = track.reading
-        moved = [_move(track, arrival) for track, arrival in pairs.items()]
-        thrown = {
-            each.number: each.reading
-            for each in arrivals
-            if each.reading.confidence and each not in pairs.values() and not glimpse.was_there(each.box)
-        }
-        for track in displaced:
-            if track in pairs:
-                pairs[track].number = track.number
-            track.gone = track.gone or not glimpse.is_touched(track.box)
-        forgotten = [each for each in displaced if each.gone and (thrown or not glimpse.hands.any())]
-        self._tracks = [each for each in self._tracks if each not in pairs and each not in forgotten]
-        self._tracks += arrivals
+    def _stand_ins(self, follower: Follower, like: Track, count: int) -> dict[int, Reading]:
+        shot, last = follower.scene.shot, follower.vanished
+        has_left = not follower.scene.hands.any() and last is not None and shot.clearance(last) < 2
+        doubt = Doubt.CUT_OFF if has_left else Doubt.HIDDEN
+        box = last and self._examiner.in_full_picture(shot, last)
+        reading = Reading(like.reading.shape, None, box=box, confidence=0.5, doubt=doubt)
+        return {Track.new_number(): reading for _ in range(count)}
 
-        # What a hand takes away is told once it has left: until then it may be clearing the whole mat.
-        taken = not glimpse.hands.any() and self._lying().keys() != self._reported
-        return self._report(glimpse.look, thrown, moved) if thrown or moved or taken else None
+    def _due_a_look(self, follower: Follower, now: float) -> list[Track]:
+        unsure = (track for track in follower.having(Phase.KNOWN) if not track.reading.sure or not track.looks)
+        return [
+            track
+            for track in unsure
+            if track.is_die and track.in_place and track.hand <= TOUCHED and now >= track.next_look_at
+        ]
 
-    def _lying(self) -> dict[int, Reading]:
-        return {track.number: track.reading for track in self._tracks if not track.gone}
+    def _look_again(self, follower: Follower) -> list[Track]:
+        """An unsure die gets more looks for as long as it lies there, ever further apart."""
+        now = follower.scene.shot.time_s
+        due = {track: track.reading for track in self._due_a_look(follower, now)}
+        self._examiner.read(list(due), most_looks=1)
+        for track in due:
+            track.next_look_at = now + min(0.2 + (now - track.landed_at) / 2, _LONGEST_BETWEEN_LOOKS_S)
+            track.stills.clear()
+        return [
+            track
+            for track, before in due.items()
+            if track.reading.sure and not (before.sure and before.face == track.reading.face)
+        ]
 
-    def _report(self, look: Look, thrown: dict[int, Reading], moved: list[Move]) -> Throw:
-        self._reported = set(self._lying())
-        picture = self.view.unmirror(look.frame.picture)
-        return Throw(picture, look.time_s, look.window, thrown, moved, self._lying())
+    def _note_small_things(self, follower: Follower) -> None:
+        """Dice too small to be found make no roll, but they can be noticed."""
+        scene = follower.scene
+        if scene.loose.any() and scene.shot.time_s - follower.flew_at < 1 and not scene.motion.any():
+            follower.flew_at = -math.inf
+            strays = find_strays(scene, [track.box for track in follower.tracks])
+            self._conditions.note_widths([width_of(box) for box in strays])
 
-    def _read(self, glimpse: Glimpse, displaced: list[_Track], strangers: list[Box]) -> list[_Track]:
-        look = glimpse.look
-        taken = [track.box for track in self._tracks if track not in displaced]
-        readings = self._reader.read_resting(glimpse.stills)
-        # What the detector finds and the reader rejects is followed too, so that it is examined only once.
-        rejected = [Reading("d6", None, box=box, confidence=0, doubt=Doubt.MAYBE_NO_DIE) for box in strangers]
-        if dice := [reading.box for reading in readings if reading.box]:
-            # Having seen the bare mat, we can notice a die that the detector has missed.
-            guess = Reading(readings[0].shape, None, confidence=0.5, doubt=Doubt.MAYBE_NO_DIE)
-            strays = find_strays(look, glimpse.loose, dice + glimpse.found)
-            readings = readings + [replace(guess, box=box) for box in strays]
-        arrivals = []
-        for reading in readings + rejected:
-            box = reading.box
-            if box and not glimpse.is_held(box) and all(distance(box, old) > _SAME_PLACE for old in taken):
-                taken.append(box)
-                arrivals.append(_Track(_in_full_picture(reading, box, look), box, look.appearance(box)))
-        return arrivals
+    def _reading(self, shot: Shot, track: Track) -> Reading:
+        return replace(track.reading, box=self._examiner.in_full_picture(shot, track.box))
 
+    def _lying(self, follower: Follower) -> dict[int, Reading]:
+        shot = follower.scene.shot
+        if not follower.scene.hands.any() and follower.is_calm and follower.began_at is None:
+            self._unseen_until = min(self._unseen_until, shot.time_s + 1)
+        lying = {track.number: self._reading(shot, track) for track in follower.having(Phase.KNOWN) if track.is_die}
+        return lying | (self._unseen if shot.time_s < self._unseen_until else {})
 
-def _in_full_picture(reading: Reading, box: Box, look: Look) -> Reading:
-    left, top = look.window[:2]
-    return replace(reading, box=(box[0] + left, box[1] + top, box[2] + left, box[3] + top))
+    def _is_changed(self, lying: dict[int, Reading]) -> bool:
+        told = self._told or {}
+        boxes = ((die.box, told[number].box) for number, die in lying.items())
+        return lying.keys() != told.keys() or any(new and old and distance(new, old) > 0.5 for new, old in boxes)
 
-
-def _move(track: _Track, arrival: _Track) -> Move:
-    return Move(track.number, track.reading, arrival.reading, track.handled, track.lifted)
-
-
-def _were_scattered(pairs: dict[_Track, _Track], arrivals: int) -> bool:
-    """More dice rolled off to new values than new dice could have knocked, as when a stream skips."""
-    rolled = sum(
-        _move(track, arrival).turned and not track.handled and distance(track.box, arrival.box) > 1
-        for track, arrival in pairs.items()
-    )
-    return rolled > max(arrivals - len(pairs), len(pairs) / 2)
-
-
-def _pair_off(
-    tracks: Sequence[_Track], arrivals: Sequence[_Track], could_be: Callable[[_Track, _Track], bool]
-) -> dict[_Track, _Track]:
-    """Which arrival each track became: one that has not moved, else one with its value, else the nearest."""
-
-    def unlikeliness(pair: tuple[_Track, _Track]) -> tuple[bool, bool, float]:
-        apart = distance(pair[0].box, pair[1].box)
-        return apart > _SAME_PLACE / 2, pair[0].reading.value != pair[1].reading.value, apart
-
-    pairs: dict[_Track, _Track] = {}
-    for track, arrival in sorted(itertools.product(tracks, arrivals), key=unlikeliness):
-        if track not in pairs and arrival not in pairs.values() and could_be(track, arrival):
-            pairs[track] = arrival
-    return pairs
+    def _tell(
+        self,
+        follower: Follower,
+        thrown: dict[int, Reading] | None = None,
+        moved: list[Move] | None = None,
+        reread: list[Track] | None = None,
+    ) -> Throw:
+        shot, frame = follower.scene.shot, follower.scene.shot.frame
+        self._told = self._lying(follower)
+        return Throw(
+            self.view.unmirror(frame.picture),
+            frame.time_s,
+            self.view.window(frame.picture),
+            thrown or {},
+            moved or [],
+            self._told,
+            reread={track.number: self._reading(shot, track) for track in reread or []},
+            frames=(*(each for each in self._recent if each is not frame), frame),
+        )

@@ -8,10 +8,9 @@ import pytest
 from dicecam.capture.videos import Video
 from dicecam.rules import declare
 from dicecam.sets import load_set
-from dicecam.store.log import RollLog
 from dicecam.table import corrections
-from dicecam.table.table import Table
-from dicecam.tracking.looks import View
+from dicecam.session.table import Table
+from dicecam.tracking.view import View
 from dicecam.tracking.tracker import Tracker
 from tests.filming import Film, go_first, plain
 
@@ -31,9 +30,9 @@ def play(tmp_path):
     def run(film, view=None, mirrored=False, **fields):
         declaration = declare(fields, default_rules="go-first")
         dice_set = load_set("go-first" if declaration.rules in ("go-first", "turn-order") else None)
-        table, tracker = Table(declaration, RollLog()), Tracker(dice_set.reader(), view or View())
+        table, tracker = Table(declaration), Tracker(dice_set.reader(), view or View())
         announced = []
-        table.roll_listeners.append(announced.append)
+        table.subscribe(announced.append)
         path = film.save(tmp_path / "film.avi", mirrored)
         for number, frame in enumerate(Video(str(path), "film", lambda status: None).frames()):
             if number in film.cues:
@@ -207,7 +206,6 @@ def test_diverted_throws_reach_their_listener_and_make_no_roll(play):
     assert play(Film().cue(lambda table: table.divert(diverted.append)).throw(BLACK, RED).clear()) == []
     (throw,) = diverted
     assert sorted(reading.value for reading in throw.thrown.values()) == [36, 41]
-    assert list(RollLog().records()) == []
 
 
 def test_a_mirrored_camera_is_read_in_its_watched_area_with_boxes_in_the_full_picture(play):

@@ -1,0 +1,92 @@
+"""How the camera has moved, from corners of the scene that are followed by optical flow."""
+
+import cv2
+import numpy as np
+
+from dicecam.picture import Array
+from dicecam.tracking.shots import Mask, Shot
+
+_MOST_CORNERS = 48
+_FEWEST_CORNERS = 4
+_WINDOW = 13
+_MATCHED = 0.65
+"""A corner is found again if what differs is under this share of its own contrast. Noise never is."""
+_AGREE_PIXELS = 0.8
+_NOTICED_PIXELS = 0.5
+_SPREAD = 0.25
+"""Corners that span less of the picture than this may all be on one thing, which moved by itself."""
+_MOST_ZOOM = 0.2
+_KEY_LASTS_S = 1.0
+
+
+class CameraMotion:
+    """Shots are compared with a key shot and not with each other, so that errors do not add up."""
+
+    def __init__(self, shot: Shot) -> None:
+        self._take_key(shot, ~shot.mask())
+
+    def follow(self, shot: Shot) -> Array | None:
+        """The 2x3 matrix from the last thumbnail's pixels to this one's, or None if they are the same."""
+        if len(self._corners) < _FEWEST_CORNERS:
+            return None
+        texture = _texture(shot)
+        expected = cv2.transform(self._corners, self._pose[:2])
+        found, matched = self._flow(texture, expected)
+        if matched.mean() < 0.5:
+            # A knock can move the picture further than the flow reaches.
+            jump, _ = cv2.phaseCorrelate(np.float32(self._key) - 128, np.float32(texture) - 128)
+            second_try = self._flow(texture, self._corners + np.float32(jump))
+            found, matched = max((found, matched), second_try, key=lambda each: each[1].sum())
+        pose = _fit(self._corners[matched], found[matched], expected[matched], max(texture.shape))
+        if pose is None:
+            return None
+        if np.abs(cv2.transform(self._corners, pose[:2]) - expected).max() < _NOTICED_PIXELS:
+            return None
+        step, self._pose = pose @ np.linalg.inv(self._pose), pose
+        return np.asarray(step[:2])
+
+    def renew(self, shot: Shot, scenery: Mask) -> None:
+        """Now and then takes a new key, with corners only on the scenery: what lies still, and is no hand."""
+        far = np.abs(self._pose[:2, 2]).max() > 0.15 * max(scenery.shape)
+        if (far or shot.time_s - self._key_at > _KEY_LASTS_S) and scenery.mean() > 0.4:
+            self._take_key(shot, scenery)
+
+    def _take_key(self, shot: Shot, scenery: Mask) -> None:
+        self._key, self._key_at, self._pose = _texture(shot), shot.time_s, np.eye(3)
+        corners = cv2.goodFeaturesToTrack(self._key, _MOST_CORNERS, 0.004, 9, mask=scenery.view(np.uint8))
+        self._corners = np.zeros((0, 1, 2), np.float32) if corners is None else corners
+        columns, rows = self._corners[:, 0].astype(int).T
+        contrast = cv2.blur(cv2.absdiff(self._key, np.full_like(self._key, 128)), (_WINDOW, _WINDOW))
+        self._contrasts = contrast[rows, columns]
+
+    def _flow(self, texture: Array, expected: Array) -> tuple[Array, Mask]:
+        found, followed, errors = cv2.calcOpticalFlowPyrLK(
+            self._key,
+            texture,
+            self._corners,
+            expected.copy(),
+            winSize=(_WINDOW, _WINDOW),
+            maxLevel=2,
+            criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.03),
+            flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
+        )
+        return found, (followed[:, 0] > 0) & (errors[:, 0] < _MATCHED * self._contrasts)
+
+
+def _fit(before: Array, after: Array, if_still: Array, side: int) -> Array | None:
+    """The shift, turn and zoom that most corners agree on, unless as many say that nothing has moved."""
+    if len(before) < _FEWEST_CORNERS:
+        return None
+    matrix, agreeing = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=_AGREE_PIXELS)
+    if matrix is None or agreeing.sum() < max(_FEWEST_CORNERS, len(before) / 2):
+        return None
+    spread = np.ptp(before[agreeing[:, 0] > 0, 0], axis=0).max() / side
+    unmoved = np.count_nonzero(np.abs(after - if_still).max(axis=2) < _NOTICED_PIXELS / 2)
+    if spread < _SPREAD or abs(np.hypot(*matrix[0, :2]) - 1) > _MOST_ZOOM or unmoved > agreeing.sum() / 2:
+        return None
+    return np.vstack([matrix, (0, 0, 1)])
+
+
+def _texture(shot: Shot) -> Array:
+    grey = cv2.cvtColor(shot.detail.levels, cv2.COLOR_BGR2GRAY)
+    return cv2.addWeighted(grey, 3, grey, 0, -256)

@@ -1,0 +1,96 @@
+"""Reads resting dice from the shots that were kept of them, the right way round, and pools the looks."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from dicecam.dice import Box, Doubt, Reading
+from dicecam.picture import Picture
+from dicecam.tracking.conditions import Conditions
+from dicecam.tracking.following import SAME_PLACE
+from dicecam.tracking.mirror import MirrorCheck
+from dicecam.tracking.shots import Shot, distance, width_of
+from dicecam.tracking.tracks import Track
+from dicecam.tracking.view import View
+from dicecam.vision.reader import Reader, SeenDie
+
+_NEEDS_NO_SECOND_LOOK = 0.995
+_LOOKS_POOLED = 6
+_LEAST_SHARE_OF_A_DIE, _READABLE_PIXELS = 0.6, 24
+
+
+class Examiner:
+    def __init__(self, reader: Reader, view: View, conditions: Conditions) -> None:
+        self.reader = reader
+        self.view = view
+        self._conditions = conditions
+        self._mirror = MirrorCheck()
+
+    def read(self, tracks: Sequence[Track], most_looks: int, check_mirror: bool = False) -> None:
+        """Looks at each die's newest stills until it is beyond doubt, and sets its reading."""
+        for _ in range(most_looks):
+            wanting = [track for track in tracks if track.stills and not _is_beyond_doubt(track)]
+            for shot in dict.fromkeys(track.stills[-1][0] for track in wanting):
+                shown = [track for track in wanting if track.stills and track.stills[-1][0] is shot]
+                self._look(shot, shown, check_mirror)
+                check_mirror = False
+
+    def learn(self, shot: Shot, thrown: Sequence[Track]) -> None:
+        seen = [self.reader.pool(track.looks) for track in thrown if track.looks and track.seen_clear]
+        if seen:
+            self.reader.learn(self._upright(shot), seen)
+            self._conditions.note_dice([die for die in seen if die.reading.doubt is not Doubt.MAYBE_NO_DIE])
+
+    def guess(self, stray: Track, like: Track) -> None:
+        """Something that the reader sees no die in, which came with dice and has about their size."""
+        width = width_of(stray.box)
+        is_small = width < _READABLE_PIXELS
+        if is_small or width > _LEAST_SHARE_OF_A_DIE * width_of(like.box):
+            doubt = Doubt.TOO_SMALL if is_small else Doubt.MAYBE_NO_DIE
+            stray.reading = Reading(like.reading.shape, None, confidence=0.5, doubt=doubt)
+
+    def in_full_picture(self, shot: Shot, box: Box) -> Box:
+        left, top, right, bottom = self._upright_box(shot, box)
+        x, y = self.view.window(shot.frame.picture)[:2]
+        return max(left, 0) + x, max(top, 0) + y, min(right, shot.width) + x, min(bottom, shot.height) + y
+
+    def _look(self, shot: Shot, tracks: Sequence[Track], check_mirror: bool) -> None:
+        boxes = [track.stills.pop()[1] for track in tracks]
+        region = self._upright_box(shot, shot.around(boxes, 0))
+        seen = self.reader.look(self._upright(shot), region)
+        if check_mirror and self._mirror.wants(seen):
+            seen = self._right_way_round(shot, region, seen)
+        for track, box in zip(tracks, boxes, strict=True):
+            here = self._upright_box(shot, box)
+            near = [die for die in seen if die.reading.box and distance(die.reading.box, here) < SAME_PLACE]
+            if near:
+                track.looks = [*track.looks[1 - _LOOKS_POOLED :], near[0]]
+                (track.reading,) = self.reader.readings([self.reader.pool(track.looks)])
+                if self._mirror.casts_doubt_on(near[0]) and track.reading.sure:
+                    track.reading = replace(track.reading, doubt=Doubt.VALUE)
+
+    def _right_way_round(self, shot: Shot, region: Box, seen: list[SeenDie]) -> list[SeenDie]:
+        flipped = self.reader.look(cv2.flip(self._upright(shot), 1), _flipped(region, shot.width))
+        if self._mirror.finds_mirrored(seen, flipped, shot.width):
+            self.view = self.view.turned_round()
+            self.reader.memory.forget()
+            self._conditions.note_turned_round()
+            return flipped
+        return seen
+
+    def _upright(self, shot: Shot) -> Picture:
+        return np.ascontiguousarray(self.view.unmirror(shot.picture))
+
+    def _upright_box(self, shot: Shot, box: Box) -> Box:
+        return _flipped(box, shot.width) if self.view.mirror else box
+
+
+def _flipped(box: Box, width: int) -> Box:
+    return width - box[2], box[1], width - box[0], box[3]
+
+
+def _is_beyond_doubt(track: Track) -> bool:
+    is_clear = track.reading.confidence > _NEEDS_NO_SECOND_LOOK or len(track.looks) > 1
+    return bool(track.looks) and track.reading.sure and is_clear

@@ -1,0 +1,246 @@
+"""Keeps a track for each die in view: finds new dice, and notes what hands do to the others."""
+
+import math
+from collections import deque
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+
+from dicecam.dice import Box
+from dicecam.picture import Picture
+from dicecam.tracking.scene import Scene
+from dicecam.tracking.shots import Mask, Shot, blobs, distance, grow, width_of
+from dicecam.tracking.tracks import BESIDE, HELD, TOUCHED, Phase, Track
+
+SAME_PLACE = 0.4
+"""In die widths."""
+_SEARCH_FLYING_EVERY_S = 0.12
+_SWEEP_EVERY_S = 0.5
+_THROW_ENDS_AFTER_S = 0.5
+_TAKEN_AFTER_S = 0.15
+_CLEARING_S = 1.5
+"""A hand that has taken one die may be clearing the whole mat, so that is told when it has finished."""
+_FEWEST_PIXELS = 6
+
+
+class Follower:
+    def __init__(self, first: Shot, find: Callable[[Picture, Box], list[Box]]) -> None:
+        self.scene = Scene(first)
+        self.tracks: list[Track] = []
+        self.began_at: float | None = None
+        """When the first die of the throw in progress was found."""
+        self.tumbled_at = self.flew_at = -math.inf
+        """When a die last changed its face, and when anything of a die's size last moved on its own."""
+        self.vanished: Box | None = None
+        """Where a die was last seen rolling with no other found near it afterwards."""
+        self._find = find
+        self._earlier: deque[Shot] = deque(maxlen=2)
+        self._counts: list[int] = []
+        self._searched_at = self._swept_at = self._dice_seen_at = self._taken_at = -math.inf
+
+    def having(self, *phases: Phase) -> list[Track]:
+        return [track for track in self.tracks if track.phase in phases]
+
+    @property
+    def rolling_free(self) -> list[Track]:
+        return [track for track in self.having(Phase.ROLLING) if track.hand <= TOUCHED]
+
+    @property
+    def missing(self) -> int:
+        """How many more dice were seen rolling than have landed. One count alone may be a blur's fault."""
+        second_most = sorted([0, 0, *self._counts])[-2]
+        return max(second_most - len(self.having(Phase.LANDED)), 0)
+
+    @property
+    def dice_roll(self) -> bool:
+        return self.began_at is not None or self.flew_at == self.scene.shot.time_s
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether the next shots need examining even if nothing moves in them."""
+        unsettled = any(track.phase is not Phase.KNOWN or not track.in_place for track in self.tracks)
+        return unsettled or bool(self.scene.motion.any() or self.scene.hands.any())
+
+    @property
+    def is_calm(self) -> bool:
+        """No die has moved lately, and no hand is at one."""
+        now = self.scene.shot.time_s
+        return all(
+            track.in_place and now - track.still_since > _THROW_ENDS_AFTER_S / 2
+            for track in self.having(Phase.KNOWN)
+        ) and (not self.scene.hands.any() or now - self._taken_at > _CLEARING_S)
+
+    def step(self, shot: Shot) -> None:
+        scene, previous = self.scene, self.scene.shot
+        scene.advance(shot)
+        if scene.camera_step is None:
+            self._earlier.append(previous)
+        else:
+            self._earlier.clear()
+        for track in self.tracks:
+            track.follow(shot, scene.camera_step)
+        lost = [track for track in self.having(Phase.ROLLING) if not track.in_place]
+        self.tracks = [track for track in self.tracks if track not in lost]
+        if any(track.hand <= BESIDE and shot.clearance(track.box) > 0.2 for track in lost):
+            self.tumbled_at = shot.time_s
+        scene.find_hands(self._in_view())
+        self._search(self._worth_searching(bool(lost)))
+        self._note_hands(shot.time_s - previous.time_s)
+        self._note_vanished(lost)
+        self._land()
+        in_hand = [track for track in self.having(Phase.ROLLING) if track.hand > TOUCHED]
+        resting = [track.box for track in self.having(Phase.LANDED, Phase.KNOWN) if track.in_place]
+        scene.remember(resting, [track.box for track in self.rolling_free], [track.box for track in in_hand])
+        self._note_flight()
+
+    def sweep(self) -> bool:
+        """Seeks dice wherever one may have come unnoticed, and says whether there are new ones."""
+        scene, before = self.scene, len(self.tracks)
+        self._search((scene.unsearched | scene.loose) & ~self._restless())
+        self._note_hands(0)
+        self._land()
+        return len(self.tracks) > before
+
+    def add_stray(self, box: Box) -> None:
+        track = Track(self.scene.shot, box, self._earlier)
+        track.phase, track.stray, track.seen_clear = Phase.LANDED, True, True
+        track.stills.append((self.scene.shot, box))
+        self.tracks.append(track)
+
+    def let_go(self, put_back_within_s: float, at_once: bool = False) -> None:
+        """Old dice that are neither in their places nor under a hand have left the mat."""
+        scene, now = self.scene, self.scene.shot.time_s
+        for track in self.having(Phase.KNOWN):
+            is_hidden = track.hand > TOUCHED and not track.vacated
+            if not track.in_place and not is_hidden and (at_once or track.lifted):
+                track.phase, self._taken_at = Phase.GONE, now
+                track.stills.clear()
+        within_s = put_back_within_s if scene.hands.any() else 0
+        self.tracks = [
+            track for track in self.tracks if track.phase is not Phase.GONE or now - track.seen_at < within_s
+        ]
+
+    def end_throw(self) -> None:
+        self.began_at, self.vanished, self._counts = None, None, []
+        self.scene.unchecked = self.scene.shot.mask()
+
+    def _in_view(self) -> list[Box]:
+        return [track.box for track in self.tracks if track.in_place]
+
+    def _restless(self) -> Mask:
+        return self.scene.restless(self.scene.shot.time_s if self.began_at is None else self.began_at)
+
+    def _worth_searching(self, dice_roll: bool) -> Mask:
+        """The finder is the main cost, so it runs only where something has changed, and not too often."""
+        scene, now = self.scene, self.scene.shot.time_s
+        changed = scene.unsearched & ~self._restless()
+        moving = grow(scene.motion, 1)
+        if now - self._swept_at >= _SWEEP_EVERY_S or not (moving & changed).any():
+            wanted = (changed & ~moving) | (scene.loose & (changed | ~moving))
+            if np.count_nonzero(wanted) >= _FEWEST_PIXELS:
+                self._swept_at = now
+                return wanted
+        loose = (scene.loose | scene.islands) & grow(changed, 2)
+        has_stopped = np.count_nonzero(loose & ~moving) > 0.2 * scene.die_pixels**2
+        is_due = now - self._searched_at >= _SEARCH_FLYING_EVERY_S
+        return loose if has_stopped or is_due or (dice_roll and self.having(Phase.LANDED)) else loose & False
+
+    def _search(self, wanted: Mask) -> None:
+        scene, shot = self.scene, self.scene.shot
+        if np.count_nonzero(wanted) < _FEWEST_PIXELS:
+            return
+        region = shot.around([shot.box_of(*cv2.boundingRect(wanted.view(np.uint8)))], scene.die_width / 2)
+        known = self._in_view()
+        found = [
+            box
+            for box in self._find(shot.picture, region)
+            if all(distance(box, other) > SAME_PLACE for other in known)
+        ]
+        scene.unsearched = scene.unsearched & ~(shot.mask([region]) & ~scene.motion)
+        self._searched_at = shot.time_s
+        self.tracks += [Track(shot, box, self._earlier) for box in found]
+        if found:
+            scene.find_hands(self._in_view())
+
+    def _note_hands(self, step_s: float) -> None:
+        scene, shot, dice = self.scene, self.scene.shot, self._in_view()
+        for track in self.tracks:
+            track.hand = scene.hand_around(track.box, dice)
+        away = [track for track in self.having(Phase.LANDED, Phase.KNOWN) if not track.in_place]
+        newcomers = [track for track in self.having(Phase.ROLLING, Phase.LANDED) if track.in_place]
+        # There is no telling moving dice apart, so they count as out of sight when most of them are.
+        out_of_sight = 2 * sum(track.hand <= HELD for track in newcomers) < len(away)
+        step_s = min(step_s, _TAKEN_AFTER_S)
+        for track in self.tracks:
+            if track.in_place:
+                track.handled = track.hand > TOUCHED
+            elif track in away:
+                covered = shot.share(scene.hands, track.box) > 0.3
+                track.handled |= covered or track.hand > TOUCHED
+                track.vacated |= shot.share(scene.foreign, track.box) < 0.15
+                track.covered_s += step_s * covered
+                track.unseen_s += step_s * out_of_sight
+                track.tumbled_s += step_s * (self.flew_at > track.seen_at and not scene.hands.any())
+                was_knocked = not covered and track.covered_s < _TAKEN_AFTER_S
+                if track.phase is Phase.LANDED and (was_knocked or (track.placed and track.vacated)):
+                    self.tracks = [other for other in self.tracks if other is not track]
+
+    def _note_vanished(self, lost: list[Track]) -> None:
+        others = self.having(Phase.ROLLING, Phase.LANDED)
+        for track in lost:
+            if track.hand <= TOUCHED and all(distance(track.box, other.box) > 2 for other in others):
+                self.vanished = track.box
+
+    def _land(self) -> None:
+        scene, shot = self.scene, self.scene.shot
+        for track in self.having(Phase.ROLLING):
+            if track.has_stopped(shot.time_s):
+                track.phase, track.landed_at = Phase.LANDED, shot.time_s
+                tumbled = self.tumbled_at > track.same_since - _THROW_ENDS_AFTER_S
+                # A die that slides a long way while nothing tumbles is one that the camera passes over.
+                track.was_there = (track.slid > 1 and not tumbled) or scene.backdrop.has(shot, track.box)
+                with_hand = track.hand > BESIDE and not tumbled
+                track.placed = with_hand or shot.share(scene.hand_was_last, track.box) > 0.5
+        for track in self.tracks:
+            wants_looks = track.phase is not Phase.KNOWN or not track.looks or not track.reading.sure
+            is_clear = track.hand <= TOUCHED
+            if track.in_place and wants_looks and (is_clear or not track.seen_clear):
+                if is_clear and not track.seen_clear:
+                    track.seen_clear, track.looks = True, []
+                    if track.phase is not Phase.ROLLING:
+                        track.stills.clear()
+                if not track.stills or track.stills[-1][0] is not shot:
+                    track.stills.append((shot, track.box))
+
+    def _note_flight(self) -> None:
+        scene, now = self.scene, self.scene.shot.time_s
+        if scene.flying.any() and np.count_nonzero(scene.flying & ~self._restless()) >= _FEWEST_PIXELS:
+            self.flew_at = now
+        landed = self.having(Phase.LANDED)
+        if self.rolling_free or landed:
+            # The finder can take a fist for a die, so only those clear of any hand are counted.
+            count = sum(track.hand <= BESIDE for track in self.rolling_free)
+            count += sum(not track.placed for track in landed)
+            self._dice_seen_at = now
+            self.began_at = now if self.began_at is None else self.began_at
+            if self._searched_at == now:
+                self._counts = sorted([*self._counts, count])[-2:]
+        elif self.began_at is not None and now - self._dice_seen_at > _THROW_ENDS_AFTER_S:
+            self.end_throw()
+
+
+def find_strays(scene: Scene, dice: list[Box]) -> list[Box]:
+    """Compact things that came by themselves and lie apart, but were not taken for dice."""
+    shot = scene.shot
+    labels, stats = blobs(grow(scene.loose, 1))
+    ghosts = scene.backdrop.ghosts(shot, scene.loose)
+    not_strays = set(labels[shot.mask(dice, 0.3) | scene.hand_was_last | scene.motion | ghosts].tolist())
+    boxes = [
+        # The thumbnail's blur and the growing above each add a pixel all round.
+        shot.box_of(left + 2, top + 2, width - 4, height - 4)
+        for label, (left, top, width, height, area) in enumerate(stats.tolist())
+        if label and label not in not_strays
+        if min(width, height) > max(6, 0.65 * max(width, height)) and area > 0.6 * width * height
+    ]
+    return [box for box in boxes if shot.clearance(box) > 0.3 and width_of(box) < 1.5 * scene.die_width]

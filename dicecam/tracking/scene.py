@@ -1,0 +1,170 @@
+"""What goes on in the thumbnail: what moves, what is a hand, what flies free, and where to seek dice."""
+
+import cv2
+import numpy as np
+
+from dicecam.dice import Box
+from dicecam.picture import Array
+from dicecam.tracking.backdrop import Backdrop
+from dicecam.tracking.camera_motion import CameraMotion
+from dicecam.tracking.shots import Mask, Shot, blobs, grow, shrink, warped
+
+_NOISE_LEVELS = 6
+_LONG_AGO = -1e6
+_HAND_AT_EDGE, _HAND_ANYWHERE = 2.0, 7.0
+"""The least areas of a hand, in dice."""
+_HALO = 0.3
+"""The margin that a die's shadow and contrast take up, as a share of its width."""
+_FEWEST_FLYING = 4
+"""In pixels of the thumbnail."""
+_RUN_BREAKS_S = 0.5
+_GHOST_AFTER_S = 0.25
+_FURNITURE_AFTER_S = 2.5
+"""What lies motionless for this long is a tray, a book or a resting arm, and joins the backdrop."""
+_NEW_ROOM_AFTER_S = 0.6
+"""The same, when most of the picture has changed: a lamp was switched, or the camera was turned away."""
+_LEARN_EVERY_S = 0.3
+_STUCK_LEVELS = 12
+_STUCK_FOR_S = 0.5
+_TOO_FAST_TO_STOP = 9.0
+"""In dice's areas that change in a second."""
+
+
+class Scene:
+    """For each shot call `advance`, then `find_hands` as the dice become known, then `remember`."""
+
+    def __init__(self, shot: Shot) -> None:
+        self.shot = shot
+        self.die_width = 0.08 * min(shot.width, shot.height)
+        """In pixels of the picture. A guess until dice have been read."""
+        self.backdrop = Backdrop(shot)
+        self.camera_step: Array | None = None
+        """How the camera moved since the shot before, as a 2x3 matrix on pixels of the picture."""
+        self.motion = self.foreign = self.hands = shot.mask()
+        self.loose = shot.mask()
+        """What is neither backdrop, hand nor a known die."""
+        self.islands = shot.mask()
+        """The hands that do not reach the picture's edge, and so may be a huddle of dice."""
+        self.flying = shot.mask()
+        """Where something small has just moved, clear of any hand."""
+        self.hand_was_last = shot.mask()
+        """Where the last thing to move was a hand, and not a die on its own."""
+        self.unchecked = shot.mask()
+        """What a hand has covered ever since dice flew beside it. One may have stopped there."""
+        self.unsearched = ~shot.mask()
+        """Where something has changed since dice were last sought."""
+        self.stuck_until = _LONG_AGO
+        """Flying dice have stopped dead, so the picture may have frozen."""
+        self._camera = CameraMotion(shot)
+        self._reach = shot.mask()
+        self._started_s = shot.time_s
+        self._moved_at = np.full(self.motion.shape, _LONG_AGO, np.float32)
+        self._moving_since = self._moved_at.copy()
+        """Both in seconds since the start."""
+        self._learned_at = shot.time_s
+        self._paces = (0.0, 0.0)
+        self._is_noisy = False
+
+    @property
+    def die_pixels(self) -> float:
+        """A die's width in the thumbnail."""
+        return self.die_width * self.shot.scale
+
+    def is_unchanged_in(self, shot: Shot) -> bool:
+        """A cheap test, for the long stretches in which nothing happens."""
+        difference = cv2.norm(shot.thumbnail, self.shot.thumbnail, cv2.NORM_INF)
+        self._is_noisy = difference > 0
+        return difference <= _NOISE_LEVELS or not shot.detail.differs_from(self.shot.detail).any()
+
+    def advance(self, shot: Shot) -> None:
+        previous, self.shot = self.shot, shot
+        self._step_s = shot.time_s - previous.time_s
+        if cv2.norm(shot.thumbnail, previous.thumbnail, cv2.NORM_INF) > _STUCK_LEVELS:
+            self.stuck_until = _LONG_AGO
+        elif self._is_noisy and self._paces[0] and self._paces[1] > _TOO_FAST_TO_STOP:
+            self.stuck_until = previous.time_s + _STUCK_FOR_S
+        before = previous.detail
+        self.camera_step = step = self._camera.follow(shot)
+        if step is not None:
+            before = before.warped(step)
+            self._follow_camera(step)
+        self.motion = shot.detail.differs_from(before)
+        self.foreign = self.backdrop.foreign(shot)
+        self.unsearched = self.unsearched | self.motion
+        near = grow(self.motion, 2)
+        now = shot.time_s - self._started_s
+        self._moving_since[near & (self._moved_at < now - _RUN_BREAKS_S)] = now
+        self._moved_at[near] = now
+
+    def find_hands(self, dice: list[Box]) -> None:
+        """A hand is whatever is foreign, large and not dice, in any colour: so is a sleeve or a cup."""
+        shot, area = self.shot, self.die_pixels**2
+        others = self.foreign & ~shot.mask(dice, _HALO)
+        # A hand of the mat's own colour shows only as outlines, which this joins up.
+        joined = grow(others, 2)
+        labels, stats = blobs(joined)
+        left, top, width, height = stats[:, :4].T
+        at_edge = (left == 0) | (top == 0) | (left + width == joined.shape[1]) | (top + height == len(joined))
+        solid = shrink(joined, 2)
+        areas = np.bincount(labels[solid], minlength=len(stats))
+        is_hand = areas > area * np.where(at_edge, _HAND_AT_EDGE, _HAND_ANYWHERE)
+        self.hands = is_hand[labels] & solid
+        self.loose = others & ~self.hands
+        self.islands = (is_hand & ~at_edge)[labels] & solid
+
+    def hand_around(self, box: Box, dice: list[Box]) -> float:
+        """The share of a die's surroundings that a hand takes up, other dice aside."""
+        region = self.shot.region(box, _HALO + 0.45)
+        if not self.hands[region].any():
+            return 0
+        around = self.hands[region][~self.shot.mask([box, *dice], _HALO)[region]]
+        return float(around.mean()) if around.size else 1
+
+    def restless(self, since_s: float) -> Mask:
+        """What has kept moving in one place since before this time, such as a flame or a screen."""
+        now = self.shot.time_s - self._started_s
+        began = min(since_s - self._started_s - 0.3, now - 0.8)
+        return grow((self._moving_since < began) & (self._moved_at > now - _RUN_BREAKS_S), 3)
+
+    def remember(self, resting: list[Box], moving: list[Box], in_hand: list[Box]) -> None:
+        """Takes in the shot, given the dice in it."""
+        shot = self.shot
+        reach = self.hands | shot.mask(in_hand)
+        near_hand = grow(reach | self._reach, 3)
+        free = self.motion & ~near_hand & (grow(self.foreign, 1) | shot.mask(moving))
+        self.flying = free & ~shot.mask(resting, _HALO)
+        if np.count_nonzero(self.flying) < _FEWEST_FLYING:
+            self.flying = shot.mask()
+        pace = np.count_nonzero(free) / self.die_pixels**2 / self._step_s
+        self._paces = (self._paces[1], pace)
+        self.hand_was_last = (self.hand_was_last & ~grow(free, 2)) | near_hand
+        if moving and self.hands.any():
+            self.unchecked = self.unchecked | shot.mask(moving, 2)
+        self.unchecked = self.unchecked & self.hands
+        self._reach = reach
+        if shot.time_s - self._learned_at >= _LEARN_EVERY_S:
+            self._learn(shot.mask(resting + moving, 0.3), shot.mask(in_hand, 0.3))
+
+    def _learn(self, dice: Mask, in_hand: Mask) -> None:
+        shot = self.shot
+        self._learned_at = shot.time_s
+        still_s = shot.time_s - self._started_s - np.maximum(self._moved_at, 0)
+        bare = ~grow(self.foreign, 3) & (still_s > _RUN_BREAKS_S) & ~self.unsearched
+        at_once = shot.mask()
+        if (self.foreign & ~dice).any():
+            still_around_s = cv2.erode(still_s, np.ones((15, 15), np.uint8))
+            after_s = _NEW_ROOM_AFTER_S if self.foreign.mean() > 0.5 else _FURNITURE_AFTER_S
+            ghosts = self.backdrop.ghosts(shot, self.foreign & ~dice) & ~in_hand
+            at_once = (still_around_s > after_s) | (ghosts & (still_around_s > _GHOST_AFTER_S))
+        self.backdrop.learn(shot, bare & ~dice & ~in_hand, at_once & ~dice)
+        self._camera.renew(shot, ~grow(self.hands | self.motion, 5))
+        if not self.hands.any():
+            self.hand_was_last = self.hand_was_last & (still_s < _FURNITURE_AFTER_S)
+
+    def _follow_camera(self, step: Array) -> None:
+        self.backdrop.move(step, self.shot)
+        self.hand_was_last, self.unchecked, self.unsearched, self._reach = (
+            warped(mask.view(np.uint8), step, smooth=False).view(bool)
+            for mask in (self.hand_was_last, self.unchecked, self.unsearched, self._reach)
+        )
+        self.camera_step = step / (1, 1, self.shot.scale)

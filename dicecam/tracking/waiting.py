@@ -1,0 +1,49 @@
+"""When a throw is over. Each reason to wait has a limit, after which dicecam says what it has."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dicecam.tracking.conditions import BLURRED, blur
+from dicecam.tracking.following import Follower
+from dicecam.tracking.shots import shrink
+from dicecam.tracking.tracks import Phase, Track
+
+_SPINNING_S = 8.0
+_STRAY_MOTION_S = 1.5
+_UNDER_A_HAND_S = 1.5
+_OUT_OF_SIGHT_S = 0.3
+_BESIDE_A_HAND_S = 1.0
+_UNSURE_S = 0.2
+_REFOCUS_S = 1.0
+_AFTER_FLIGHT_S = 0.05
+_HIDING_DISTANCE = 2.5
+"""A hand further than this many die widths from every landed die is unlikely to hide another."""
+
+
+def dice_may_still_come(follower: Follower, landed: Sequence[Track]) -> bool:
+    scene, now = follower.scene, follower.scene.shot.time_s
+    if any(track.vacated for track in landed) and not follower.rolling_free:
+        return False  # They are being picked up, so what lands next is another throw.
+    under_hand = shrink(scene.unchecked, scene.die_pixels / 4)
+    near_dice = scene.shot.mask([track.box for track in landed], _HIDING_DISTANCE)
+    reasons = [
+        (now < scene.stuck_until, np.inf),
+        (bool(follower.rolling_free), _SPINNING_S),
+        (now - follower.flew_at < _AFTER_FLIGHT_S, _STRAY_MOTION_S),
+        (follower.missing > 0, _UNDER_A_HAND_S if scene.hands.any() else _OUT_OF_SIGHT_S),
+        (bool((under_hand & near_dice).any()), _BESIDE_A_HAND_S),
+        (not all(track.seen_clear for track in landed), _BESIDE_A_HAND_S),
+        (any(track.phase is Phase.ROLLING and track.is_stopping for track in follower.tracks), _OUT_OF_SIGHT_S),
+    ]
+    waited_s = now - max(track.landed_at for track in landed)
+    return any(applies and waited_s < limit_s for applies, limit_s in reasons)
+
+
+def more_looks_may_help(landed: Sequence[Track], now: float) -> bool:
+    """A question is put off for a moment, and for longer while the lens is hunting for focus."""
+    waited_s = now - max(track.landed_at for track in landed)
+    unsure = [track for track in landed if track.in_place and not track.reading.sure and not track.was_there]
+    if any(track.looks and blur(track.looks[-1]) > BLURRED for track in landed if track.in_place):
+        return bool(unsure) and waited_s < _REFOCUS_S
+    return bool(unsure) and waited_s < _UNSURE_S
