@@ -1,0 +1,67 @@
+"""Rolls in three real clips and one rendered video, under each condition of ../shared/tools/degrade.py.
+
+python -m benchmarks.degraded_clips FOLDER [CONDITION...]
+
+FOLDER keeps the degraded videos. Those that it lacks are made first, which needs ffmpeg.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from dicecam.capture.videos import Video
+from simulator.scoring import Result, Score, TrueRoll, mark_rolls, watch
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+DEGRADE = [sys.executable, str(SHARED / "tools" / "degrade.py")]
+CLIPS = [
+    *sorted((SHARED / "photos" / "check" / "throws").glob("*.mp4")),
+    SHARED / "rendered" / "video" / "rolls.mp4",
+]
+_THROW_TAKES_S = 1.5
+
+
+def true_rolls(clip: Path) -> list[TrueRoll]:
+    rests = json.loads(clip.with_suffix(".json").read_text("utf-8"))
+    by_colour = clip.stem == "rolls"
+    rolls = [
+        TrueRoll(
+            rest["rest_s"] - _THROW_TAKES_S,
+            rest["rest_s"],
+            [(die["shape"], die["value"], die["colour"] if by_colour else None) for die in rest["dice"]],
+        )
+        for rest in rests
+    ]
+    if clip.stem == "dim-light":  # Its second die knocks the first, and the two are one roll.
+        rolls[:2] = [TrueRoll(rolls[0].start_s, rolls[1].rest_s, rolls[1].dice, earlier=rolls[0].dice)]
+    return rolls
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("conditions", nargs="*")
+    arguments = parser.parse_args()
+    if not CLIPS[-1].is_file():
+        sys.exit(f"This needs the clips in {SHARED}, which are not part of the repository.")
+    listing = subprocess.run([*DEGRADE, "--list"], capture_output=True, text=True, check=True).stdout
+    arguments.folder.mkdir(exist_ok=True)
+    score = Score()
+    for condition in arguments.conditions or [line.split()[0] for line in listing.splitlines()]:
+        for clip in CLIPS:
+            video = arguments.folder / f"{clip.stem}.{condition}.mp4"
+            if not video.exists():
+                subprocess.run([*DEGRADE, condition, clip, video], check=True)
+            frames = Video(str(video), video.name, lambda status: None).frames()
+            marks = mark_rolls(true_rolls(clip), watch(frames, go_first=clip.stem == "rolls"))
+            score.marks += marks
+            for mark in marks:
+                if mark.result is not Result.RIGHT:
+                    print(f"{video.stem} {mark}", flush=True)
+    print(score)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+"""One evening at one table, as frames. The same seed always gives the same evening."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cached_property, partial
+
+import numpy as np
+
+from dicecam.capture.frames import Frame
+from dicecam.picture import Picture
+from models.render.glyphs import Font
+from simulator.actors import Actor, Lying
+from simulator.faults import FAULTS, Faults
+from simulator.room import FAIR, POOR, Room
+from simulator.scoring import Mark, TrueRoll, mark_rolls, watch
+from simulator.script import Script
+
+SIZE = (768, 432)
+_MOST_FAULTS = 3
+
+
+class _LazyFrame(Frame):
+    """Drawn only if it is looked at, which two frames in three are not."""
+
+    def __init__(self, draw: Callable[[], Picture], time_s: float) -> None:
+        vars(self).update(draw=draw, time_s=time_s)
+
+    @cached_property
+    def picture(self) -> Picture:  # type: ignore[override]
+        picture: Picture = vars(self)["draw"]()
+        return picture
+
+
+class Evening:
+    """A poor evening has up to three faults, unless `faults` names them. `every_s` spaces the rolls out."""
+
+    def __init__(
+        self,
+        seed: int | Sequence[int],
+        rolls: int,
+        poor: bool = False,
+        fonts: Sequence[Sequence[Font]] = ((None,),),
+        faults: Collection[str] | None = None,
+        size: tuple[int, int] = SIZE,
+        every_s: float = 0,
+    ) -> None:
+        rng = np.random.default_rng(seed)
+        self.room = Room(rng, POOR if poor else FAIR, size, fonts)
+        if faults is None:
+            faults = rng.choice(FAULTS, poor * rng.integers(1, _MOST_FAULTS + 1), replace=False).tolist()
+        self.faults = Faults(rng.spawn(1)[0], faults, size, self.room.hands[0])
+        self.truths: list[TrueRoll] = []
+        self._script, self._rolls, self._every_s = Script(rng, self.room), rolls, every_s
+        self._still: tuple[list[Actor], Picture] = [], self.room.mat
+
+    def __str__(self) -> str:
+        return ", ".join([self.room.game, self.room.mat_kind, *self.faults.names])
+
+    def marks(self) -> list[Mark]:
+        return mark_rolls(self.truths, watch(self.frames(), self.room.game == "go-first"))
+
+    def frames(self) -> Iterator[Frame]:
+        """Fills in `truths` as it goes, and keeps nothing else of the rolls that are over."""
+        script, faults, count, shown = self._script, self.faults, 0, None
+        for number in range(1, self._rolls + 1):
+            self.truths.append(script.play_roll())
+            script.time_s = max(script.time_s, number * self._every_s) + (2 if number == self._rolls else 0)
+            while (time_s := count / faults.frames_a_second) < script.time_s:
+                count += 1
+                if shown is None or not faults.repeats_frame(time_s):
+                    shown = partial(self._draw, time_s)
+                if not faults.drops_frame():
+                    yield _LazyFrame(shown, time_s)
+            for layer in (script.on_mat, script.above):
+                layer[:] = [actor for actor in layer if actor.end_s > time_s - 1]
+
+    def _draw(self, time_s: float) -> Picture:
+        on_mat, above = (
+            [actor for actor in layer if actor.start_s <= time_s < actor.end_s]
+            for layer in (self._script.on_mat, self._script.above)
+        )
+        lying: list[Actor] = sorted((it for it in on_mat if isinstance(it, Lying)), key=lambda it: it.at[1])
+        if lying != self._still[0]:
+            self._still = lying, self.room.mat.copy()
+            for actor in lying:
+                actor.draw(self._still[1], time_s)
+        picture = self._still[1].copy()
+        for actor in on_mat + above:
+            if actor not in lying:
+                actor.draw(picture, time_s)
+        return self.faults.spoil(picture, time_s, self._script.bumps)

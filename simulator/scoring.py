@@ -1,0 +1,136 @@
+"""Plays frames through the tracker and the table, and scores what they announce against the truth."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+import numpy as np
+
+from dicecam.capture.frames import Frame
+from dicecam.rules import declare
+from dicecam.session.table import Table
+from dicecam.sets import load_set
+from dicecam.table.record import RollRecord
+from dicecam.tracking.tracker import Tracker
+from dicecam.tracking.view import View
+
+Die = tuple[str, int | None, str | None]
+"""Shape, value and colour. The colour is None where the rules ignore it."""
+
+
+class Result(StrEnum):
+    RIGHT = "right without asking"
+    ASKED = "asked"
+    MISSED = "missed"
+    INVENTED = "invented"
+    DOUBLED = "doubled"
+    WRONG = "wrong without asking"
+
+
+@dataclass(frozen=True)
+class TrueRoll:
+    start_s: float
+    """From here until the next roll starts, whatever is announced is taken to be about this roll."""
+    rest_s: float
+    dice: Sequence[Die]
+    earlier: Sequence[Die] = ()
+    """What lay at rest for a while before more dice came, and so may be announced first."""
+    story: str = ""
+
+
+@dataclass(frozen=True)
+class Mark:
+    result: Result
+    truth: TrueRoll | None
+    announced: Sequence[RollRecord] = ()
+
+    def __str__(self) -> str:
+        truth = f"at {self.truth.rest_s:.2f} s, {self.truth.story} {self.truth.dice}" if self.truth else ""
+        said = [
+            f"{each['time_s']:.2f} s {[(die['value'], die['doubt'] or 'sure') for die in each['dice']]}"
+            for each in self.announced
+        ]
+        return f"{self.result}: {truth} Announced: {'; '.join(said)}"
+
+
+@dataclass
+class Score:
+    marks: list[Mark] = field(default_factory=list)
+
+    @property
+    def counts(self) -> Counter[Result]:
+        return Counter(mark.result for mark in self.marks)
+
+    @property
+    def rolls(self) -> int:
+        """Invented and doubled rolls come on top of these."""
+        return sum(mark.result not in (Result.INVENTED, Result.DOUBLED) for mark in self.marks)
+
+    @property
+    def delays_s(self) -> list[float]:
+        """From the last die's stop to the verdict, for the rolls that were right."""
+        right = (mark for mark in self.marks if mark.result is Result.RIGHT)
+        return [(mark.announced[0]["time_s"] or 0) - mark.truth.rest_s for mark in right if mark.truth]
+
+    def __str__(self) -> str:
+        counts, rolls = self.counts, max(self.rolls, 1)
+        lines = [f"{self.rolls} rolls"]
+        lines += [f"{counts[result]:6} {counts[result] / rolls:6.1%}  {result}" for result in Result]
+        if delays := self.delays_s:
+            median, most = np.percentile(delays, [50, 95])
+            lines.append(f"delay: median {median:.2f} s, 95% within {most:.2f} s")
+        return "\n".join(lines)
+
+
+def watch(frames: Iterable[Frame], go_first: bool) -> list[RollRecord]:
+    """Everything that a table with no declarations announces."""
+    tracker = Tracker(load_set("go-first" if go_first else None).reader(), View())
+    table = Table(declare({}, default_rules="go-first" if go_first else "total"))
+    announced = [record for throw in map(tracker.feed, frames) if throw for record in table.take(throw)]
+    table.log.close()
+    return announced
+
+
+def mark_rolls(truths: Sequence[TrueRoll], announced: Sequence[RollRecord]) -> list[Mark]:
+    """One mark for each true roll, and one for each announced roll too many."""
+    rolls: dict[str, list[RollRecord]] = {}
+    for record in announced:
+        rolls.setdefault(record["id"], []).append(record)
+    starts = [truth.start_s for truth in truths]
+    during: dict[int, list[list[RollRecord]]] = {}
+    for records in rolls.values():
+        index = int(np.searchsorted(starts, records[0]["time_s"] or 0, side="right")) - 1
+        during.setdefault(index, []).append(records)
+    marks = [Mark(Result.INVENTED, None, records) for records in during.get(-1, [])]
+    for index, truth in enumerate(truths):
+        first, *others = during.get(index) or [[]]
+        marks.append(_mark(truth, first))
+        for records in others:
+            repeats = not Counter(_dice(records[0], truth)) - Counter(truth.dice)
+            marks.append(Mark(Result.DOUBLED if repeats else Result.INVENTED, truth, records))
+    return marks
+
+
+def _mark(truth: TrueRoll, records: Sequence[RollRecord]) -> Mark:
+    """A wrong verdict counts even if it is put right a moment later, and so does a question."""
+    verdicts = [record for record in records if record["state"] == "decided"]
+    final = [record for record in verdicts if _agrees(record, truth, truth.dice)]
+    if any(record not in final and not _agrees(record, truth, truth.earlier) for record in verdicts):
+        return Mark(Result.WRONG, truth, records)
+    if any(record["state"] == "unsure" for record in records) or (records and not verdicts):
+        return Mark(Result.ASKED, truth, records)
+    return Mark(Result.RIGHT, truth, final) if final else Mark(Result.MISSED, truth, records)
+
+
+def _agrees(record: RollRecord, truth: TrueRoll, dice: Sequence[Die]) -> bool:
+    """An unsure die does not hold a verdict that it cannot change, so its best guess may be off."""
+    read = _dice(record, truth)
+    sure = [die for die, whole in zip(read, record["dice"], strict=True) if whole["sure"]]
+    real = sum(die["doubt"] != "maybe-no-die" for die in record["dice"])
+    return real <= len(dice) <= len(read) and not Counter(sure) - Counter(dice)
+
+
+def _dice(record: RollRecord, truth: TrueRoll) -> list[Die]:
+    by_colour = truth.dice[0][2] is not None
+    return [(die["shape"], die["value"], die["colour"] if by_colour else None) for die in record["dice"]]
