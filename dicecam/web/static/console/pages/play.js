@@ -17,8 +17,14 @@ import { act, button, hint, row } from "../widgets.js";
 
 const EARLIER_ROLLS = 5;
 
+const diversion = (purpose) =>
+  h("div", { class: "card" }, h("div", { class: "row spread-out" },
+    h("p", {}, `Throws go to ${purpose}, and make no rolls.`),
+    h("a", { class: "button", href: purpose.includes("fairness") ? "#fairness" : "#calibrate" }, "Finish it")));
+
 /** Once dice have arrived, the roll itself shows its chance and what it still needs. */
-function upcoming(declared, standing, hasBegun) {
+function upcoming(declared, standing, purpose, hasBegun) {
+  if (purpose) return diversion(purpose);
   const shown = declared ?? (Object.keys(standing.odds).length ? standing : null);
   if (!shown) return standing.declaration.one_set && hint("With one set, declare the pool before you throw.");
   return h("div", { class: "card" },
@@ -60,7 +66,7 @@ function mount(page) {
     const [latest, ...past] = abandoned ? [null, ...shown] : shown;
     const entry = latest && diceInQuestion(latest).length > 0 && descriptionOf("/odds", latest.declaration)?.entry;
     drawVerdict(latest, { names: namesOf(latest), before: latest && rollBefore(latest), entry }, table.in_play);
-    drawUpcoming(table.declared, table.standing, hasBegun);
+    drawUpcoming(table.declared, table.standing, table.diverted_to, hasBegun);
     drawTurns(table.turn_order);
     drawControls({ paused: table.paused, holding: table.holding, repeatable: table.repeatable, canUndo: rolls.some((roll) => !roll.undone) });
     drawCameraNotes([...table.notes, ...(table.camera.advice ?? []).map(({ words }) => words)], [table.status.pose?.summary, !table.status.demo && table.camera.note]);

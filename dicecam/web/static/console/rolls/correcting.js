@@ -38,15 +38,22 @@ function facesOf(die, shape, entry) {
   return [...new Map(faces.map((face) => [String(face), face])).values()];
 }
 
+/** A set that was taught from a few photos may not list every face. */
+function otherFace(hasSymbols, send) {
+  const input = h("input", hasSymbols ? { placeholder: "such as success + advantage", autocapitalize: "off", required: true } : { type: "number", required: true });
+  const typed = () => (hasSymbols ? input.value.split(/[+,]/).map((name) => name.trim()).filter(Boolean) : Number(input.value));
+  return form(() => send(typed()), row(field(hasSymbols ? "Other symbols" : "Another number", input), button("Set", null, { type: "submit" })));
+}
+
 function keypad(die, shape, entry, send) {
   const faces = facesOf(die, shape, entry);
   const wordsOf = (face) => faceOf({ shape, faces, ...showing(face) });
   const onTop = faces.find((face) => String(face) === String(die.symbols ?? die.value));
-  const other = h("input", { type: "number", required: true });
+  const hasSymbols = Boolean(die.symbols) || faces.some(Array.isArray);
   return [
-    h("div", { class: faces.some(Array.isArray) || die.faces.includes(-1) ? "faces worded" : "faces" },
+    h("div", { class: hasSymbols || die.faces.includes(-1) ? "faces worded" : "faces" },
       chips("Tap what it shows", faces.map((face) => [faces.indexOf(face), wordsOf(face)]), faces.indexOf(onTop), (n) => send(faces[n]))),
-    !entry.values && !entry.sides.length && form(() => send(Number(other.value)), row(field("Another number", other), button("Set", null, { type: "submit" }))),
+    !entry.values && !entry.sides.length && otherFace(hasSymbols, send),
   ];
 }
 
