@@ -18,7 +18,7 @@ PACKAGE = Path(dicecam.__file__).parent
 LAYERS = [
     {"errors", "paths", "picture", "dice"},
     {"text", "files", "logs"},
-    {"schema"},
+    {"validation"},
     {"rules", "capture", "vision", "fairness"},
     {"sets", "tracking", "evaluation"},
     {"table"},

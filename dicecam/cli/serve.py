@@ -43,7 +43,7 @@ def serve(
     from dicecam.store.settings import load_settings
     from dicecam.web.server import listen
 
-    is_first_run = not (source or (home() / "settings.json").exists())
+    is_first_run = not (home() / "settings.json").exists()
     settings = load_settings().changed({"source": source} if source else {})
     with (
         listen(port, lan) as listener,
@@ -55,7 +55,8 @@ def serve(
             if source:
                 raise
             warn(f"{error}. Choose a camera in the console, or type rolls there")
-        _run(session, listener, lan, open_browser=is_first_run and sys.stdout.isatty())
+        session.show("first_run", is_first_run or None)
+        _run(session, listener, lan, open_browser=is_first_run and not source and sys.stdout.isatty())
 
 
 @app.command()
@@ -132,13 +133,11 @@ def _announce_in_terminal(update: "Update") -> None:
 
 
 def _show_phone_address(port: int, token: str) -> None:
-    import segno
-
+    from dicecam.cli.qr import print_qr
     from dicecam.web.links import lan_addresses
 
     addresses = [f"http://{ip}:{port}/?token={token}" for ip in lan_addresses()]
     if not addresses:
         return warn("this computer seems to be on no network, so phones cannot reach it")
     say("\n".join(f"Phones:  {address}" for address in addresses))
-    # The plain form is made of coloured spaces, which any console's encoding can print.
-    segno.make(addresses[0], error="l").terminal(border=2)
+    print_qr(addresses[0])

@@ -25,12 +25,15 @@ OptionalSource = Annotated[
     typer.Argument(metavar="SOURCE", help=f"{SOURCE_HELP} Or browser. Left out: the console's choice."),
 ]
 SetOption = Annotated[str | None, option("--set", "SET", "Your dice: go-first, or a calibrated set.")]
+SetsOption = Annotated[
+    list[str] | None, option("--set", "SET", "Your dice: go-first, fate or a calibrated set. Repeatable.")
+]
 DirectShowFlag = Annotated[bool, typer.Option("--direct-show", help="Windows: use DirectShow, the default.")]
 
 
 @dataclass(frozen=True)
 class TableOptions:
-    set_name: SetOption = None
+    set_names: SetsOption = None
     mirror: Annotated[bool, typer.Option("--mirror", help="The camera mirrors its picture.")] = False
     direct_show: DirectShowFlag = False
     text_file: Annotated[Path | None, option("--text-file", "FILE", "Keep the latest verdict here.")] = None
@@ -42,7 +45,7 @@ class TableOptions:
 
     def setting_changes(self) -> dict[str, Any]:
         """The settings that these options override for one run."""
-        typed = {"set": self.set_name, "mirror": self.mirror, "direct_show": self.direct_show}
+        typed = {"sets": self.set_names, "mirror": self.mirror, "direct_show": self.direct_show}
         return {name: value for name, value in {**typed, "discord_webhook": self.discord}.items() if value}
 
 
@@ -62,19 +65,19 @@ def open_session(settings: "Settings", options: TableOptions, roll: RollOptions,
     """The table that the command line asks for. What it says beats what the console chose last time."""
     from dicecam.capture.videos import PlayedVideo, Video
     from dicecam.session import Session
-    from dicecam.sets import load_set
+    from dicecam.sets import load_sets
     from dicecam.store.settings import HABITS
 
     logs.log_to_file(home())
     settings, standing = settings.changed(options.setting_changes()), roll.fields()
     try:
-        dice_set = load_set(settings.set)
+        dice_set = load_sets(settings.sets)
     except DicecamError as error:
-        if options.set_name:
+        if options.set_names:
             raise
         warn(f"the set chosen last time is not being used: {error}")
-        dice_set, settings = load_set(None), settings.changed({"set": None})
-    if standing or roll.game or (options.set_name and dice_set.is_go_first):
+        dice_set, settings = load_sets(()), settings.changed({"set": None})
+    if standing or roll.game or (options.set_names and dice_set.is_go_first):
         settings = settings.changed({"rules": declaration_for(roll, dice_set).rules})
     if roll.game and roll.game.rules != settings.rules:
         warn(f"the game is not being used: it is for the rules {roll.game.rules}, not {settings.rules}")

@@ -57,7 +57,7 @@ class Feed:
         self.status = SourceStatus(connected=False)
         self.newest: Frame | None = None
         self.newest_public: Frame | None = None
-        """It stands still while the GM holds rolls back, or it would show them."""
+        """It stands still while the table is private, or it would show the dice."""
         self._table = table
         self._workers = workers
         self._open_source = connect
@@ -89,7 +89,7 @@ class Feed:
             self.source.close()
         if self._thread:
             self._thread.join(timeout=3)
-        self.source = self._thread = self._rate = None
+        self.source = self._thread = self._rate = self.newest = self.newest_public = None
         self._stopped = threading.Event()
 
     def restart_tracking(self) -> None:
@@ -99,7 +99,7 @@ class Feed:
 
     def see(self, frame: Frame) -> None:
         self.newest = frame
-        if not self._table.state.holding:
+        if not self._table.is_private:
             self.newest_public = frame
         if frame.after_gap:
             self._table.apply(events.LostSight())
@@ -127,7 +127,7 @@ class Feed:
             "name": source.name if source else None,
             "connected": self.status.connected,
             "problem": self.status.problem or self._reading_problem,
-            "note": None,
+            "note": self.status.note,
             "advice": self._advice,
             "size": list(newest.picture.shape[1::-1]) if newest else None,
             "fps": self._rate,

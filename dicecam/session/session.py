@@ -23,7 +23,7 @@ from dicecam.session.feed import Feed
 from dicecam.session.learning import Learning
 from dicecam.session.table import Table, Update
 from dicecam.session.workers import Workers
-from dicecam.sets import load_set
+from dicecam.sets import load_sets
 from dicecam.store.log import RollLog
 from dicecam.store.settings import Settings, save_settings
 from dicecam.table import events
@@ -66,7 +66,7 @@ class Session:
         self._settings_listeners: list[Callable[[Settings, Settings], None]] = []
         self._configuring = threading.RLock()
         self._game = game or (self._saved_game() if serving else None)
-        self.dice_set = load_set(settings.set)
+        self.dice_set = load_sets(settings.sets)
         logs.hide(*settings.secrets)
         if settings.discord_webhook:
             parse_address(settings.discord_webhook)
@@ -93,7 +93,7 @@ class Session:
         self.outputs.use_discord(settings.discord_webhook)
         self.table.apply(events.Configure(standing_declaration, settings.players))
         self._learning: Learning | None = None
-        connect = partial(open_source, play=play)
+        connect = partial(open_source, play=play, has_pages=serving)
         self.feed = Feed(self.table, self.workers, connect, self._make_tracker, self._take)
 
     @property
@@ -132,9 +132,6 @@ class Session:
                 self._outboxes[name] = Outbox(send, partial(self.report, name))
         self.report(name, None)
 
-    def start_worker(self, name: str, work: Callable[[], object]) -> None:
-        self.workers.start(name, work)
-
     def on_settings(self, listener: Callable[[Settings, Settings], None]) -> None:
         """The listener gets the settings before and after each change."""
         self._settings_listeners.append(listener)
@@ -158,7 +155,7 @@ class Session:
             before, after = self.settings, self.settings.changed(changes)
             logs.hide(*after.secrets)
             new_dice = bool({"set", "sets"} & changes.keys())
-            dice_set = load_set(after.set) if new_dice else self.dice_set
+            dice_set = load_sets(after.sets) if new_dice else self.dice_set
             if after.discord_webhook:
                 parse_address(after.discord_webhook)
             reopen = (after.source, after.camera) != (before.source, before.camera)

@@ -65,6 +65,11 @@ class Table:
         return self.state.in_play
 
     @property
+    def is_private(self) -> bool:
+        """Whether the dice on the mat are not for the audience."""
+        return self.state.holding or self.diverted_to is not None
+
+    @property
     def lying(self) -> list[tuple[Reading, int | None]]:
         """The dice on the mat, as corrected, each with its id in the roll in play if it has one."""
         with self.lock:

@@ -13,8 +13,9 @@ from dicecam.files import write_atomically
 from dicecam.paths import home
 from dicecam.rules import declare
 from dicecam.table.players import Players
-from dicecam.text import choose_name, find_name, quoted, read_text
+from dicecam.text import choose_name, find_name, read_text
 from dicecam.tracking.view import View
+from dicecam.validation import refusal
 
 VERSION = 2
 """Version 2 only added settings, so a version 1 file is read as it is."""
@@ -22,6 +23,7 @@ HABITS = ("one_set", "sides", "player_colour", "player_half")
 """The settings that are also fields of every declaration."""
 _KEYWORDS = ("rules", "sides", "player_half")
 """Typed in any spelling, and kept in the one that others compare them with."""
+_KNOWN_AS = {"area": "watched area", "tilt_degrees": "camera's tilt", "name": "player's name"}
 _MAX_FILE_BYTES = 100_000
 _SMALLEST_AREA = 0.05
 
@@ -102,9 +104,7 @@ class Settings(BaseModel):
         try:
             settings = self.model_validate(values)
         except ValidationError as error:
-            first = error.errors()[0]
-            name = str(first["loc"][0])
-            raise DicecamError(f"{name} cannot be {quoted(values[name])}: {first['msg']}") from None
+            raise DicecamError(refusal(error.errors()[0], _KNOWN_AS)) from None
         declared = declare({"rules": settings.rules, **settings.habits})
         return settings.model_copy(
             update={name: getattr(declared, name) for name in _KEYWORDS if name in values}

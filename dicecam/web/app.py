@@ -14,11 +14,12 @@ from starlette.exceptions import HTTPException
 from dicecam.errors import DicecamError
 from dicecam.session import Session
 from dicecam.store.tokens import VIEW
+from dicecam.validation import refusal
 from dicecam.web import routes
 from dicecam.web.access import Access, Gate, allow
 from dicecam.web.hub import Hub
 from dicecam.web.messages import API_VERSION
-from dicecam.web.routes import guests, pages
+from dicecam.web.routes import pages
 from dicecam.web.taps import OneTap
 
 _ROUTERS = {
@@ -27,6 +28,7 @@ _ROUTERS = {
     "router": ("/api", [allow()]),
 }
 """What a module may call a router, with the prefix and the check that it then gets."""
+_KNOWN_AS = {"body": "request's content", "die_id": "die's number"}
 
 _log = logging.getLogger(__name__)
 
@@ -41,28 +43,30 @@ def create_app(session: Session, access: Access) -> FastAPI:
         module = import_module(found.name)
         for name, (prefix, checks) in _ROUTERS.items():
             router: APIRouter | None = getattr(module, name, None)
-            if router and not (module is guests and name == "router"):
-                if module is pages:
-                    prefix, checks = _ROUTERS["open_router"]
+            if router:
                 app.include_router(router, prefix=prefix, dependencies=checks)
     app.add_api_route("/api/openapi.json", lambda: app.openapi(), dependencies=[allow(VIEW)], name="schema")
     app.mount("/static", StaticFiles(directory=pages.STATIC))
     for kind in (DicecamError, RequestValidationError, HTTPException, Exception):
-        app.add_exception_handler(kind, _explain)
+        app.add_exception_handler(kind, explain)
     app.add_middleware(OneTap, revision=lambda: session.table.state.revision)
     app.add_middleware(Gate, access=access)
     return app
 
 
-def _explain(request: Request, error: Exception) -> JSONResponse:
+def explain(request: Request, error: Exception) -> JSONResponse:
     if isinstance(error, HTTPException):
         return JSONResponse({"error": error.detail}, error.status_code)
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
-        return JSONResponse({"error": f"{'.'.join(map(str, first['loc']))}: {first['msg']}"}, 400)
+        words = "the request is not JSON" if first["type"] == "json_invalid" else refusal(first, _KNOWN_AS)
+        return JSONResponse({"error": words}, 400)
     if isinstance(error, DicecamError):
         return JSONResponse({"error": str(error)}, 400)
     _log.error("%s failed", request.url.path, exc_info=error)
     return JSONResponse(
         {"error": "That failed because of a fault in dicecam: dicecam.log has the details"}, 500
     )
+
+
+_explain = explain

@@ -22,11 +22,11 @@ class LiveTable:
         self.home, self.camera, self.port = home, camera, 0
         self._running = ExitStack()
 
-    def start(self, lan=False):
+    def start(self, lan=False, **options):
         """`lan` sets the rules of access only. A test never listens beyond this computer."""
         settings = load_settings().changed({"source": self.camera.address, "set": "go-first"})
         listener = self._running.enter_context(listen(self.port, lan=False))
-        self.session = self._running.enter_context(closing(Session(self.home, settings)))
+        self.session = self._running.enter_context(closing(Session(self.home, settings, **options)))
         self.port, self.tokens = listener.getsockname()[1], load_tokens(self.home / "tokens.json")
         self.address = f"http://127.0.0.1:{self.port}"
         self.overlay = f"{self.address}/overlay?token={self.tokens.view}"

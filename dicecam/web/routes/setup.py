@@ -11,7 +11,7 @@ from dicecam.capture.sources import names_a_file
 from dicecam.dice import COLOURS, FACES
 from dicecam.errors import DicecamError
 from dicecam.rules import RULES
-from dicecam.sets import set_names
+from dicecam.sets import DiceSet, set_names
 from dicecam.store.settings import Settings
 from dicecam.text import choose_name, decode_text, one_line
 from dicecam.web import messages
@@ -26,6 +26,7 @@ def choices(session: TheSession, access: TheAccess) -> messages.Json:
     return {
         "cameras": [asdict(camera) for camera in list_cameras(session.settings.camera)],
         "sets": set_names(),
+        "taught_dice": _ownable(session.dice_set),
         "rules": RULES,
         "colours": COLOURS,
         "faces": FACES,
@@ -58,3 +59,9 @@ async def load_game(session: TheSession, request: Request, name: str = "the game
 def forget_game(session: TheSession) -> messages.Json:
     session.use_game(None)
     return {}
+
+
+def _ownable(dice_set: DiceSet) -> list[str]:
+    """Each taught die and, where several sets are in play, each whole set."""
+    dice = [kind.name for kind in dice_set.kinds]
+    return [*dict.fromkeys(name.partition(": ")[0] for name in dice if ": " in name), *dice]

@@ -114,4 +114,4 @@ def _visible_frame(session: Session, role: str) -> tuple[Frame | None, bool]:
     """Also whether it is live. The still of a hold must not be marked with the dice that lie there now."""
     if role == CONTROL:
         return session.feed.newest, True
-    return session.feed.newest_public, not session.table.state.holding
+    return session.feed.newest_public, not session.table.is_private
