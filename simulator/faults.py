@@ -59,7 +59,9 @@ class Faults:
 
     def _sway(self, index: int, time_s: float, hertz: float) -> float:
         """An irregular swing between -1 and 1."""
-        return float(np.sin(2 * np.pi * hertz * time_s * np.array([0.57, 1, 1.81]) + self._phases[index]).mean())
+        return float(
+            np.sin(2 * np.pi * hertz * time_s * np.array([0.57, 1, 1.81]) + self._phases[index]).mean()
+        )
 
     def _add_distractions(self, picture: Picture, time_s: float) -> None:
         width, height = self._size

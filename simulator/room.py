@@ -48,7 +48,9 @@ class Die:
 
 
 class Room:
-    def __init__(self, rng: Rng, setting: Setting, size: tuple[int, int], fonts: Sequence[Sequence[Font]]) -> None:
+    def __init__(
+        self, rng: Rng, setting: Setting, size: tuple[int, int], fonts: Sequence[Sequence[Font]]
+    ) -> None:
         self._rng, self._setting, self._fonts = rng, setting, fonts
         self.size = np.array(size)
         self.die_width = rng.uniform(*setting.die_heights) * size[1]
@@ -81,7 +83,9 @@ class Room:
         return self._sprite(die, at, top, lean=0), KINDS[die.kind].values[die.markings.marks[top]]
 
     def _sprite(self, die: Die, at: Array, top: int, lean: float) -> Sprite:
-        thing = place(die.markings, die.material, top, self._camera.on_mat(*at), self._rng.uniform(0, 7), lean)
+        thing = place(
+            die.markings, die.material, top, self._camera.on_mat(*at), self._rng.uniform(0, 7), lean
+        )
         return solid_sprite(self._camera, self._lighting, thing, at)
 
     def _bag(self) -> list[Die]:
@@ -89,7 +93,9 @@ class Room:
         font = pick_font(rng, self._fonts)
         if self.game == "go-first":
             numberings = rng.permutation(list(GO_FIRST_FACES))
-            return [self._die(str(kind), colour, font) for kind, colour in zip(numberings, ROLES, strict=True)]
+            return [
+                self._die(str(kind), colour, font) for kind, colour in zip(numberings, ROLES, strict=True)
+            ]
         if self.game == "pips":
             return [self._die("pips", random_colour_name(rng), font) for _ in range(2)]
         return [self._die(kind, random_colour_name(rng), pick_font(rng, self._fonts)) for kind in _POLYHEDRAL]
@@ -101,7 +107,9 @@ class Room:
             markings = random_markings(rng, shape, kind, font)
         material = random_material(rng, colour, shape.name, shape.radius, kind == "pips")
         if self._setting.plain_dice or kind in GO_FIRST_FACES:
-            material = material._replace(second=material.body, clarity=0.0, metal=0.0, wear=0.0, ink_metal=0.0)
+            material = material._replace(
+                second=material.body, clarity=0.0, metal=0.0, wear=0.0, ink_metal=0.0
+            )
         die = Die(kind, colour, markings, material, [])
         for top in rng.integers(len(markings.marks), size=_TUMBLING_POSES):
             die.tumbling.append(self._sprite(die, self.size / 2, int(top), lean=rng.uniform(0.1, 0.6)))

@@ -98,7 +98,9 @@ class Script:
         release = player.home + player.forward * rng.uniform(5, 7) * width
         route = [(self.time_s, player.home)]
         for _ in range(rng.integers(1, 5)):
-            route.append((route[-1][0] + (0.3 if len(route) == 1 else 0.12), release + rng.normal(0, width / 4, 2)))
+            route.append(
+                (route[-1][0] + (0.3 if len(route) == 1 else 0.12), release + rng.normal(0, width / 4, 2))
+            )
         release_s = route[-1][0]
         values, rest_s = self._roll(pool, release + player.forward * width, release_s, spacing_s=0.02)
         if rng.random() < 0.12:  # It follows the dice, and hovers over some of them as they land.
@@ -130,7 +132,9 @@ class Script:
         self.time_s = route[-1][0]
         return values, up_s + 0.7 * _REACH_S
 
-    def _roll(self, pool: list[Die], origin: Array, start_s: float, spacing_s: float) -> tuple[list[int], float]:
+    def _roll(
+        self, pool: list[Die], origin: Array, start_s: float, spacing_s: float
+    ) -> tuple[list[int], float]:
         """Sends the dice tumbling. One may knock a die that was left lying, which then shows another face."""
         rng, room, values, rest_s = self._rng, self._room, [], start_s
         centre, older = room.size * rng.uniform(0.35, 0.65, 2), list(self._dice)
@@ -173,7 +177,11 @@ class Script:
         player, target = self._player(), self._dice[self._rng.integers(len(self._dice))].actor.at
         palm = target - player.forward * (_FINGER_UNITS + 1) * self._room.unit
         arrives_s = self.time_s + _REACH_S
-        route = [(self.time_s, player.home), (arrives_s, palm), (arrives_s + self._rng.uniform(0.3, 1.5), palm + 3)]
+        route = [
+            (self.time_s, player.home),
+            (arrives_s, palm),
+            (arrives_s + self._rng.uniform(0.3, 1.5), palm + 3),
+        ]
         self._withdraw(player, route)
 
     def _tidy(self) -> None:
@@ -184,7 +192,9 @@ class Script:
         index = self._rng.integers(len(self._miniatures))
         before = self._miniatures[index]
         self._miniatures[index] = self._push(before)
-        self._scenery = [(self._miniatures[index] if it is before else it, radius) for it, radius in self._scenery]
+        self._scenery = [
+            (self._miniatures[index] if it is before else it, radius) for it, radius in self._scenery
+        ]
 
     def _push(self, thing: Lying) -> Lying:
         player, target = self._player(), self._free_spot(thing.at, 3)
@@ -216,7 +226,9 @@ class Script:
         side = rng.integers(4)
         heading = side * np.pi / 2 + rng.uniform(-0.3, 0.3)
         forward = np.array([np.cos(heading), np.sin(heading)])
-        return _Player(room.hands[side], forward, room.size / 2 - forward * (room.size[side % 2] / 2 + 7 * room.unit))
+        return _Player(
+            room.hands[side], forward, room.size / 2 - forward * (room.size[side % 2] / 2 + 7 * room.unit)
+        )
 
     def _withdraw(self, player: _Player, route: list[tuple[float, Array]]) -> None:
         route.append((route[-1][0] + _REACH_S, player.home))
@@ -238,7 +250,9 @@ class Script:
         margin = (clearance + 0.9) * width
         for attempt in range(300):
             at = np.round(near + self._rng.normal(0, (spread + attempt / 30) * width, 2))
-            is_free = all(np.hypot(*(at - thing.at)) > (clearance + radius) * width for thing, radius in taken)
+            is_free = all(
+                np.hypot(*(at - thing.at)) > (clearance + radius) * width for thing, radius in taken
+            )
             if is_free and (at > margin).all() and (at < room.size - margin).all():
                 return np.asarray(at)
         return np.asarray(near)

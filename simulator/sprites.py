@@ -21,7 +21,9 @@ class Sprite:
     anchor: tuple[float, float]
 
     @classmethod
-    def of(cls, draw: Callable[[Array], Array], size: tuple[int, int], anchor: tuple[float, float]) -> "Sprite":
+    def of(
+        cls, draw: Callable[[Array], Array], size: tuple[int, int], anchor: tuple[float, float]
+    ) -> "Sprite":
         """Draws the thing on black and on white, in linear light. The difference is what shows through."""
         on_black, on_white = (draw(np.full((size[1], size[0], 3), level, np.float32)) for level in (0, 1))
         through = on_white - on_black
@@ -34,7 +36,9 @@ class Sprite:
         height, width = self.colour.shape[:2]
         corners = np.array([[0, 0, 1], [width, 0, 1], [0, height, 1], [width, height, 1]]) @ matrix.T
         limits = picture.shape[1::-1]
-        (left, top), (right, bottom) = np.clip([corners.min(axis=0), corners.max(axis=0)], 0, limits).astype(int)
+        (left, top), (right, bottom) = np.clip([corners.min(axis=0), corners.max(axis=0)], 0, limits).astype(
+            int
+        )
         if left == right or top == bottom:
             return
         matrix[:, 2] -= (left, top)

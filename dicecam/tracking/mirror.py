@@ -53,7 +53,9 @@ def _twin_of(die: SeenDie, flipped: Sequence[SeenDie], width: int) -> SeenDie | 
     """The same die in the mirror image."""
     left, top, right, bottom = die.sighting.box
     mirror_box = np.array([width - right, top, width - left, bottom])
-    return next((it for it in flipped if np.abs(it.sighting.box - mirror_box).max() < (right - left) / 2), None)
+    return next(
+        (it for it in flipped if np.abs(it.sighting.box - mirror_box).max() < (right - left) / 2), None
+    )
 
 
 def _leads(as_it_is: Sequence[SeenDie], flipped: Sequence[SeenDie], width: int) -> list[float]:

@@ -105,7 +105,9 @@ def _shrunk(picture: Picture, scale: float) -> Picture:
     # OpenCV averages exact halves five times faster than any other ratio.
     while width >= 2 * size[0] and height >= 2 * size[1]:
         width, height = width // 2, height // 2
-        picture = cv2.resize(picture[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+        picture = cv2.resize(
+            picture[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA
+        )
     return cv2.GaussianBlur(cv2.resize(picture, size), (3, 3), 0)
 
 

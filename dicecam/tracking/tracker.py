@@ -144,7 +144,9 @@ class Tracker:
         away = [track for track in known if not track.in_place]
         pairs = pair_off(away, landed, not any(track.in_place and track.is_die for track in known))
         moved, reread = self._carry_over(follower, pairs)
-        new = [track for track in landed if track.is_die and not track.was_there and track not in pairs.values()]
+        new = [
+            track for track in landed if track.is_die and not track.was_there and track not in pairs.values()
+        ]
         thrown: list[Track] = []
         for track in new:
             if self._unseen and track.placed and shot.time_s < self._unseen_until:
@@ -212,7 +214,9 @@ class Tracker:
         return {Track.new_number(): reading for _ in range(count)}
 
     def _due_a_look(self, follower: Follower, now: float) -> list[Track]:
-        unsure = (track for track in follower.having(Phase.KNOWN) if not track.reading.sure or not track.looks)
+        unsure = (
+            track for track in follower.having(Phase.KNOWN) if not track.reading.sure or not track.looks
+        )
         return [
             track
             for track in unsure
@@ -248,13 +252,17 @@ class Tracker:
         shot = follower.scene.shot
         if not follower.scene.hands.any() and follower.is_calm and follower.began_at is None:
             self._unseen_until = min(self._unseen_until, shot.time_s + 1)
-        lying = {track.number: self._reading(shot, track) for track in follower.having(Phase.KNOWN) if track.is_die}
+        lying = {
+            track.number: self._reading(shot, track) for track in follower.having(Phase.KNOWN) if track.is_die
+        }
         return lying | (self._unseen if shot.time_s < self._unseen_until else {})
 
     def _is_changed(self, lying: dict[int, Reading]) -> bool:
         told = self._told or {}
         boxes = ((die.box, told[number].box) for number, die in lying.items())
-        return lying.keys() != told.keys() or any(new and old and distance(new, old) > 0.5 for new, old in boxes)
+        return lying.keys() != told.keys() or any(
+            new and old and distance(new, old) > 0.5 for new, old in boxes
+        )
 
     def _tell(
         self,

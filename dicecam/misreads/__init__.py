@@ -1,0 +1,1 @@
+"""Reports of misread rolls: the video that is kept for them, their file, and their replay."""
