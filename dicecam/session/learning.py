@@ -8,7 +8,7 @@ from pathlib import Path
 from dicecam.errors import DicecamError
 from dicecam.store.cameras import load_memory, save_memory
 from dicecam.table.roll import Roll
-from dicecam.vision import Reader
+from dicecam.tracking.tracker import Tracker
 
 _SAVE_EVERY_S = 5
 
@@ -19,9 +19,9 @@ class Learning:
     """`camera` is None for a video file, which must be read alike each time that it is played."""
 
     def __init__(
-        self, reader: Reader, folder: Path, camera: str | None, show: Callable[[object], None]
+        self, tracker: Tracker, folder: Path, camera: str | None, show: Callable[[object], None]
     ) -> None:
-        self.reader = reader
+        self._tracker = tracker
         self._folder = folder
         self._camera = camera
         self._show = show
@@ -30,18 +30,18 @@ class Learning:
 
     def recall(self, tilt_degrees: float | None) -> None:
         if self._camera:
-            self.reader.memory = load_memory(self._folder, self._camera, tilt_degrees)
-        self._show(self.reader.memory.report())
+            self._tracker.reader.memory = load_memory(self._folder, self._camera, tilt_degrees)
+        self._show(self._tracker.reader.memory.report())
 
     def hear_answers(self, before: Roll, after: Roll) -> None:
         for die in after.dice:
             if die.seen and die.picture is not None and die not in before.dice:
-                self.reader.answered(die.seen, die.reading)
+                self._tracker.answered(die.seen, die.reading)
                 self.note_change()
 
     def note_change(self) -> None:
         self._is_saved = False
-        self._show(self.reader.memory.report())
+        self._show(self._tracker.reader.memory.report())
         if self._saved_at is None or time.monotonic() - self._saved_at > _SAVE_EVERY_S:
             self.save()
 
@@ -49,6 +49,6 @@ class Learning:
         if self._camera and not self._is_saved:
             self._saved_at, self._is_saved = time.monotonic(), True
             try:
-                save_memory(self._folder, self._camera, self.reader.remembered())
+                save_memory(self._folder, self._camera, self._tracker.reader.remembered())
             except DicecamError as error:
                 _log.warning("What was learned of the camera is not saved: %s", error)

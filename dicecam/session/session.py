@@ -220,10 +220,10 @@ class Session:
             self._learning.save()
         source, tilt_degrees = self.settings.source, self.settings.tilt_degrees
         camera = None if names_a_file(source) else source
-        reader = self.dice_set.reader(tilt_degrees)
-        self._learning = Learning(reader, self.folder, camera, partial(self.show, "pose"))
+        tracker = Tracker(self.dice_set.reader(tilt_degrees), self.settings.view)
+        self._learning = Learning(tracker, self.folder, camera, partial(self.show, "pose"))
         self._learning.recall(tilt_degrees)
-        return Tracker(reader, self.settings.view)
+        return tracker
 
     def _take(self, throw: Throw) -> None:
         self.table.take(throw)

@@ -24,11 +24,13 @@ class _Tap:
     revision_before: int = 0
     revision_after: int = 0
 
-    def covers(self, seen: int, came_at: float) -> bool:
-        """Whether the same request, from a page that had seen this revision, adds nothing to this one."""
-        succeeded = bool(self.answer) and self.answer[0]["status"] < 400
-        missed_it = self.revision_before != self.revision_after and seen < self.revision_after
-        return succeeded and (missed_it or came_at - self.done_at < DOUBLE_TAP_S)
+    @property
+    def succeeded(self) -> bool:
+        return bool(self.answer) and self.answer[0]["status"] < 400
+
+    @property
+    def changed_the_table(self) -> bool:
+        return self.succeeded and self.revision_before != self.revision_after
 
 
 class OneTap:
@@ -38,6 +40,7 @@ class OneTap:
         self._app = app
         self._revision = revision
         self._last: _Tap | None = None
+        self._last_change: _Tap | None = None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or scope["method"] == "GET":
@@ -50,12 +53,17 @@ class OneTap:
         tap = _Tap((request.method, scope["path"], scope["query_string"], token_of(request), body))
         while (last := self._last) and last.request == tap.request and not last.done.is_set():
             await last.done.wait()
-        if last and last.request == tap.request and last.covers(int(seen), came_at):
-            tap = last
-        else:
+        if not (first := self._first_of(tap, int(seen), came_at)):
             await self._carry_out(tap, scope, body)
-        for message in tap.answer:
+        for message in (first or tap).answer:
             await send({**message})
+
+    def _first_of(self, tap: _Tap, seen: int, came_at: float) -> _Tap | None:
+        """The same tap, if it came a moment ago or this page has not yet heard what it did."""
+        last, change = self._last, self._last_change
+        if last and last.request == tap.request and last.succeeded and came_at - last.done_at < DOUBLE_TAP_S:
+            return last
+        return change if change and change.request == tap.request and seen < change.revision_after else None
 
     async def _carry_out(self, tap: _Tap, scope: Scope, body: bytes) -> None:
         async def give_body() -> Message:
@@ -69,4 +77,5 @@ class OneTap:
             await self._app(scope, give_body, keep)
         finally:
             tap.done_at, tap.revision_after = time.monotonic(), self._revision()
+            self._last_change = tap if tap.changed_the_table else self._last_change
             tap.done.set()

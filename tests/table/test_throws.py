@@ -40,7 +40,7 @@ def test_the_damage_die_after_a_declared_hit_is_a_roll_of_its_own(later_s):
 
 
 def test_a_like_die_straight_after_a_full_pool_is_named_and_not_counted():
-    mat = Mat().declare(notation="d20").throw(d(20, 12)).throw(d(20, 3))
+    mat = Mat().declare(notation="2d20").throw(d(20, 7), d(20, 5)).throw(d(20, 3))
     assert mat.told("total", "notes") == [(1, 12, ["the white d20 showing 3 is extra and was not counted"])]
 
 

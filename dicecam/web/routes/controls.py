@@ -1,6 +1,5 @@
 """Running the table. Each control is also a GET, since that is all that a Stream Deck can send."""
 
-import re
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -13,6 +12,7 @@ from dicecam.session.table import Table
 from dicecam.table import events
 from dicecam.text import choose_name
 from dicecam.web import messages
+from dicecam.web.addresses import fields_in
 from dicecam.web.routes.context import TheSession
 
 router = APIRouter()
@@ -30,18 +30,11 @@ _ACTIONS: dict[str, Callable[[Table], object]] = {
     "clear-order": lambda table: table.apply(events.ClearOrder()),
 }
 
-# In an address a plus stands for a space, so "2d6+3" arrives as "2d6 3". But "2 d6" is two dice.
-_LOST_PLUS = re.compile(r"([a-z]\d+) (?=d?\d)|(\d) (?=\d)", re.IGNORECASE)
-
 Fields = Annotated[dict[str, Any], Body()]
 
 
 async def _fields_in_address(request: Request) -> dict[str, Any]:
-    query = request.query_params
-    fields = {name: ",".join(query.getlist(name)) for name in query if name != "token"}
-    if "notation" in fields:
-        fields["notation"] = _LOST_PLUS.sub(r"\1\2+", fields["notation"])
-    return {name: {"true": True, "false": False}.get(text, text) for name, text in fields.items()}
+    return fields_in(request.url.query)
 
 
 FieldsInAddress = Annotated[dict[str, Any], Depends(_fields_in_address)]
