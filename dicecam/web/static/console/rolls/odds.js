@@ -26,14 +26,15 @@ function outcomeOdds(odds) {
   ];
 }
 
+/** Exploding dice have no highest total, so their odds end with one such as "31 or more". */
 function totalOdds(odds) {
-  const totals = Object.keys(odds).map(Number).sort((a, b) => a - b);
+  const totals = Object.keys(odds).sort((a, b) => parseInt(a) - parseInt(b));
   const likeliest = Math.max(...totals.map((total) => chanceOf(odds[total])));
   const mean = totals.reduce((sum, total) => sum + total * chanceOf(odds[total]), 0);
   return [
     h("div", { class: "spread" }, totals.map((total) =>
       h("i", { title: `${total}: ${percent(chanceOf(odds[total]))}`, style: { height: `${(100 * chanceOf(odds[total])) / likeliest}%` } }))),
-    hint(`From ${totals[0]} to ${totals.at(-1)}, and ${mean.toFixed(1)} on average.`),
+    hint(`From ${totals[0]} to ${totals.at(-1)}${Number.isNaN(mean) ? "" : `, and ${mean.toFixed(1)} on average`}.`),
   ];
 }
 
@@ -41,7 +42,7 @@ function anyOdds({ odds }) {
   const names = Object.keys(odds);
   if (!names.length) return null;
   if (OUTCOMES.includes(names[0])) return outcomeOdds(odds);
-  if (names.every((name) => Number.isInteger(Number(name)))) return totalOdds(odds);
+  if (names.every((name) => /^-?\d+( or \w+)?$/.test(name))) return totalOdds(odds);
   return new Set(Object.values(odds)).size === 1 && hint(`Each of the ${names.length} orders: ${percent(chanceOf(odds[names[0]]))}.`);
 }
 
