@@ -28,6 +28,7 @@ COMMAND_MODULES = [
     "sets",
     "doctor",
     "log",
+    "report",
     "resolve",
     "odds",
     "evaluate",

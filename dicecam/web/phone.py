@@ -1,4 +1,4 @@
-"""The HTTPS listener for a phone's camera. It is open only by the user's choice, and serves only that page."""
+"""The HTTPS listener for a phone's camera. It opens by the user's choice, and serves only that page."""
 
 import ipaddress
 import os
@@ -18,7 +18,7 @@ from dicecam.paths import home
 from dicecam.session import Session
 from dicecam.store.tokens import Tokens
 from dicecam.web.access import Access, Gate
-from dicecam.web.app import _explain as explain
+from dicecam.web.app import explain
 from dicecam.web.certificate import certificate_file
 from dicecam.web.links import lan_addresses
 from dicecam.web.listening import listen_at, serving
@@ -68,10 +68,13 @@ class PhoneListener:
             except DicecamError as error:
                 problem = f"A phone cannot connect: {error}"
         self._session.report("phone", problem)
+        self._session.show("phone_port", self._running and self._running.port)
 
     def _start(self, console_port: int) -> _Running:
         try:
-            certificate = certificate_file(home() / "phone-certificate.pem", ["127.0.0.1", *self._addresses()])
+            certificate = certificate_file(
+                home() / "phone-certificate.pem", ["127.0.0.1", *self._addresses()]
+            )
         except ValueError:
             raise DicecamError(f"{_ADDRESS_VARIABLE} must be an address such as 192.168.1.5") from None
         listener = self._listen(console_port)

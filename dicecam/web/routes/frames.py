@@ -59,17 +59,19 @@ async def take_frame(
 def _take(session: Session, jpeg: bytes, sender: str) -> Receipt:
     source = session.feed.source
     if not isinstance(source, BrowserSource):
-        raise HTTPException(409, "dicecam is using another camera: choose this one on the console's Setup page")
+        raise HTTPException(
+            409, "dicecam is using another camera: choose this one on the console's Setup page"
+        )
     try:
         source.put(jpeg, sender)
     except DisplacedError as error:
         raise HTTPException(409, str(error)) from None
-    state = session.table.state
+    table = session.table
     return {
-        "dice": [] if state.holding else [reading_json(reading) for reading, _ in session.table.lying],
+        "dice": [] if table.is_private else [reading_json(reading) for reading, _ in table.lying],
         "mirror": session.settings.mirror,
         "advice": [advice["words"] for advice in session.feed.to_json()["advice"]],
-        "paused": state.paused,
+        "paused": table.state.paused,
         "verdict": _last_verdict(session),
     }
 

@@ -1,7 +1,7 @@
 // The phones and web sites that hold a narrow token, and the sites that are waiting for one.
 
 import { h, region } from "../shared/dom.js";
-import { api } from "./store.js";
+import { api, update } from "./store.js";
 import { attempt, button, hint, row } from "./widgets.js";
 
 const ASK_EVERY_MS = 1500;
@@ -20,10 +20,15 @@ export function guestList({ role = null, whenEmpty = null } = {}) {
   const ask = () => api("GET", "/guests").then(show, () => {});
   let timer = null;
 
+  async function change(...request) {
+    show(await attempt(...request));
+    update({ guestChanges: Date.now() });
+  }
+
   function line(guest) {
     const description = DESCRIPTIONS[guest.role](guest);
     const act = (label, method, body, kind) =>
-      button(label, async () => show(await attempt(method, `/guests/${guest.id}`, body)), { kind, "data-key": `${label} ${guest.id}` });
+      button(label, () => change(method, `/guests/${guest.id}`, body), { kind, "data-key": `${label} ${guest.id}` });
     if (!guest.code) return h("div", { class: "row spread-out" }, h("span", {}, description), act("Remove", "DELETE", undefined, "plain"));
     return h("div", { class: "stack" },
       h("p", { class: "warning" }, `${description} asks to receive your rolls. Approve it only if it shows the code ${guest.code}.`),

@@ -1,7 +1,7 @@
 // Choosing where the picture comes from: a camera, a phone, this browser or a stream.
 
 import { capitalised, h, region } from "../../shared/dom.js";
-import { refreshChoices, store } from "../store.js";
+import { fetched, refreshChoices, store, update } from "../store.js";
 import { attempt, button, chips, field, form, hint, row, toast, toggle } from "../widgets.js";
 import { BROWSER_CAMERA, forgetOwnCamera, hasOwnCamera, ownCamera, useOwnCamera } from "./own-camera.js";
 
@@ -33,7 +33,7 @@ function choices(cameras, current, hasNoPicture, usesPhone, own) {
     cameraChips(cameras, current),
     hasNoPicture && hint(cameras.length ? "No camera has opened. " : "No camera was found. ", advice),
     row(
-      button("Use a phone", () => useSource("browser", true), tone(usesPhone)),
+      button("Use a phone", async () => (await useSource("browser", true)) && forgetOwnCamera(), tone(usesPhone)),
       hasOwnCamera() && button("Use this computer's camera", throughBrowser, tone(Boolean(own))),
       button("Look for cameras", refreshChoices, { kind: "plain" })),
     !usesPhone && hint("For a phone, dicecam listens on your network. It accepts only pictures there, and only with the code that it shows you."),
@@ -48,7 +48,7 @@ function invitation(links, chosen, isConnected, onChoose) {
   const link = links[chosen] ?? links[0];
   // The code is a secret, and the console may be on stream, so it is put away once it has done its job.
   return [
-    h("details", { open: !isConnected }, h("summary", {}, isConnected ? "The phone is connected. Show its code" : "Scan this with the phone, on the same Wi-Fi"),
+    h("details", { class: "phone-code", open: !isConnected }, h("summary", {}, isConnected ? "The phone is connected. Show its code" : "Scan this with the phone, on the same Wi-Fi"),
       h("div", { class: "invitation" },
         h("a", { href: link.address, target: "_blank", rel: "noreferrer" }, h("img", { src: link.qr, alt: "QR code of the phone's page" })),
         h("div", { class: "stack" },
@@ -61,17 +61,14 @@ function invitation(links, chosen, isConnected, onChoose) {
 
 function phonePanel() {
   const element = h("div", { class: "stack" });
-  const draw = region(element, (links, ...rest) => links && invitation(links, ...rest, (at) => ((chosen = at), refresh(true))));
-  let links = null, chosen = 0, isAsked = false;
+  const linksOf = fetched();
+  let chosen = 0;
+  const draw = region(element, (links, ...rest) => links && invitation(links, ...rest, (at) => ((chosen = at), update({}))));
 
-  async function refresh(isShown) {
-    if (!isShown) [links, isAsked] = [null, false];
-    else if (!isAsked) {
-      isAsked = true;
-      const answer = await attempt("GET", "/phone");
-      links = isAsked ? answer : null;
-    }
-    draw(links, chosen, store.table.camera.connected);
+  function refresh(inView) {
+    const { status, camera } = store.table;
+    // Removing the phone's access changes its code.
+    draw(inView && status.phone_port && linksOf("/phone", [status.phone_port, store.guestChanges]), chosen, camera.connected);
   }
   return { element, refresh };
 }
@@ -94,7 +91,7 @@ export function cameraChooser() {
     drawFacts(camera);
     drawChoices(store.choices.cameras, camera.name, !camera.connected && !isBrowser, isBrowser && settings.phone, ownCamera());
     drawMirror(settings.mirror);
-    phone.refresh(inView && store.connected && isBrowser && settings.phone);
+    phone.refresh(inView);
   }
   return { element: h("div", { class: "stack" }, factsElement, choicesElement, phone.element, streamForm(), mirrorElement), refresh };
 }
