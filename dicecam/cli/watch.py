@@ -8,6 +8,7 @@ import typer
 
 from dicecam.cli.option_groups import with_option_groups
 from dicecam.cli.output import JsonFlag, report
+from dicecam.cli.report import replay_report
 from dicecam.cli.roll_options import RollOptions
 from dicecam.cli.table_options import SOURCE_HELP, TableOptions, open_session, warn_in_terminal
 
@@ -28,9 +29,12 @@ def watch(
 ) -> None:
     """Watch dice being thrown, and announce each roll."""
     from dicecam.announce.words import paragraph
+    from dicecam.misreads.report import is_report
     from dicecam.store.settings import load_settings
     from dicecam.table.record import RollRecord
 
+    if is_report(source):
+        return replay_report(source, options.set_names[0] if options.set_names else None, as_json)
     settings = load_settings().changed({"source": source, **dict.fromkeys(_CONSOLE_ONLY)})
     with closing(open_session(settings, options, roll, serving=False)) as session:
         unprinted = deque[RollRecord]()

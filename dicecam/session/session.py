@@ -18,6 +18,7 @@ from dicecam.capture.sources import names_a_file, open_source
 from dicecam.capture.videos import PlayedVideo, Video
 from dicecam.errors import DicecamError
 from dicecam.files import clear_drafts, write_atomically
+from dicecam.misreads.clips import Clip
 from dicecam.rules import Declaration, Game, declare, load_game, parse_game
 from dicecam.session.feed import Feed
 from dicecam.session.learning import Learning
@@ -80,6 +81,7 @@ class Session:
             self.log.check()
         self.table = Table(standing_declaration, self.log, lasts=serving)
         self.workers = Workers(self.report)
+        self._keep_clip = self.workers.queue_for("keeping a throw's video", partial(Clip.save, home=folder))
         self.table.subscribe(self._announce)
         self.follow("following the table", self._tell_change_listeners)
         self.outputs = Outputs(
@@ -226,10 +228,12 @@ class Session:
         return tracker
 
     def _take(self, throw: Throw) -> None:
-        self.table.take(throw)
+        changed, tracker = self.table.take(throw), self.feed.tracker
+        if clip := Clip.of(throw, changed, tracker, self.dice_set, self.settings.tilt_degrees):
+            self._keep_clip(clip)
         if self._learning and brings_dice(throw):
             self._learning.note_change()
-        view = self.feed.tracker.view
+        view = tracker.view
         # The tracker turns a mirrored picture round by itself. It must not wait here for a change of camera.
         if self._claim and view != self.settings.view and self._configuring.acquire(blocking=False):
             try:

@@ -121,7 +121,7 @@ class Table:
             if not diversion:
                 return self.apply(events.Thrown(throw), jpeg)
             self.tell()
-        if brings_dice(throw):
+        if brings_dice(throw) or throw.reread:
             diversion(throw)
         return ()
 

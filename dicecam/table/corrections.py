@@ -26,7 +26,9 @@ def correct_die(
     if face is not None:
         is_ten = (reading.shape, face) == ("d10", 0) and not reading.faces
         reading = replace(reading.showing(10 if is_ten else face), doubt=None, plausible=(), confidence=1.0)
-        if (reading.faces or reading.has_symbols) and reading.face not in reading.faces:
+        # A die that was taught from a few photos may have symbols that nobody has listed yet.
+        may_be_new = die.reading.has_symbols and len(reading.faces) < len(FACES[reading.shape])
+        if (reading.faces or reading.has_symbols) and reading.face not in reading.faces and not may_be_new:
             raise DicecamError(f"That die has no face that shows {face_words(face)}")
     changed = roll.updated(replace(die, reading=reading, seen=die.seen or die.reading, rethrow=False))
 

@@ -67,6 +67,3 @@ def explain(request: Request, error: Exception) -> JSONResponse:
     return JSONResponse(
         {"error": "That failed because of a fault in dicecam: dicecam.log has the details"}, 500
     )
-
-
-_explain = explain

@@ -39,6 +39,8 @@ def choices(session: TheSession, access: TheAccess) -> messages.Json:
 @router.patch("/settings")
 def change_settings(session: TheSession, typed: Annotated[dict[str, Any], Body()]) -> messages.Json:
     changes = {choose_name(name, Settings.model_fields, "setting"): value for name, value in typed.items()}
+    if "source" in changes and session.status.get("demo"):
+        raise DicecamError("The demo plays only its recording: run `dicecam serve` to use a camera")
     # A page may choose among cameras, streams and known sets. Only the command line may name a file.
     if names_a_file(str(changes.get("source", ""))):
         raise DicecamError("Give a camera or a stream address. A video file goes on the command line")
