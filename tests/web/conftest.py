@@ -17,6 +17,15 @@ def live(dicecam_home):
         table.stop()
 
 
+@pytest.fixture
+def served(dicecam_home):
+    """A table with no camera and no set."""
+    table = LiveTable(dicecam_home)
+    table.start()
+    yield table
+    table.stop()
+
+
 @pytest.fixture(scope="session")
 def launch():
     """Starts a Chromium with more flags: `with launch("--use-fake-device-for-media-stream") as browser`."""

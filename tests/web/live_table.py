@@ -18,13 +18,16 @@ PATIENCE_S = 60
 
 
 class LiveTable:
-    def __init__(self, home, camera):
+    """With no camera it is much quicker, and takes typed rolls only."""
+
+    def __init__(self, home, camera=None):
         self.home, self.camera, self.port = home, camera, 0
         self._running = ExitStack()
 
     def start(self, lan=False, **options):
         """`lan` sets the rules of access only. A test never listens beyond this computer."""
-        settings = load_settings().changed({"source": self.camera.address, "set": "go-first"})
+        watching = {"source": self.camera.address, "set": "go-first"} if self.camera else {}
+        settings = load_settings().changed(watching)
         listener = self._running.enter_context(listen(self.port, lan=False))
         self.session = self._running.enter_context(closing(Session(self.home, settings, **options)))
         self.port, self.tokens = listener.getsockname()[1], load_tokens(self.home / "tokens.json")
@@ -36,8 +39,9 @@ class LiveTable:
         self._server = Server(self.session, Access(self.tokens, lan))
         self._thread = threading.Thread(target=self._server.run, args=[[listener]], daemon=True)
         self._thread.start()
-        self.session.feed.start(settings.source, settings.camera)
-        self.wait_until(lambda: self._server.started and self.session.feed.newest)
+        if self.camera:
+            self.session.feed.start(settings.source, settings.camera)
+        self.wait_until(lambda: self._server.started and (self.session.feed.newest or not self.camera))
 
     def stop(self):
         self.session.closed = self._server.should_exit = True

@@ -23,6 +23,9 @@ open_router = APIRouter(prefix="/api", dependencies=[allow(VIEW, PLAYER)])
 
 _NOT_ALLOWED = 1008
 _FELL_BEHIND = 1013
+_PART = b"Content-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%b\r\n--frame\r\n"
+_RESEND_S = 0.5
+"""Chromium shows a frame only once the next one begins, so a still is sent again."""
 
 
 @open_router.get("/state", response_model=None, responses={200: {"model": messages.Snapshot}})
@@ -93,18 +96,15 @@ def camera_stream(
     fps: Annotated[int, Query(ge=1, le=60)] = 30,
 ) -> StreamingResponse:
     async def parts() -> AsyncIterator[bytes]:
-        loop, sent = asyncio.get_running_loop(), None
+        loop, sent, again_at = asyncio.get_running_loop(), None, 0.0
         yield b"--frame\r\n"
         while not session.closed:
             next_at = loop.time() + 1 / fps
             frame, is_live = _visible_frame(session, grant.role)
-            if frame and frame is not sent:
-                sent, jpeg = frame, await run_in_threadpool(session.feed.jpeg, frame, annotated and is_live)
-                # Browsers show a part only once the boundary after it has come.
-                yield b"Content-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%b\r\n--frame\r\n" % (
-                    len(jpeg),
-                    jpeg,
-                )
+            if frame and (frame is not sent or loop.time() >= again_at):
+                sent, again_at = frame, loop.time() + _RESEND_S
+                jpeg = await run_in_threadpool(session.feed.jpeg, frame, annotated and is_live)
+                yield _PART % (len(jpeg), jpeg)
             await asyncio.sleep(next_at - loop.time())
 
     return StreamingResponse(parts(), media_type="multipart/x-mixed-replace; boundary=frame")
