@@ -13,7 +13,7 @@ import httpx
 from dicecam.announce import sending
 from dicecam.announce.ledger import Ledger
 from dicecam.announce.sending import Sender, Unconfirmed, Undelivered
-from dicecam.announce.words import is_in_doubt, proof, public_headline
+from dicecam.announce.words import public_details, public_headline
 from dicecam.errors import DicecamError
 from dicecam.table.record import RollRecord
 from dicecam.text import one_line
@@ -157,8 +157,7 @@ def _body(content: str, photo: bytes | None) -> dict[str, Any]:
 
 def _content(record: RollRecord) -> str:
     style = "~~" if record["undone"] else "**"
-    details = [] if is_in_doubt(record) else [record["summary"], proof(record)]
-    lines = [f"{style}{_as_text(public_headline(record))}{style}", *map(_as_text, filter(None, details))]
+    lines = [f"{style}{_as_text(public_headline(record))}{style}", *map(_as_text, public_details(record))]
     return "\n".join(lines)
 
 

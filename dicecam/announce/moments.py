@@ -13,5 +13,6 @@ def moments_of(record: RollRecord) -> list[str]:
     """The most special comes first. A roll has none until it has a verdict that stands."""
     if record["state"] != "decided" or record["undone"]:
         return []
-    found = (record["outcome"], f"natural-{record['natural']}", "any")
+    outcome = record["outcome"] or ""
+    found = (outcome, outcome.removeprefix("critical-"), f"natural-{record['natural']}", "any")
     return [moment for moment in get_args(Moment) if moment in found]

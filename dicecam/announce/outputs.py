@@ -67,7 +67,8 @@ class Outputs:
         with self._changing:
             if len(self.settings.webhooks) >= MOST_WEBHOOKS:
                 raise DicecamError(f"There is no room for {receiver}: the limit is {MOST_WEBHOOKS} webhooks")
-            self.change(webhooks=(*self.settings.webhooks, webhook))
+            others = (it for it in self.settings.webhooks if it.id != webhook.id)
+            self.change(webhooks=(*others, webhook))
 
     def remove_webhook(self, webhook_id: str) -> None:
         with self._changing:

@@ -19,7 +19,7 @@ _TEST: Flat = {
     **{"event": "test", "id": "test", "revision": 1, "roll": 0, "who": "Skye", "title": "d20+5"},
     **{"outcome": "critical-success", "critical": True, "natural": 20, "total": 25},
     **{"player_total": None, "gm_total": None, "headline": "A test from dicecam", "summary": "d20 20"},
-    **{"order": "", "origin": "typed"},
+    **{"order": "", "origin": "typed", "seen": None},
 }
 
 
@@ -106,4 +106,5 @@ def flat(record: RollRecord) -> Flat:
         "summary": record["summary"],
         "order": ", ".join(place["name"] for place in record["ranking"]),
         "origin": record["origin"],
+        "seen": record["seen_summary"],
     }

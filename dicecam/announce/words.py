@@ -26,12 +26,24 @@ def is_in_doubt(record: RollRecord) -> bool:
 def proof(record: RollRecord) -> str:
     """What people did to the dice that the camera read. Empty if they did nothing."""
     typed = sum(die["picture"] is None for die in record["dice"])
-    if typed == len(record["dice"]):
-        return "Typed in, not read by the camera."
-    sentences = [f"{typed} of {len(record['dice'])} dice typed in."] if typed else []
+    sentences = []
+    if typed:
+        is_all = typed == len(record["dice"])
+        sentences.append(
+            "Typed in, not read by the camera."
+            if is_all
+            else f"{typed} of {len(record['dice'])} dice typed in."
+        )
     if record["seen_summary"]:
-        sentences.append(f"The camera saw: {one_line(record['seen_summary'])}.")
+        was_typed = any(die["picture"] is None and die["origin"] == "corrected" for die in record["dice"])
+        source = "The camera saw" if record["pictures"] and not was_typed else "Changed"
+        sentences.append(f"{source}: {one_line(record['seen_summary'])}.")
     return " ".join(sentences)
+
+
+def public_details(record: RollRecord) -> list[str]:
+    """The lines that go under a public headline."""
+    return [] if is_in_doubt(record) else list(filter(None, (record["summary"], proof(record))))
 
 
 def line(record: RollRecord) -> str:

@@ -67,5 +67,7 @@ def receiver():
 def waits(monkeypatch):
     """The pauses between attempts, which are noted and not taken."""
     noted = []
-    monkeypatch.setattr("dicecam.announce.sending.Sender.wait", lambda _, seconds: seconds and noted.append(seconds))
+    monkeypatch.setattr(
+        "dicecam.announce.sending.Sender.wait", lambda _, seconds: seconds and noted.append(seconds)
+    )
     return noted

@@ -28,7 +28,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body, photo = self.rfile.read(int(self.headers["Content-Length"])), None
         if self.headers.get_content_maintype() == "multipart":
-            form = email.message_from_bytes(f"Content-Type: {self.headers['Content-Type']}\n\n".encode() + body)
+            form = email.message_from_bytes(
+                f"Content-Type: {self.headers['Content-Type']}\n\n".encode() + body
+            )
             parts = {
                 part.get_param("name", header="content-disposition"): part.get_payload(decode=True)
                 for part in form.get_payload()
@@ -97,7 +99,9 @@ class FakeObs:
 
         challenge = {"salt": "pinch", "challenge": "riddle"}
         socket.send(json.dumps({"op": 0, "d": {"rpcVersion": 1, "authentication": challenge}}))
-        if json.loads(socket.recv())["d"].get("authentication") != digest(digest(f"{SECRET}pinch") + "riddle"):
+        if json.loads(socket.recv())["d"].get("authentication") != digest(
+            digest(f"{SECRET}pinch") + "riddle"
+        ):
             return socket.close(4009, "Authentication failed.")
         socket.send(json.dumps({"op": 2, "d": {"negotiatedRpcVersion": 1}}))
         for text in socket:
@@ -151,5 +155,8 @@ class FakeObs:
         self.reloaded.append(inputName)
 
     def TriggerMediaInputAction(self, inputName, mediaAction):
-        if (self.inputs[inputName][0], mediaAction) == ("ffmpeg_source", "OBS_WEBSOCKET_MEDIA_INPUT_ACTION_RESTART"):
+        if (self.inputs[inputName][0], mediaAction) == (
+            "ffmpeg_source",
+            "OBS_WEBSOCKET_MEDIA_INPUT_ACTION_RESTART",
+        ):
             self.played.append(inputName)

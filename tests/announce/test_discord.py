@@ -94,7 +94,9 @@ def test_a_deleted_message_stays_deleted_and_the_webhook_goes_on(studio, discord
         ((404, "a proxy's page"), "answered 404 Not Found", 2),
     ],
 )
-def test_a_refusal_names_its_cause_and_only_a_dead_webhook_is_given_up(studio, discord, answer, cause, requests):
+def test_a_refusal_names_its_cause_and_only_a_dead_webhook_is_given_up(
+    studio, discord, answer, cause, requests
+):
     discord.answers = [answer, answer]
     studio.roll()
     studio.roll()
@@ -105,7 +107,11 @@ def test_a_refusal_names_its_cause_and_only_a_dead_webhook_is_given_up(studio, d
 
 def test_every_form_of_rate_limit_is_waited_out(studio, discord, waits):
     spent = {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset-After": "500"}
-    discord.answers = [(429, {"retry_after": 1337.5}), (429, "", {"Retry-After": "65"}), (200, {"id": "1"}, spent)]
+    discord.answers = [
+        (429, {"retry_after": 1337.5}),
+        (429, "", {"Retry-After": "65"}),
+        (200, {"id": "1"}, spent),
+    ]
     studio.roll()
     studio.roll()
     assert waits == [1337.5, 65, pytest.approx(500, abs=60)]
@@ -114,7 +120,9 @@ def test_every_form_of_rate_limit_is_waited_out(studio, discord, waits):
 
 def test_a_long_wait_is_told_and_ends_when_the_output_is_switched_off(receiver):
     told = []
-    sender = Sender("Discord", lambda words: (told.append(words), threading.Thread(target=sender.close).start()))
+    sender = Sender(
+        "Discord", lambda words: (told.append(words), threading.Thread(target=sender.close).start())
+    )
     receiver.answers = [(429, {"retry_after": 3000})]
     with pytest.raises(DicecamError, match="switched off"):
         sender.request("POST", receiver.address, json={})
@@ -150,7 +158,9 @@ def test_a_thread_is_found_wherever_it_stands_in_the_address(studio, receiver, q
     assert dict(httpx.URL(receiver.requests[0].path).params) == {"wait": "true", "thread_id": "5"}
 
 
-@pytest.mark.parametrize("address", [f"http://discord.com{DISCORD_PATH}", f"https://a{DISCORD_PATH}?thread_id=x"])
+@pytest.mark.parametrize(
+    "address", [f"http://discord.com{DISCORD_PATH}", f"https://a{DISCORD_PATH}?thread_id=x"]
+)
 def test_a_wrong_address_is_refused_and_not_repeated(address):
     with pytest.raises(DicecamError) as refusal:
         parse_address(address)

@@ -22,7 +22,10 @@ def test_the_overlay_is_made_once_and_then_brought_up_to_date(obs):
     obs.shown.append("Cheer")
     add_overlay(obs.settings, "card", "http://third")
     assert obs.scenes == {"Table": ["dicecam card"], "Cheer": ["Fanfare", "dicecam card"]}
-    assert obs.inputs["dicecam card"][1].items() >= {"url": "http://third", "width": 2560, "height": 1440}.items()
+    assert (
+        obs.inputs["dicecam card"][1].items()
+        >= {"url": "http://third", "width": 2560, "height": 1440}.items()
+    )
     assert obs.reloaded == ["dicecam card"] * 2
 
 
@@ -64,7 +67,9 @@ def test_a_roll_plays_its_most_special_cue_once(studio, obs):
 
 
 def test_a_missing_source_is_named_and_the_scene_still_switches_back(studio, obs):
-    studio.outputs.change(obs=obs.settings, cues=(Cue(when="any", scene="Cheer", media="Gong", back_after_s=0.01),))
+    studio.outputs.change(
+        obs=obs.settings, cues=(Cue(when="any", scene="Cheer", media="Gong", back_after_s=0.01),)
+    )
     studio.roll()
     assert 'OBS has no media source called "Gong"' in studio.problem
     assert obs.shown[-1] == "Table"

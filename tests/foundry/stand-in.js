@@ -91,7 +91,7 @@ window.Roll = class Roll {
   static fromData(data) {
     const words = data.terms.map((term) => term.operator ?? (term.class === "Die" ? `${term.number}d${term.faces}` : term.number));
     const values = data.terms.map((term) => term.operator ?? `(${term.results?.map(({ result }) => result).join("+") ?? term.number})`);
-    const isWhole = data.evaluated && words.join(" ") === data.formula && Function(`return ${values.join("")}`)() === data.total;
+    const isWhole = data.terms.every((term) => term.evaluated) && words.join(" ") === data.formula && Function(`return ${values.join("")}`)() === data.total;
     if (!isWhole) throw new Error("the roll's terms, formula and total disagree");
     return Object.assign(new Roll(data.formula), data);
   }

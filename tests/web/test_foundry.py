@@ -29,7 +29,9 @@ class Game:
         self.live, self.page, self.origin = live, page, origin
 
     def open(self, **settings):
-        stored = {f"dicecam.{name}": value for name, value in {"address": self.live.address, **settings}.items()}
+        stored = {
+            f"dicecam.{name}": value for name, value in {"address": self.live.address, **settings}.items()
+        }
         self.page.add_init_script(
             f"for (const [key, value] of Object.entries({stored})) localStorage[key] ??= JSON.stringify(value)"
         )
@@ -167,12 +169,18 @@ def test_the_socket_refuses_other_tokens_nonsense_and_a_token_that_was_taken_bac
     live.tokens.add(grant)
 
     def socket(token=grant.token, origin=grant.origin):
-        return connect(f"ws://127.0.0.1:{live.port}/api/foundry/events?token={token}", origin=origin, proxy=None)
+        return connect(
+            f"ws://127.0.0.1:{live.port}/api/foundry/events?token={token}", origin=origin, proxy=None
+        )
 
     for other in ({"token": live.tokens.view, "origin": None}, {"origin": "https://other.example"}):
         with pytest.raises(InvalidStatus):
             socket(**other)
-    for message, is_revoked in (('{"type": "ask", "id": 1, "dice": {"d7": 1}}', False), ("[]", False), ('{"type": "ask", "id": 1, "dice": {"d6": 1}}', True)):
+    for message, is_revoked in (
+        ('{"type": "ask", "id": 1, "dice": {"d7": 1}}', False),
+        ("[]", False),
+        ('{"type": "ask", "id": 1, "dice": {"d6": 1}}', True),
+    ):
         with socket() as opened, pytest.raises(ConnectionClosed):
             if is_revoked:
                 live.tokens.revoke(grant.id)

@@ -91,7 +91,9 @@ def test_held_rolls_stay_in_and_are_then_shown_in_turn(live, open_page):
         expect(overlay.locator(".stamp")).to_have_text("Typed")
         next_turn(overlay)
     expect(overlay.locator(".roll")).to_have_attribute("data-mood", "success")
-    assert overlay.locator(".effect").count() == overlay.evaluate("notes") == 0, "motion is reduced, and sound is off"
+    assert overlay.locator(".effect").count() == overlay.evaluate("notes") == 0, (
+        "motion is reduced, and sound is off"
+    )
 
 
 def test_a_critical_has_its_effect_and_sound_once(live, open_page):
@@ -145,7 +147,9 @@ def test_the_local_file_waits_for_the_server_and_outlives_a_restart(live, launch
         live.start()
         expect(obs.locator("[data-layout=card] .roll")).to_have_attribute("data-mood", "critical-success")
         assert obs.locator(".effect").count() == 0, "an old effect must not be replayed"
-        assert obs.evaluate("getComputedStyle(document.documentElement).backgroundColor") == "rgba(0, 0, 0, 0)"
+        assert (
+            obs.evaluate("getComputedStyle(document.documentElement).backgroundColor") == "rgba(0, 0, 0, 0)"
+        )
         live.stop()
         live.start()
         live.api.post("/rolls", json=MISS)

@@ -50,7 +50,12 @@ def scenes(live):
     yield "waiting", "69%"
     live.api.post("/rolls", json={"red": "36 3"})
     yield "hit", "black 41"
-    play({**ATTACK, "who": LONG, "black": 10, "red": 9}, black="41 8 22 1 11 " * 2, white="47", red="36 3 6 " * 3)
+    play(
+        {**ATTACK, "who": LONG, "black": 10, "red": 9},
+        black="41 8 22 1 11 " * 2,
+        white="47",
+        red="36 3 6 " * 3,
+    )
     yield "twenty-dice", "Critical"
     play({"kind": "defence", "black": 2, "red": 1, "blue": True}, black="27 19", red="24", blue="45")
     yield "enemy-critical", "blue 45"

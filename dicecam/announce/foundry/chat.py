@@ -3,18 +3,17 @@
 import re
 from typing import Any
 
-from dicecam.announce.words import is_in_doubt, proof, public_headline
+from dicecam.announce.words import public_details, public_headline
 from dicecam.dice import FACES
 from dicecam.table.record import RollRecord
 
 
 def chat_message(record: RollRecord) -> dict[str, Any]:
-    details = [] if is_in_doubt(record) else [record["summary"], proof(record)]
     return {
         "type": "roll",
         "id": record["id"],
         "headline": public_headline(record),
-        "details": list(filter(None, details)),
+        "details": public_details(record),
         "sum": _as_sum(record),
     }
 

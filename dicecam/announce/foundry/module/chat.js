@@ -40,13 +40,11 @@ function evaluatedRoll({ dice, modifier }) {
   const bonus = modifier ? [sign(modifier > 0 ? "+" : "-"), { class: "NumericTerm", evaluated: true, number: Math.abs(modifier) }] : [];
   const formula = groups.map(({ number, faces }) => `${number}d${faces}`).join(" + ");
   return Roll.fromData({
-    class: "Roll",
-    options: {},
-    dice: [],
     formula: modifier ? `${formula} ${modifier > 0 ? "+" : "-"} ${Math.abs(modifier)}` : formula,
     // The published types give every term the results that only a die has.
     terms: /** @type {any[]} */ ([...groups.flatMap((group) => [sign("+"), group]).slice(1), ...bonus]),
     total: dice.reduce((total, die) => total + die.result, modifier),
-    evaluated: true,
+    // Foundry does not read this, but its published types demand it.
+    results: [],
   });
 }

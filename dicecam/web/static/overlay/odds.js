@@ -1,21 +1,15 @@
 // A roll's odds: a gauge whose needle moves as the pool arrives, and the whole spread before the throw.
 
+import { chanceOf } from "../shared/chance.js";
 import { h, svg } from "../shared/dom.js";
 import { mayMove } from "./options.js";
 
 const OUTCOMES = { "critical-success": "critical", success: "success", failure: "failure", "critical-failure": "critical failure" };
 const MOVE_MS = 1100;
 const MOST_BARS = 41;
-const PRECISION = 10n ** 12n;
 
 /** The gauge that was last drawn, and where it stood. */
 let last = { declaration: null, chance: 0 };
-
-/** An exact fraction, whose parts can be too long for a Number. Only 0 and 1 come out as 0 and 1. */
-export function chanceOf(fraction) {
-  const [top, bottom = 1n] = fraction.split("/").map(BigInt);
-  return top === 0n ? 0 : Math.max(1, Number((top * PRECISION) / bottom)) / Number(PRECISION);
-}
 
 /** Null for a roll that can neither succeed nor fail. */
 export function successChance(odds) {

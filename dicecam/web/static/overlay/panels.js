@@ -1,9 +1,10 @@
 // The panel of a roll, of a declared roll that has not been thrown yet, and of a hold.
 
+import { chanceOf } from "../shared/chance.js";
 import { h, svg } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { originOf } from "../shared/marks.js";
-import { chanceOf, gauge, oddsStrip, successChance } from "./odds.js";
+import { gauge, oddsStrip, successChance } from "./odds.js";
 import { diceOf, emptyPlaces } from "./pool.js";
 
 const EMBLEM = "M50 3L91 26.5V73.5L50 97L9 73.5V26.5Z";
@@ -47,6 +48,11 @@ function panel({ face, mood, roll, badge, who, purpose, stamp, title, story, num
 /** A declaration's title may begin with the roller's name, which has a place of its own. */
 const withoutName = (title, who) => (who && title.startsWith(`${who}: `) ? title.slice(who.length + 2) : title);
 
+function proofOf({ seen_summary: changes, pictures, dice }) {
+  const wasTyped = dice.some((die) => die.picture == null && die.origin === "corrected");
+  return changes && `${pictures.length && !wasTyped ? "The camera saw" : "Changed"}: ${changes}`;
+}
+
 export function rollPanel(roll) {
   const mood = moodOf(roll);
   const chance = roll.state === "waiting" && roll.chance != null ? chanceOf(roll.chance) : null;
@@ -65,7 +71,7 @@ export function rollPanel(roll) {
     who: roll.who,
     purpose: roll.label ?? (isPlain ? null : withoutName(roll.title, roll.who)),
     stamp: originOf(roll),
-    proof: !isInDoubt(roll) && roll.seen_summary && `${roll.pictures.length ? "Camera: " : ""}${roll.seen_summary}`,
+    proof: !isInDoubt(roll) && proofOf(roll),
     dice: diceOf(roll),
   });
 }

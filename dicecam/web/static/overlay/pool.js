@@ -1,6 +1,6 @@
 // A roll's dice in groups, each named in words, with an empty place for every die that is still to come.
 
-import { closeUp, dieName, drawnDie, faceOf } from "../shared/dice.js";
+import { closeUp, counts, dieName, drawnDie, faceOf } from "../shared/dice.js";
 import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { address } from "../shared/server.js";
@@ -17,7 +17,7 @@ export function diceOf(roll) {
   const dice = roll.dice.filter((die) => !die.stray);
   const isSettled = roll.state === "decided";
   // A tick on every die would single out none.
-  const decider = (die) => isSettled && die.deciding && !dice.every((each) => each.deciding);
+  const decider = (die) => isSettled && die.deciding && !dice.every((each) => each.deciding || !counts(each));
   const draw = (die) => thrownDie(roll, die, decider(die));
   if (isSettled && roll.ranking.length) {
     const places = roll.ranking.slice(0, MOST_DICE).map(({ name, die }, n) =>
@@ -45,7 +45,7 @@ function placesFor(pool, most) {
 
 function thrownDie(roll, die, decides) {
   const isPhoto = options.closeUps && die.picture != null && die.box;
-  const isOut = die.replaced || die.dropped || die.extra;
+  const isOut = !counts(die) || die.extra;
   const was = die.picture != null && die.seen && faceOf(die.seen) !== faceOf(die) && faceOf(die.seen);
   return h("span",
     {
@@ -59,7 +59,7 @@ function thrownDie(roll, die, decides) {
     decides && h("span", { class: "tick" }, icon("success")),
     was && !die.symbols && h("s", { class: "was" }, was),
     // Among dice that the camera read, a typed one is marked by itself.
-    die.origin === "typed" && roll.dice.some((other) => other.origin !== "typed") && h("span", { class: "was" }, "typed"));
+    die.origin === "typed" && roll.dice.some((other) => other.picture != null) && h("span", { class: "was" }, "typed"));
 }
 
 /** The player's dice come first. Dice with no side are grouped by shape, since their colour means nothing. */

@@ -1,6 +1,7 @@
 // Choosing how the overlay looks, with a preview, and taking it to OBS. Each layout keeps choices of its own.
 
 import { h, region } from "../../shared/dom.js";
+import { download } from "../../shared/picture.js";
 import { address } from "../../shared/server.js";
 import { store } from "../store.js";
 import { button, card, chips, copy, hint, row } from "../widgets.js";
@@ -47,7 +48,7 @@ async function saveLocalFile(parameters) {
   const template = await (await fetch("/static/overlay/local-file.html")).text();
   const page = template.replace("OVERLAY_ADDRESS", () => overlayAddress(parameters));
   const href = URL.createObjectURL(new Blob([page], { type: "text/html" }));
-  h("a", { href, download: `dicecam-${parameters.layout}${parameters.annotated === "true" ? "-annotated" : ""}.html` }).click();
+  download(href, `dicecam-${parameters.layout}${parameters.annotated === "true" ? "-annotated" : ""}.html`);
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
