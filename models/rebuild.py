@@ -19,7 +19,7 @@ from models.training.train import TASKS, train
 _CHUNKS = 13
 _STEPS_FROM_NOTHING = {"poser": 2500, "reader": 3000, "finder": 4000}
 """Enough for the networks to locate the dice in the photos, and to make mistakes worth learning from."""
-_STEPS = {"poser": 7500, "finder": 5000, "reader": 5000}
+_STEPS = {"poser": 6500, "finder": 4500, "reader": 4000}
 _RATE_FROM_WEIGHTS = 0.3
 _ONE_CORE_EACH = {
     "OMP_NUM_THREADS": "1",
