@@ -14,10 +14,11 @@ import players from "./pages/players.js";
 import review from "./pages/review.js";
 import setup from "./pages/setup.js";
 import stream from "./pages/stream.js";
+import guide from "./setup/guide.js";
 import { api, connect, keptToken, onChange, refreshChoices, store } from "./store.js";
 import { ignoreSecondTaps } from "./taps.js";
 
-const PAGES = [play, players, history, review, stream, calibrate, fairness, setup];
+const PAGES = [play, players, history, review, stream, calibrate, fairness, setup, guide];
 
 const mounted = new Map();
 

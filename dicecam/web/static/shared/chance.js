@@ -5,5 +5,7 @@ const PARTS = 10n ** 15n;
 /** "25/36" as a number. The terms of a large pool's fraction are too long for a Number. */
 export function chanceOf(fraction) {
   const [ways, all = 1n] = fraction.split("/").map(BigInt);
-  return Number((ways * PARTS) / all) / Number(PARTS);
+  // Rounded down, except that nothing possible becomes 0.
+  const parts = (ways * PARTS) / all;
+  return Number(parts === 0n && ways > 0n ? 1n : parts) / Number(PARTS);
 }
