@@ -18,6 +18,8 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _BRITISH = {"defens": "defenc", "color": "colour", "gray": "grey"}
+_YES, _NO = ("true", "yes", "on", "1", "y", "t"), ("false", "no", "off", "0", "n", "f")
+_LONGEST_NAME = 200
 _LONGEST_QUOTE = 60
 _MOST_NAMES_LISTED = 12
 
@@ -63,6 +65,19 @@ def one_line(text: str) -> str:
     return " ".join("".join(kept).split())
 
 
+def words(value: object) -> str:
+    """A name or a phrase that a user gave, on one line."""
+    if len(str(value)) > _LONGEST_NAME:
+        raise DicecamError(f"{quoted(value)} is too long: the limit is {_LONGEST_NAME} characters")
+    return one_line(str(value))
+
+
+def yes_or_no(value: object) -> bool:
+    if name_key(str(value)) not in _YES + _NO:
+        raise DicecamError(f"write true or false, not {quoted(value)}")
+    return name_key(str(value)) in _YES
+
+
 def quoted(value: object) -> str:
     """A user's value, cut to a length that fits in a message."""
     text = one_line(str(value)[: _LONGEST_QUOTE + 1])
@@ -99,7 +114,7 @@ def choose_name(typed: str, names: Iterable[str], what: str) -> str:
     if (found := find_name(typed, known)) is not None:
         return found
     keys = {name_key(name): name for name in known}
-    key = name_key(typed[:200])
+    key = name_key(typed[:_LONGEST_NAME])
     nearest = difflib.get_close_matches(key, keys, n=1) or [other for other in keys if key and key in other]
     if nearest:
         advice = f"did you mean {quoted(keys[nearest[0]])}?"

@@ -1,13 +1,13 @@
 """`dicecam odds`: exact chances for one roll, or a table of them for setting a difficulty."""
 
 from fractions import Fraction
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from dicecam.cli.option_groups import with_option_groups
 from dicecam.cli.output import JsonFlag, columns, report, say, warn
-from dicecam.cli.roll_options import PoolOptions, RollArgument, roll_fields
+from dicecam.cli.roll_options import PoolOptions, RollArgument, habits_of, roll_fields
 from dicecam.cli.table_options import SetOption
 
 if TYPE_CHECKING:
@@ -40,11 +40,7 @@ def odds(
     from dicecam.announce.declared import pool_and_odds
     from dicecam.rules import odds_table
 
-    fields: dict[str, Any] = roll_fields(" ".join(roll or []))
-    if set_name:
-        from dicecam.sets import load_set
-
-        fields["numbering"] = load_set(set_name).numberings
+    fields = habits_of(set_name) | roll_fields(" ".join(roll or []))
     if table:
         rows = odds_table({**fields, **options.fields()}, options.game, largest=up_to)
     else:
@@ -57,7 +53,8 @@ def odds(
         return
     say(_table(rows) if table else _one_roll(rolls[0]))
     if rolls[0].assumption:
-        say(f"({rolls[0].assumption}: give your own with --numbering or --set)")
+        advice = ": give your own with --numbering or --set" if "numbering" in rolls[0].assumption else ""
+        say(f"({rolls[0].assumption}{advice})")
 
 
 def _one_roll(declaration: "Declaration") -> str:
@@ -81,17 +78,18 @@ def _table(rows: list[list["Declaration"]]) -> str:
 
 def _side_words(roll: "Declaration", *sides: str) -> str:
     pool = [dice for dice in roll.pool if dice.side in sides]
-    if roll.rules == "go-first":
+    if sides[0] in (option["value"] for option in roll.entry["sides"]):
         return f"{sum(dice.count for dice in pool)} {sides[0]}"
     return "+".join(f"{dice.count if dice.count > 1 else ''}{dice.shape}" for dice in pool)
 
 
 def _success(roll: "Declaration") -> str:
-    chances = roll.odds()
-    return _percent(chances["success"] + chances.get("critical-success", 0))
+    from dicecam.rules.verdict import chance_of_success
+
+    return _percent(chance_of_success(roll.odds()))
 
 
 def _percent(chance: Fraction) -> str:
-    """Never rounds a possible thing to 0% or 100%."""
-    text = f"{float(chance):.1%}"
-    return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text) if 0 < chance < 1 else text
+    from dicecam.rules.verdict import percent
+
+    return percent(chance, 1)

@@ -1,5 +1,6 @@
 """`dicecam resolve`: the verdict on dice that are typed in."""
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,7 +8,8 @@ import typer
 
 from dicecam.cli.option_groups import with_option_groups
 from dicecam.cli.output import JsonFlag, report, warn
-from dicecam.cli.roll_options import NameOptions, Repeated, RollArgument, option, roll_fields
+from dicecam.cli.roll_options import NameOptions, Repeated, RollArgument, habits_of, option, roll_fields
+from dicecam.cli.table_options import SetOption
 from dicecam.errors import DicecamError
 from dicecam.text import listed
 
@@ -26,13 +28,13 @@ class TypedDice:
     blue: Annotated[Repeated, option("--blue", "VALUE", "The blue die.")] = None
     player: Annotated[Repeated, option("--player", "DICE", "The player's dice: d6=3,d8=4.")] = None
     gm: Annotated[Repeated, option("--gm", "DICE", "The GM's dice: d6=2,d6=3.")] = None
-    dice: Annotated[Repeated, option("--dice", "DICE", "For a total: d20=17,d4=2, or just 17,2.")] = None
+    dice: Annotated[Repeated, option("--dice", "DICE", "For a total: d20=17,d4=2, or just 17,2, in the order thrown.")] = None
 
 
 @app.command()
 @with_option_groups
 def resolve(
-    *, roll: RollArgument = None, typed: TypedDice, names: NameOptions, as_json: JsonFlag = False
+    *, roll: RollArgument = None, typed: TypedDice, names: NameOptions, set_name: SetOption = None, as_json: JsonFlag = False
 ) -> None:
     """Give the verdict on dice that you type in.
 
@@ -41,27 +43,21 @@ def resolve(
     dicecam resolve challenge --player d6=3,d8=4 --gm d6=2,d6=3 --bonus 2
     dicecam resolve "2d20kh1+5 vs 15" --dice 4,17
     """
-    from dicecam.rules import State, judge, parse_dice
+    from dicecam.rules import State, judge
 
-    by_side = {
-        side: parse_dice(",".join(values), side)
-        for side, values in vars(typed).items()
-        if values and side != "dice"
-    }
-    fields = roll_fields(" ".join(roll or []))
+    boxes = {name: ",".join(values) for name, values in vars(typed).items() if values}
+    fields = habits_of(set_name) | roll_fields(" ".join(roll or []))
     if names.improvised and not (names.game_file and names.against):
-        fields["gm"] = ",".join(die.shape for die in by_side.get("gm", []))
-    usual_rules = "double-die" if typed.player or typed.gm else "go-first" if by_side else "total"
+        fields["gm"] = re.findall(r"(?i)d ?\d+", boxes.get("gm", ""))
+    usual_rules = "double-die" if typed.player or typed.gm else "go-first" if boxes.keys() - {"dice"} else "total"
     declaration = names.declaration(usual_rules, **fields)
-    _check_options_fit(declaration, typed)
+    _check_options_fit(declaration, boxes)
 
-    dice = [die for readings in by_side.values() for die in readings]
-    dice += parse_dice(_with_shapes(",".join(typed.dice or []), declaration))
+    dice = declaration.typed_dice(boxes)
     verdict = judge(dice, declaration)
     if verdict.state is State.WAITING:
-        raise DicecamError(
-            f"dice are missing: give {verdict.waiting_for} (the roll is {declaration.pool_words})"
-        )
+        lack = f"waiting for {verdict.waiting_for}" if verdict.rethrow else f"give {verdict.waiting_for}"
+        raise DicecamError(f"dice are missing: {lack} (the roll is {declaration.pool_words})")
     if verdict.state is not State.DECIDED:
         raise DicecamError(verdict.headline)
     warn(*verdict.warnings)
@@ -69,22 +65,9 @@ def resolve(
     report(record, f"{verdict.headline}   ({verdict.summary})", as_json)
 
 
-def _check_options_fit(declaration: "Declaration", typed: TypedDice) -> None:
-    fitting = {"double-die": ["player", "gm"], "total": ["dice"]}.get(
-        declaration.rules, ["black", "white", "green", "red", "blue"]
-    )
-    given = [name for name, values in vars(typed).items() if values]
-    if not given or not set(given) <= set(fitting):
+def _check_options_fit(declaration: "Declaration", boxes: dict[str, str]) -> None:
+    fitting = [box["name"] for box in declaration.entry["boxes"]]
+    fitting += ["green"] if "white" in fitting else []
+    if not boxes or not boxes.keys() <= set(fitting):
         options = listed((f"--{name}" for name in fitting), "or")
         raise DicecamError(f"under the rules {declaration.rules}, give the dice with {options}")
-
-
-def _with_shapes(text: str, declaration: "Declaration") -> str:
-    """Bare values take their shapes from the notation, in its order."""
-    values = text.replace(",", " ").replace(";", " ").split()
-    shapes = [dice.shape for dice in declaration.pool for _ in range(dice.count)]
-    if not values or not shapes or "d" in text.lower():
-        return text
-    if len(values) != len(shapes):
-        raise DicecamError(f"{declaration.pool_words} takes {len(shapes)} values, not {len(values)}")
-    return ",".join(f"{shape}={value}" for shape, value in zip(shapes, values, strict=True))

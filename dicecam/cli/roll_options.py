@@ -30,7 +30,7 @@ RollArgument = Annotated[
     Repeated,
     typer.Argument(
         metavar="ROLL",
-        help="attack, check, defence, turn-order, challenge, contest, or notation such as 2d6+3.",
+        help="attack, check, defence, turn-order, initiative, challenge, contest, or notation such as 2d6+3.",
         show_default=False,
     ),
 ]
@@ -43,8 +43,8 @@ class NameOptions:
     rules: Annotated[Text, option("--rules", "RULES", "go-first, double-die, turn-order or total.")] = None
     game_file: Annotated[Path | None, option("--game", "FILE", "A game file, for the names below.")] = None
     who: Annotated[Text, option("--who", "NAME", "The character who rolls.")] = None
-    using: Annotated[Text, option("--using", "NAME", "The weapon, the skill or the enemy's attack.")] = None
-    against: Annotated[Text, option("--against", "NAME", "The creature, NPC or obstacle.")] = None
+    using: Annotated[Text, option("--using", "NAME", "The weapon, skill, enemy's attack or named roll.")] = None
+    against: Annotated[Text, option("--against", "NAME", "The creature, NPC, obstacle or target.")] = None
     stat: Annotated[Text, option("--stat", "NAME", "Roll this attribute or stat, not the usual one.")] = None
     competence: Annotated[Text, option("--competence", "NAME", "The NPC's specific competence.")] = None
     improvised: Annotated[Text, option("--improvised", "DIE", "For an NPC with no fitting competence.")] = (
@@ -54,6 +54,10 @@ class NameOptions:
     penalty: Annotated[Repeated, option("--penalty", "N", "The player's penalty. Repeatable.")] = None
     gm_bonus: Annotated[Repeated, option("--gm-bonus", "N", "The GM's bonus. Repeatable.")] = None
     gm_penalty: Annotated[Repeated, option("--gm-penalty", "N", "The GM's penalty. Repeatable.")] = None
+    modifier: Annotated[Text, option("--modifier", "N", "Add this to a total.")] = None
+    target: Annotated[Text, option("--target", "N", "What a total must reach.")] = None
+    advantage: Annotated[Text, option("--advantage", "WHICH", "adv or dis: two d20, of which one is kept.")] = None
+    bonuses: Annotated[Text, option("--bonuses", "LIST", "For initiative: red=2,blue=-1.")] = None
     assignment: Annotated[Text, option("--numbering", "LIST", "Such as black=A,white=B,red=C,blue=D.")] = None
 
     @cached_property
@@ -104,6 +108,7 @@ class RollOptions(PoolOptions):
     sides: Annotated[Text, option("--sides", "HOW", "Tell player from GM by colour, half or order.")] = None
     player_colour: Annotated[Text, option("--player-colour", "COLOURS", "The player's dice colour.")] = None
     player_half: Annotated[Text, option("--player-half", "HALF", "left, right, top or bottom.")] = None
+    tens_colour: Annotated[Text, option("--tens-colour", "COLOUR", "The tens of a d100 or d66.")] = None
     one_set: Annotated[bool, typer.Option("--one-set", help="The table owns one Go First set.")] = False
 
     def fields(self) -> dict[str, Any]:
@@ -119,6 +124,15 @@ class RollOptions(PoolOptions):
         return super().declaration(default_rules, **fallbacks)
 
 
+def habits_of(set_name: str | None) -> dict[str, Any]:
+    """What a set of dice tells the rules, such as its numberings and its unusual faces."""
+    if set_name is None:
+        return {}
+    from dicecam.sets import load_set
+
+    return dict(load_set(set_name).habits)
+
+
 def _as_utf8(argument: str) -> str:
     """In an ASCII locale, Python leaves the bytes of an accented name undecoded."""
     try:
@@ -129,6 +143,6 @@ def _as_utf8(argument: str) -> str:
 
 def roll_fields(roll: str) -> dict[str, str]:
     """A kind of roll, a notation, or the word "total" and a notation."""
-    if not re.search(r"[\d%]", roll):
+    if not re.search(r"(?i)[\d%]|\b(df|adv|dis)", roll):
         return {"kind": roll} if roll else {}
     return {"kind": "total", "notation": re.sub(r"(?i)^\s*total\b", "", roll).strip()}

@@ -4,30 +4,41 @@
     roll.pool_words, roll.odds()
     verdict = judge(readings, roll)
 
-docs/rules-api.md lists the fields of a declaration and of a verdict.
+Each system has a folder, and `system.py` says what a folder offers. docs/rules-api.md describes these names.
 """
 
-from dicecam.rules.declaration import Declaration, judge
-from dicecam.rules.declaring import KINDS, RULES, declare
+from dicecam.rules.declaration import HABITS, Declaration, NamedRoll
+from dicecam.rules.declaring import KINDS, RULES, declaration_form, declare
 from dicecam.rules.difficulty import odds_table
+from dicecam.rules.form import Form
 from dicecam.rules.game import Game
 from dicecam.rules.game_file import load_game, parse_game
-from dicecam.rules.typed import parse_dice
+from dicecam.rules.judging import Luck, judge, luck
+from dicecam.rules.naming import likely_names
+from dicecam.rules.typed import Entry, parse_dice
 from dicecam.rules.verdict import Hold, Outcome, PoolDice, State, Verdict
 
 __all__ = [
+    "HABITS",
     "KINDS",
     "RULES",
     "Declaration",
+    "Entry",
+    "Form",
     "Game",
     "Hold",
+    "Luck",
+    "NamedRoll",
     "Outcome",
     "PoolDice",
     "State",
     "Verdict",
+    "declaration_form",
     "declare",
     "judge",
+    "likely_names",
     "load_game",
+    "luck",
     "odds_table",
     "parse_dice",
     "parse_game",

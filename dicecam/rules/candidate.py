@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from dicecam.dice import FACES, Box, Doubt, Reading
+from dicecam.dice import FACES, FATE_FACES, Box, Doubt, Reading, face_words
 from dicecam.rules.verdict import Hold, Verdict, unsure
 from dicecam.text import listed
 
@@ -25,6 +25,7 @@ class Scene:
     dice: Sequence[Reading]
     mat: Box | None
     throws: Sequence[int] | None
+    owners: Sequence[str | None] | None = None
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,15 @@ class Candidate:
     """Why its side is unknown, for causes that the reading does not carry."""
     problem: str | None = None
     """Why it cannot be part of this roll."""
+    stray: bool = False
+    """It plainly belongs to another game, so its problem is only remarked."""
+    throw: int = 0
+    owner: str | None = None
+
+    @property
+    def arrival(self) -> tuple[int, int]:
+        """Sorts dice as they were thrown. Typed dice come one by one, and others may land together."""
+        return self.throw, self.index if self.die.box is None else -1
 
     @property
     def optional(self) -> bool:
@@ -87,15 +97,25 @@ def ask_about(candidates: Iterable[Candidate]) -> Verdict:
 
 def named(die: Reading) -> str:
     """Enough to find the die on the mat: "the red d12 showing 36"."""
-    showing = f" showing {shown(die)}" if die.value is not None else ""
+    showing = f" showing {shown(die)}" if die.face is not None else ""
     return f"the {die.colour + ' ' if die.colour else ''}{die.shape}{showing}"
 
 
 def shown(die: Reading) -> str:
     """The value, with a question mark if it is only a guess."""
-    if die.value is None:
+    if die.face is None:
         return "?"
-    return f"{die.value:0{2 if die.shape == 'd100' else 1}}{'' if die.sure else '?'}"
+    face = f"{die.value:02}" if die.shape == "d100" and die.symbols is None else face_words(die.face)
+    return face if die.sure else f"{face}?"
+
+
+def numbers_on(die: Reading) -> tuple[int, ...]:
+    """Its numbered faces: a taught die's own, or else the usual ones for its shape."""
+    return tuple(face for face in die.faces or FACES.get(die.shape, ()) if isinstance(face, int))
+
+
+def is_fate(die: Reading) -> bool:
+    return set(die.faces) == set(FATE_FACES)
 
 
 def may_show_any_face(die: Reading) -> bool:
@@ -112,18 +132,25 @@ def possible_values(die: Reading, faces: Iterable[int]) -> frozenset[int]:
 
 
 def values_by_shape(die: Reading) -> dict[str, frozenset[int]]:
-    """Each ordinary die that this may be, with its possible values."""
-    shapes = FACES if die.doubt is Doubt.SHAPE else [die.shape]
-    values = {shape: possible_values(die, FACES.get(shape, ())) for shape in shapes}
-    if not any(values.values()) and not die.sure and die.shape in FACES:
+    """Each shape that the die may have, with its possible values."""
+    own = numbers_on(die)
+    if die.has_symbols and own and not die.sure:
+        return {die.shape: frozenset({0, *own})}  # It may show no number at all.
+    faces = {**(FACES if die.doubt is Doubt.SHAPE else {}), die.shape: own}
+    values = {shape: possible_values(die, numbers) for shape, numbers in faces.items()}
+    if not any(values.values()) and not die.sure and own:
         # Guesses that no such die carries tell us nothing.
-        return {die.shape: frozenset(FACES[die.shape])}
+        return {die.shape: frozenset(own)}
     return {shape: possible for shape, possible in values.items() if possible}
 
 
 def face_problem(die: Reading) -> str:
     if die.shape not in FACES:
         return f"{named(die)} is not a die that these rules use"
+    if die.has_symbols:
+        return f"{named(die)} has no number to count"
+    if die.faces:
+        return f"this {die.shape} cannot show {die.value}: its faces are {listed(sorted(set(numbers_on(die))))}"
     faces = "00, 10 ... 90" if die.shape == "d100" else f"1 to {FACES[die.shape][-1]}"
     return f"a {die.shape} cannot show {die.value}: its faces are {faces}"
 

@@ -1,26 +1,70 @@
-"""What is being played, and the steps of judging that every system shares."""
+"""What is being played, and the questions that every system of rules answers about it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
-from dicecam.dice import Box, Reading
+from dicecam.dice import FACES, FATE_FACES, Reading
+from dicecam.errors import DicecamError
 from dicecam.rules.candidate import Candidate, Scene
-from dicecam.rules.fields import Colours, Numbering, Words, one_of
-from dicecam.rules.limits import MAX_DICE_JUDGED
+from dicecam.rules.fields import Cancels, Colours, Faces, Numbering, RoleColours, Switch, Words, one_of
 from dicecam.rules.pool import fit_pool
-from dicecam.rules.verdict import Outcome, PoolDice, Verdict, impossible, waiting
+from dicecam.rules.typed import Entry, parse_dice
+from dicecam.rules.verdict import Headline, Odds, Outcome, PoolDice, State, Verdict, sentence
 from dicecam.text import listed
 
+Fields = Mapping[str, Any]
 
-class Declaration(BaseModel, ABC):
-    """The rules in play, the table's habits and, if one was declared, the roll. Made by `declare`."""
+
+class NamedRoll(NamedTuple):
+    """A roll that one tap can declare."""
+
+    label: str
+    fields: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """How a waiting roll stands."""
+
+    so_far: str
+    odds: Odds | None = None
+    needs: str | None = None
+    certain: Outcome | None = None
+
+    @classmethod
+    def from_odds(cls, so_far: str, odds: Odds, needs: str | None) -> "Outlook":
+        return cls(so_far, odds, needs, next((it for it in Outcome if odds.get(it) == 1), None))
+
+
+class Habits(BaseModel):
+    """How the table plays. They are accepted under any rules, so changing the rules need not clear them."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    sides: Annotated[str, one_of("way of telling the sides apart", "colour", "half", "order")] = "colour"
+    player_colour: Colours = ()
+    player_half: Annotated[str, one_of("half of the mat", "left", "right", "top", "bottom")] = "left"
+    numbering: Numbering = ()
+    one_set: Switch = False
+    tens_colour: Colours = ()
+    colours: RoleColours = ()
+    faces: Faces = ()
+    cancels: Cancels = ()
+
+
+HABITS = tuple(Habits.model_fields)
+
+
+class Declaration(Habits, ABC):
+    """The rules in play, the table's habits and, if one was declared, the roll. Made by `declare`.
+
+    Each system has a subclass. Its underscored methods are the steps that `judge` takes, in this order.
+    """
 
     rules: str
     kind: str | None = None
@@ -28,21 +72,15 @@ class Declaration(BaseModel, ABC):
     who: Words = None
     using: Words = None
     against: Words = None
+    label: Words = None
     on_success: Words = None
     on_failure: Words = None
     cost: Words = None
 
-    # The table's habits are accepted under any rules, so that changing the rules need not clear them.
-    sides: Annotated[str, one_of("way of telling the sides apart", "colour", "half", "order")] = "colour"
-    player_colour: Colours = ()
-    player_half: Annotated[str, one_of("half of the mat", "left", "right", "top", "bottom")] = "left"
-    numbering: Numbering = ()
-    one_set: bool = False
-
     @property
     @abstractmethod
     def pool(self) -> tuple[PoolDice, ...]:
-        """The dice to roll. Empty when the roll is inferred from whatever lands."""
+        """The dice to roll first. Empty when the roll is inferred from whatever lands."""
 
     @property
     @abstractmethod
@@ -69,12 +107,28 @@ class Declaration(BaseModel, ABC):
         return ()
 
     @property
+    def modifiers(self) -> tuple[str, ...]:
+        """What is added to the dice, in words."""
+        return ()
+
+    @property
     def title(self) -> str:
         """The roll in a few words: "Skye: attack with Sword against Goblin"."""
-        roll = self.kind or f"{self.rules} roll"
-        roll += f" with {self.using}" if self.using else ""
-        roll += f" against {self.against}" if self.against else ""
+        roll = self._purpose + (f" against {self.against}" if self.against else "")
         return f"{self.who}: {roll}" if self.who else roll
+
+    @property
+    @abstractmethod
+    def entry(self) -> Entry:
+        """How its dice are typed and corrected."""
+
+    def typed_dice(self, typed: Mapping[str, str], so_far: Sequence[Reading] = ()) -> list[Reading]:
+        """Readings for the text in each of the entry's boxes. A bare value is the die that is wanted next."""
+        return [die for box, text in typed.items() for die in self._typed_in(box, text, so_far)]
+
+    def adding(self, shape: str) -> "Declaration":
+        """The same roll with a bonus die."""
+        raise DicecamError(f"under the rules {self.rules}, a roll takes no bonus die")
 
     def to_json(self) -> dict[str, Any]:
         """The fields from which `declare` makes an equal declaration, with no need of the game file."""
@@ -84,70 +138,78 @@ class Declaration(BaseModel, ABC):
     def _candidates(self, scene: Scene) -> list[Candidate]:
         """What each die may be under these rules."""
 
+    def _fit(self, dice: list[Candidate]) -> tuple[list[Candidate], Verdict | None]:
+        """The dice in their places, with a verdict unless they are just those that the roll wants."""
+        return fit_pool(dice, self.pool, self.pool_words, self._side_words) if self.pool else (dice, None)
+
     @abstractmethod
     def _decide(self, dice: Sequence[Candidate]) -> Verdict:
-        """The verdict on dice that all belong to the roll and, if there is a pool, complete it."""
+        """The verdict on dice that fit."""
+
+    def _outlook(self, dice: Sequence[Candidate], waiting: Verdict) -> Outlook | None:
+        """What can be said of the outcome before the missing dice land."""
+        return None
 
     @abstractmethod
     def _summary(self, dice: Sequence[Candidate]) -> str:
         """The dice in words."""
 
-    def _story(self, outcome: Outcome, plain_words: str) -> str:
-        """How a headline opens: in the game's words, as far as the declaration has any."""
-        who = self.who or "The player"
-        succeeded = outcome in (Outcome.SUCCESS, Outcome.CRITICAL_SUCCESS)
-        own_words = self.on_success if succeeded else self.on_failure
-        if own_words:
-            critical = outcome in (Outcome.CRITICAL_SUCCESS, Outcome.CRITICAL_FAILURE)
-            return f"{plain_words + '! ' if critical else ''}{who} {own_words}"
-        return self._named_story(outcome, who) if self.who or self.against else plain_words
+    def _odds_of(self, dice: Sequence[Candidate], verdict: Verdict) -> Odds | None:
+        """The odds that a decided roll had before the throw, even if nobody declared it."""
+        return None
 
-    def _named_story(self, outcome: Outcome, who: str) -> str:
-        verb = "succeeds" if outcome in (Outcome.SUCCESS, Outcome.CRITICAL_SUCCESS) else "fails"
-        critically = "critically " if outcome in (Outcome.CRITICAL_SUCCESS, Outcome.CRITICAL_FAILURE) else ""
-        return f"{who} {critically}{verb}{f' against {self.against}' if self.against else ''}"
+    def _plain_names(self, dice: Sequence[Reading]) -> Iterator[NamedRoll]:
+        """What these dice may have been for, with no game file to go by."""
+        return iter(())
 
-    def _headline(self, outcome: Outcome, plain_words: str, numbers: str) -> str:
-        failed = outcome in (Outcome.FAILURE, Outcome.CRITICAL_FAILURE)
-        cost = f" ({self.cost})" if failed and self.cost else ""
-        return f"{self._story(outcome, plain_words)}: {numbers}{cost}"
+    def _typed_in(self, box: str, text: str, so_far: Sequence[Reading]) -> list[Reading]:
+        return parse_dice(text, None if box == "dice" else box)
 
+    def _faces(self, shape: str, side: str | None = None) -> tuple[int, ...]:
+        """What a die that has not landed yet can show."""
+        own = dict(self.faces)
+        return own.get(f"{side} {shape}") or own.get(shape) or FACES.get(shape, FATE_FACES)
 
-def judge(
-    dice: Sequence[Reading],
-    declaration: Declaration,
-    *,
-    mat: Box | None = None,
-    throws: Sequence[int] | None = None,
-    owners: Sequence[str | None] | None = None,
-    final: bool = False,
-) -> Verdict:
-    """The verdict on all the dice of one roll. Whatever the camera saw, this does not raise.
+    def _unusual_faces(self) -> str | None:
+        """An assumption, for rules that add dice up."""
+        dice = {(each.shape, self._faces(each.shape, each.side)) for each in self.pool if each.shape in FACES}
+        own = [f"a {shape} of {' '.join(map(str, faces))}" for shape, faces in dice if faces != FACES[shape]]
+        return f"with {listed(sorted(own))}" if own else None
 
-    `mat` is the watched area, for sides told by halves. `throws` gives each die the number of the throw
-    that brought it, for sides told by order; without it, all the dice landed together.
-    """
-    if len(dice) > MAX_DICE_JUDGED:
-        return impossible(f"{len(dice)} dice are too many for one roll: the limit is {MAX_DICE_JUDGED}")
-    seen = declaration._candidates(Scene(dice, mat, throws))
-    # Something that may be no die, and could not be one of this roll's, is just clutter.
-    candidates = [die for die in seen if not (die.problem and die.optional)]
-    verdict = _refuse_strangers(candidates)
-    if verdict is None and declaration.pool:
-        candidates, verdict = fit_pool(candidates, declaration.pool, declaration.pool_words)
-    if verdict is None:
-        verdict = declaration._decide(candidates) if candidates else waiting("dice")
-    sides = {die.index: die.side for die in candidates}
-    return replace(
-        verdict,
-        kind=verdict.kind or declaration.kind,
-        who=declaration.who,
-        summary=declaration._summary(candidates),
-        sides=tuple(sides.get(index) for index in range(len(dice))),
-        warnings=declaration.warnings + verdict.warnings,
-    )
+    def _side_words(self, side: str) -> str:
+        colour = dict(self.colours).get(side)
+        return f"{colour} ({side})" if colour else side
 
+    @property
+    def _purpose(self) -> str:
+        return self.label or (self.kind or f"{self.rules} roll") + (f" with {self.using}" if self.using else "")
 
-def _refuse_strangers(dice: Sequence[Candidate]) -> Verdict | None:
-    problems = {die.index: die.problem for die in dice if die.problem}
-    return impossible(listed(sorted(set(problems.values()))), *problems) if problems else None
+    @property
+    def _goal(self) -> str:
+        """Completes "69% to ..."."""
+        return "succeed"
+
+    def _outcome_name(self, outcome: Outcome) -> str:
+        """Completes "a certain ..."."""
+        return outcome.words
+
+    def _outcome_words(self, outcome: Outcome) -> str:
+        """Opens a headline that has no story."""
+        return outcome.words.upper()
+
+    def _story(self, outcome: Outcome, who: str) -> str:
+        against = f" against {self.against}" if self.against else ""
+        return f"{who} {'succeeds' if outcome.succeeded else 'fails'}{against}"
+
+    def _verdict(self, outcome: Outcome, numbers: str, **details: Any) -> Verdict:
+        """The headline is in the game's words, as far as the declaration has any."""
+        who, plain = self.who or "The player", self._outcome_words(outcome)
+        if own_words := self.on_success if outcome.succeeded else self.on_failure:
+            story = f"{who} {own_words}"
+        else:
+            story = self._story(outcome, who) if self.who or self.against else ""
+        cost = "" if outcome.succeeded else self.cost or ""
+        opening = f"{plain}! {story}" if story and outcome.critical else story or plain
+        headline = f"{opening}: {numbers}{f' ({cost})' if cost else ''}"
+        parts = Headline(sentence(plain.lower()), story, numbers, cost)
+        return replace(Verdict(State.DECIDED, headline, outcome, parts=parts), **details)

@@ -1,81 +1,107 @@
 """From plain fields, as a form or a command line gives them, to a declaration."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
-from pydantic import ValidationError
-
 from dicecam.errors import DicecamError
-from dicecam.rules.declaration import Declaration
-from dicecam.rules.double_die import DoubleDieRoll
+from dicecam.rules import double_die, go_first, total, turn_order
+from dicecam.rules.declaration import Declaration, Fields
+from dicecam.rules.form import Form, FormBuilder
 from dicecam.rules.game import Game
-from dicecam.rules.go_first import GoFirstRoll
-from dicecam.rules.total import TotalRoll
-from dicecam.rules.turn_order import TURN_ORDER, TurnOrder
-from dicecam.text import choose_name, find_name, quoted
+from dicecam.rules.system import System
+from dicecam.text import choose_name, find_name
 
-_SYSTEMS: dict[str, type[Declaration]] = {
-    "go-first": GoFirstRoll,
-    "double-die": DoubleDieRoll,
-    TURN_ORDER: TurnOrder,
-    "total": TotalRoll,
-}
-RULES = tuple(_SYSTEMS)
+SYSTEMS = {it.name: it for it in (go_first.SYSTEM, double_die.SYSTEM, turn_order.SYSTEM, total.SYSTEM)}
+RULES = tuple(SYSTEMS)
 
-KINDS = {
-    "attack": "go-first",
-    "check": "go-first",
-    "defence": "go-first",
-    "challenge": "double-die",
-    "contest": "double-die",
-    TURN_ORDER: TURN_ORDER,
-    "total": "total",
-}
+KINDS = {kind: system.name for system in SYSTEMS.values() for kind in system.kinds}
 """Each kind of roll, with the rules that it belongs to."""
 
-_OTHER_NAMES = {"skill check": "check", "defend": "defence", "order": TURN_ORDER}
-_FIELDS = {name for system in _SYSTEMS.values() for name in system.model_fields}
+_OTHER_NAMES = {"skill check": "check", "defend": "defence", "order": "turn-order", "init": "initiative"}
+_FIELDS = sorted({name for system in SYSTEMS.values() for name in system.roll.model_fields})
+_STORY_FIELDS = ("using", "against", "label", "on_success", "on_failure", "cost")
 
 
-def declare(
-    fields: Mapping[str, Any], game: Game | None = None, *, default_rules: str = "total"
-) -> Declaration:
+def declare(fields: Fields, game: Game | None = None, *, default_rules: str = "total") -> Declaration:
     """What is being played. With a game, the names in `who`, `using` and `against` fill in the rest.
 
     Empty fields count as left out. `default_rules` applies when neither the fields nor the game imply any.
     """
     given = gather_fields(fields, game, default_rules)
-    rules = given["rules"]
-    system = _SYSTEMS[rules]
-    if misplaced := sorted(given.keys() - system.model_fields.keys()):
-        name = misplaced[0].replace("_", "-")
-        raise DicecamError(f"{name} does not apply under the rules {rules}: leave it out")
-    try:
-        return system.model_validate(given)
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise DicecamError(f"{first['loc'][0]} cannot be {quoted(first['input'])}: {first['msg']}") from None
+    roll = SYSTEMS[given["rules"]].roll
+    if misplaced := sorted(given.keys() - roll.model_fields.keys()):
+        name = misplaced[0].replace("_", " ").replace("gm", "GM")
+        raise DicecamError(f"{name} does not apply under the rules {given['rules']}: leave it out")
+    return roll.model_validate(given)
 
 
-def gather_fields(fields: Mapping[str, Any], game: Game | None, default_rules: str) -> dict[str, Any]:
+def gather_fields(fields: Fields, game: Game | None, default_rules: str) -> dict[str, Any]:
     """The fields that were given or follow from them, before they are checked as a whole."""
     given = {
-        choose_name(str(name), sorted(_FIELDS), "field"): value
-        for name, value in fields.items()
-        if not _is_empty(value)
+        name if name in _FIELDS else choose_name(str(name), _FIELDS, "field"): value
+        for name, value in _filled(fields).items()
     }
     if "kind" in given:
         typed = str(given["kind"])
         other_name = find_name(typed, _OTHER_NAMES)
         given["kind"] = _OTHER_NAMES[other_name] if other_name else choose_name(typed, KINDS, "kind of roll")
-    rules = _choose_rules(given, game.rules if game else default_rules)
-    if game and rules == game.rules:
+    rules = _choose_rules(given, game, default_rules)
+    if game and (rules == game.rules or given.get("kind") in SYSTEMS[game.rules].borrowed_kinds):
         given = game.fill_in(given)
-    if given.get("blue") is True and rules == "go-first":
-        given.setdefault("kind", "defence")
     if rules in KINDS:
-        given["kind"] = rules
+        given.setdefault("kind", rules)
     return {**given, "rules": rules}
+
+
+def declaration_form(values: Fields, game: Game | None = None, *, default_rules: str = "total") -> Form:
+    """The controls for declaring a roll. `values` are a form's own, or a declaration's fields to start from."""
+    form = FormBuilder(values)
+    home = SYSTEMS[choose_name(str(values.get("rules") or default_rules), RULES, "rules")]
+    game = game if game and game.rules == home.name else None
+    if "by" not in values:
+        by_name = game is not None and _follows_from_names(values, game)
+        form.values["by"] = "name" if by_name else "dice"
+        form.values["story"] = {} if by_name else {name: values[name] for name in _STORY_FIELDS if name in values}
+    if game and form.choice("by", "Declare", {"name": game.title or "From the game", "dice": "By dice"}) == "name":
+        fields = game.form(form)
+    else:
+        fields = _form_by_dice(form, home, game)
+    return Form(values=form.values, controls=form.controls, fields=fields and _filled(fields))
+
+
+def _form_by_dice(form: FormBuilder, home: System, game: Game | None) -> dict[str, Any] | None:
+    kinds = {kind: SYSTEMS[KINDS[kind]].kinds[kind] for kind in (*home.kinds, *home.borrowed_kinds)}
+    kind = form.choice("kind", "Roll", kinds)
+    dice = SYSTEMS[KINDS[kind]].form(form, kind)
+    who = None if KINDS[kind] == turn_order.SYSTEM.name else form.text("who", "Who rolls (optional)")
+    if dice is None:
+        return None
+    fields = {"kind": kind, "who": who, **dice}
+    # A roll that is changed keeps its story, unless that no longer goes with the dice.
+    with suppress(DicecamError):
+        if isinstance(story := form.values.get("story"), dict) and declare({**story, **fields}, game):
+            return {**story, **fields}
+    return fields
+
+
+def _follows_from_names(values: Fields, game: Game) -> bool:
+    """Whether a form can start from the game's names without changing the roll."""
+    if values.get("kind", game.rules) in SYSTEMS[game.rules].borrowed_kinds:
+        return False
+    if not values.keys() & {"using", "against", *SYSTEMS[game.rules].dice_fields}:
+        return True
+    with suppress(DicecamError):
+        named = game.form(FormBuilder(values))
+        if named is not None:
+            given = {name: value for name, value in values.items() if name in _FIELDS}
+            was, now = declare(given, game), declare({"colours": values.get("colours"), **named}, game)
+            return (was.title, was.pool_words) == (now.title, now.pool_words)
+    return False
+
+
+def _filled(fields: Fields) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if not _is_empty(value)}
 
 
 def _is_empty(value: object) -> bool:
@@ -84,18 +110,16 @@ def _is_empty(value: object) -> bool:
     return value is None or value is False or (isinstance(value, list | tuple | Mapping) and not value)
 
 
-def _choose_rules(given: Mapping[str, Any], usual: str) -> str:
+def _choose_rules(given: Fields, game: Game | None, default_rules: str) -> str:
     stated = choose_name(str(given["rules"]), RULES, "rules") if "rules" in given else None
     if kind := given.get("kind"):
-        # A turn order is one of Go First's rolls as well as rules of its own.
-        if stated not in (None, KINDS[kind]) and (stated, kind) != ("go-first", TURN_ORDER):
-            raise DicecamError(
-                f"{kind} is a roll of the rules {KINDS[kind]}, not {stated}: change one of them"
-            )
+        if stated and stated != KINDS[kind] and kind not in SYSTEMS[stated].borrowed_kinds:
+            raise DicecamError(f"{kind} is a roll of the rules {KINDS[kind]}, not {stated}: change one of them")
         return KINDS[kind]
     if stated:
         return stated
-    usual = choose_name(usual, RULES, "rules")
-    named = given.keys() - {"rules"}
-    fitting = [rules for rules in (usual, *RULES) if named <= _SYSTEMS[rules].model_fields.keys()]
-    return fitting[0] if fitting else usual
+    usual = SYSTEMS[game.rules if game else choose_name(default_rules, RULES, "rules")]
+    # Only another system's dice lead away from a game. A stray bonus, say, is a mistake.
+    others = [it for it in SYSTEMS.values() if not game or given.keys() & set(it.dice_fields)]
+    fitting = (it for it in (usual, *others) if given.keys() <= it.roll.model_fields.keys())
+    return next(fitting, usual).name

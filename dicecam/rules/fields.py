@@ -7,12 +7,12 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, PlainSerializer
 
-from dicecam.dice import COLOURS, FACES, GO_FIRST_FACES
+from dicecam.dice import COLOURS, FACES, GO_FIRST_FACES, ROLES
 from dicecam.errors import DicecamError
-from dicecam.rules.limits import MAX_NAME_LENGTH, MAX_POOL
-from dicecam.text import choose_name, find_name, listed, name_key, one_line, quoted
+from dicecam.rules.limits import MAX_FACES, MAX_POOL
+from dicecam.text import choose_name, find_name, listed, name_key, quoted, yes_or_no
+from dicecam.text import words as words
 
-ROLES = ("black", "white", "red", "blue")
 MODIFIER_SIZES = (2, 3, 4)
 
 _DICE = re.compile(r"(?:(\d{1,2}) ?)?d ?(\d+)")
@@ -20,7 +20,7 @@ _DICE = re.compile(r"(?:(\d{1,2}) ?)?d ?(\d+)")
 
 def plain(text: object) -> str:
     """Lower case, with full-width characters and typographic dashes as their keyboard forms."""
-    keyboard = re.sub("[\u2010-\u2015\u2212]", "-", unicodedata.normalize("NFKC", str(text)))
+    keyboard = re.sub("[\u2010-\u2015\u2212\u02d7\u2796]", "-", unicodedata.normalize("NFKC", str(text)))
     return " ".join(keyboard.lower().split())
 
 
@@ -44,12 +44,6 @@ def dice_count(value: object) -> int:
     if not 0 <= count <= MAX_POOL:
         raise DicecamError(f"a number of dice must be from 0 to {MAX_POOL}, not {count}")
     return count
-
-
-def words(value: object) -> str:
-    if len(str(value)) > MAX_NAME_LENGTH:
-        raise DicecamError(f"{quoted(value)} is too long: the limit is {MAX_NAME_LENGTH} characters")
-    return one_line(str(value))
 
 
 def shapes(value: object) -> tuple[str, ...]:
@@ -92,9 +86,9 @@ def _colours(value: object) -> tuple[str, ...]:
 
 
 def _numbering(value: object) -> tuple[tuple[str, str], ...]:
-    pairs = [f"{key}={letter}" for key, letter in value.items()] if isinstance(value, Mapping) else value
+    typed = [f"{key}={letter}" for key, letter in value.items()] if isinstance(value, Mapping) else value
     numbering = {}
-    for pair in items(pairs):
+    for pair in items(typed):
         role, equals, letter = pair.partition("=")
         if not equals:
             raise DicecamError(f"write a numbering as black=A,white=B,red=C,blue=D, not {quoted(pair)}")
@@ -103,6 +97,41 @@ def _numbering(value: object) -> tuple[tuple[str, str], ...]:
     if len(set(numbering.values())) < len(numbering):
         raise DicecamError("two colours have the same numbering: give each of A, B, C and D to one colour")
     return tuple((role, numbering[role]) for role in ROLES if role in numbering)
+
+
+def pairs(value: object, example: str) -> list[tuple[str, Any]]:
+    """A mapping, or a text such as "red=purple, blue=dark teal", as its names with their values."""
+    if isinstance(value, Mapping):
+        return [(words(name), each) for name, each in value.items()]
+    found = [re.split("[=:]", pair) for pair in re.split("[,;]", str(value)) if pair.strip()]
+    if any(len(pair) != 2 for pair in found):
+        raise DicecamError(f"write it as {example}, not {quoted(value)}")
+    return [(words(name), each) for name, each in found]
+
+
+def _role_colours(value: object) -> tuple[tuple[str, str], ...]:
+    given = {
+        choose_name(role_of(role), ROLES, "Go First colour"): colour(str(name))
+        for role, name in pairs(value, "red=purple")
+    }
+    return tuple((role, given[role]) for role in ROLES if given.get(role, role) != role)
+
+
+def _faces(value: object) -> tuple[tuple[str, tuple[int, ...]], ...]:
+    dice = [f"{side}{shape}" for side in ("", "player ", "gm ") for shape in FACES]
+    given = {}
+    for die, faces in pairs(value, "d6=1 1 2 2 3 3"):
+        numbers = sorted(whole_number(face, "a face") for face in items(faces))
+        if not 1 <= len(numbers) <= MAX_FACES:
+            raise DicecamError(f"a die has from 1 to {MAX_FACES} faces, not {len(numbers)}")
+        given[choose_name(die, dice, "die")] = tuple(numbers)
+    return tuple(sorted(given.items()))
+
+
+def _cancels(value: object) -> tuple[tuple[str, str], ...]:
+    if not isinstance(value, list | tuple) or any(len(items(pair, "/")) != 2 for pair in value):
+        raise DicecamError(f"give the symbols that cancel as a list of pairs, not {quoted(value)}")
+    return tuple((words(one), words(other)) for one, other in (items(pair, "/") for pair in value))
 
 
 def one_of(what: str, *names: str) -> BeforeValidator:
@@ -115,6 +144,11 @@ Shape = Annotated[str | None, BeforeValidator(shape)]
 Shapes = Annotated[tuple[str, ...], BeforeValidator(shapes)]
 Modifiers = Annotated[tuple[int, ...], BeforeValidator(_modifiers)]
 Colours = Annotated[tuple[str, ...], BeforeValidator(_colours)]
-Numbering = Annotated[
-    tuple[tuple[str, str], ...], BeforeValidator(_numbering), PlainSerializer(lambda pairs: dict(pairs))
-]
+Cancels = Annotated[tuple[tuple[str, str], ...], BeforeValidator(_cancels)]
+Switch = Annotated[bool, BeforeValidator(yes_or_no)]
+
+AS_MAPPING = PlainSerializer(lambda pairs: dict(pairs))
+"""Mappings are kept as pairs, so that a declaration can be hashed."""
+Numbering = Annotated[tuple[tuple[str, str], ...], BeforeValidator(_numbering), AS_MAPPING]
+RoleColours = Annotated[tuple[tuple[str, str], ...], BeforeValidator(_role_colours), AS_MAPPING]
+Faces = Annotated[tuple[tuple[str, tuple[int, ...]], ...], BeforeValidator(_faces), AS_MAPPING]

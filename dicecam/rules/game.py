@@ -1,24 +1,26 @@
 """What every game file offers, whichever system it is for."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, ClassVar, TypeVar
 
+from pydantic import BeforeValidator
+
 from dicecam.errors import DicecamError
-from dicecam.rules.fields import words
-from dicecam.rules.section import Keys, Section
-from dicecam.text import choose_name, listed, name_key
+from dicecam.rules.declaration import Fields, NamedRoll
+from dicecam.rules.form import FormBuilder
+from dicecam.schema import Mistake, Table, Text, blaming
+from dicecam.text import choose_name, find_name, listed, name_key, words
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Game(ABC):
+class Game(Table, ABC):
     """The characters and what they face. Made by `load_game`, and used through `declare`."""
 
     rules: ClassVar[str]
-    title: str
+    title: Text = ""
+    characters: Mapping[str, Mapping[str, Any]]
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -26,51 +28,80 @@ class Game(ABC):
         return ()
 
     @abstractmethod
-    def fill_in(self, fields: Mapping[str, Any]) -> dict[str, Any]:
+    def fill_in(self, fields: Fields) -> dict[str, Any]:
         """The fields, plus those that their names lead to. Dice given outright are left as they are."""
+
+    @abstractmethod
+    def form(self, form: FormBuilder) -> Fields | None:
+        """Adds the controls that declare a roll by name, and returns the fields that they make."""
 
     @abstractmethod
     def to_json(self) -> dict[str, Any]:
         """The names to choose from, for a menu."""
 
+    def named_rolls(self, who: str) -> Iterator[NamedRoll]:
+        """Every roll that a character can make with nothing more to choose. None for a stranger."""
+        if character := find_name(who, self.characters):
+            for label, fields in self._rolls_of(character):
+                yield NamedRoll(label, {"who": character, **fields})
 
-@dataclass(frozen=True)
-class Story:
-    """An obstacle's own words for the headline."""
+    @abstractmethod
+    def _rolls_of(self, character: str) -> Iterator[NamedRoll]: ...
 
-    KEYS: ClassVar = ("success", "failure", "cost")
-    on_success: str | None = None
-    on_failure: str | None = None
-    cost: str | None = None
-
-    @classmethod
-    def read(cls, keys: Keys) -> "Story":
-        return cls(*(keys.optional(key, words) for key in cls.KEYS))
-
-    def fields(self) -> dict[str, str]:
-        return {name: text for name, text in asdict(self).items() if text}
+    def _has_character(self, fields: Fields, dice_field: str) -> bool:
+        """Whether `who` is to be looked up. Somebody who brings their own dice need not be in the file."""
+        return "who" in fields and (dice_field not in fields or bool(find_name(words(fields["who"]), self.characters)))
 
 
-def look_up(fields: Mapping[str, Any], field: str, entries: Mapping[str, T], what: str) -> tuple[str, T]:
+class Obstacle(Table):
+    """Its own words for the headline. Each system adds a difficulty."""
+
+    success: Text = ""
+    failure: Text = ""
+    cost: Text = ""
+
+    @property
+    def story(self) -> dict[str, str]:
+        story = {"on_success": self.success, "on_failure": self.failure, "cost": self.cost}
+        return {name: text for name, text in story.items() if text}
+
+
+BARE_DIFFICULTY = BeforeValidator(lambda entry: entry if isinstance(entry, dict) else {"difficulty": entry})
+"""An obstacle may be written as its difficulty alone."""
+
+
+def look_up(fields: Fields, field: str, entries: Mapping[str, T], what: str) -> tuple[str, T]:
     """The entry that a field names, under its own spelling. A lone entry need not be named."""
     if field in fields:
-        name = choose_name(words(fields[field]), entries, what)
+        typed = words(fields[field])
+        name = typed if typed in entries else choose_name(typed, entries, what)
     elif len(entries) == 1:
         (name,) = entries
     else:
         choices = f"choose {listed(entries, 'or')}" if entries else "the game file has none"
-        raise DicecamError(f'name the {what} with "{field}": {choices}')
+        raise DicecamError(f"name the {what}: {choices}")
     return name, entries[name]
 
 
-def check_kind(fields: Mapping[str, Any], name: str, *kinds: str) -> None:
+def check_kind(fields: Fields, name: str, *kinds: str) -> None:
     if fields.get("kind", kinds[0]) not in kinds:
         raise DicecamError(f"the roll against {name} is {listed(kinds, 'or')}, not {fields['kind']}")
 
 
-def check_distinct(opponents: Section, obstacles: Section) -> None:
+def check_distinct(opponents: Iterable[str], table: str, obstacles: Iterable[str]) -> None:
     """Both are named by `against`, so they cannot share a name."""
-    taken = {name_key(entry.name) for entry in opponents.entries()}
-    for obstacle in obstacles.entries():
-        if name_key(obstacle.name) in taken:
-            raise obstacle.error(f"this name is also under {opponents.name}: rename one")
+    taken = set(map(name_key, opponents))
+    for name in obstacles:
+        if name_key(name) in taken:
+            raise Mistake(f"this name is also under {table}: rename one", "obstacles", name)
+
+
+def speller(names: Iterable[str], what: str) -> Callable[..., str]:
+    """Catches a misspelling when the file is loaded, not in the middle of play. Takes a name and its keys."""
+    known = {name_key(name): name for name in names}
+
+    def spell(name: str, *keys: str) -> str:
+        with blaming(*keys):
+            return known.get(name_key(name)) or choose_name(name, known.values(), what)
+
+    return spell

@@ -1,22 +1,31 @@
 """Reading a game file: its version, and which system it is for."""
 
 from pathlib import Path
+from typing import Annotated
 
 from dicecam.errors import DicecamError
-from dicecam.rules.double_die_game import DoubleDieGame
-from dicecam.rules.fields import whole_number, words
+from dicecam.rules.declaring import SYSTEMS
+from dicecam.rules.fields import whole_number
 from dicecam.rules.game import Game
-from dicecam.rules.go_first_game import GoFirstGame
 from dicecam.rules.limits import MAX_GAME_FILE_BYTES
-from dicecam.rules.section import Section
-from dicecam.rules.typed_toml import parse_toml
-from dicecam.text import choose_name, name_key, read_text
+from dicecam.schema import Table, parse_toml, typed, validate
+from dicecam.text import choose_name, listed, name_key, read_text
 
 FORMAT_VERSION = 1
-_GAMES: dict[str, type[GoFirstGame] | type[DoubleDieGame]] = {
-    game.rules: game for game in (GoFirstGame, DoubleDieGame)
-}
-_HEADER = ("version", "rules", "title")
+_GAMES = {name: system.game for name, system in SYSTEMS.items() if system.game}
+
+
+def _version(text: str) -> int:
+    if whole_number(text, "the version") != FORMAT_VERSION:
+        raise DicecamError(f"this dicecam reads version {FORMAT_VERSION}: upgrade it, or correct the version")
+    return FORMAT_VERSION
+
+
+class _Header(Table):
+    """Read before the rest, since a newer version may have tables that this one would refuse."""
+
+    version: Annotated[int, typed(_version)] = FORMAT_VERSION
+    rules: Annotated[str, typed(lambda rules: choose_name(rules, _GAMES, "rules"))] = ""
 
 
 def load_game(path: str | Path) -> Game:
@@ -27,17 +36,10 @@ def parse_game(text: str, source: str = "the game file") -> Game:
     """`source` is what error messages call the text."""
     if len(text) > MAX_GAME_FILE_BYTES:
         raise DicecamError(f"{source} is too large: the limit is {MAX_GAME_FILE_BYTES / 1_000_000:g} MB")
-    file = Section(parse_toml(text, source), source)
-    header = {name_key(entry.name): entry for entry in file.entries()}
-    if "version" in header:
-        header["version"].read(_check_version)
-    if "rules" not in header:
-        raise file.error('start the file with rules = "go-first" or rules = "double-die"')
-    game = _GAMES[header["rules"].read(lambda rules: choose_name(rules, _GAMES, "rules"))]
-    keys = file.fixed_keys(*_HEADER, *game.TABLES)
-    return game.read(keys.optional("title", words) or "", keys)
-
-
-def _check_version(text: str) -> None:
-    if whole_number(text, "the version") != FORMAT_VERSION:
-        raise DicecamError(f"this dicecam reads version {FORMAT_VERSION}: upgrade it, or correct the version")
+    file = parse_toml(text, source)
+    header = {key: file.pop(key) for key in list(file) if name_key(key) in _Header.model_fields}
+    rules = validate(_Header, header, source).rules
+    if not rules:
+        choices = listed((f'"{name}"' for name in _GAMES), "or")
+        raise DicecamError(f"{source}: start the file with rules = {choices}")
+    return validate(_GAMES[rules], file, source)

@@ -6,8 +6,22 @@ MAX_POOL = 100
 MAX_KEEP_POOL = 30
 """Dice in a term that keeps the highest or lowest, whose exact odds cost much more."""
 
+MAX_CHANGING_KEEP_POOL = 12
+"""The same, where they are also rerolled or explode."""
+
+MAX_NUMBER = 999_999_999
+MAX_TOTAL = 10**15
+"""JavaScript counts exactly up to about nine times this."""
+
+MAX_TOTALS = 5000
+"""Different totals that a roll with odds may come to."""
+
+MAX_EXPLOSION = 2000
+"""How far above their least total the odds follow exploding dice."""
+
+MAX_FACES = 100
+MAX_PLAYERS = 30
 MAX_TABLE_POOL = 30
 MAX_DICE_JUDGED = 500
 MAX_NOTATION_LENGTH = 200
-MAX_NAME_LENGTH = 200
 MAX_GAME_FILE_BYTES = 1_000_000

@@ -1,7 +1,7 @@
 """Matching the dice on the mat with the pool that a roll takes."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from dicecam.rules.candidate import Candidate, Slot, ask_about, named
@@ -10,7 +10,10 @@ from dicecam.text import listed
 
 
 def fit_pool(
-    candidates: Sequence[Candidate], pool: Sequence[PoolDice], pool_words: str
+    candidates: Sequence[Candidate],
+    pool: Sequence[PoolDice],
+    pool_words: str,
+    side_words: Callable[[str], str] = str,
 ) -> tuple[list[Candidate], Verdict | None]:
     """Narrow each die to the places that the pool has for it. The verdict is None if the pool is complete."""
     wanted = Counter({Slot(dice.side, dice.shape): dice.count for dice in pool})
@@ -22,18 +25,21 @@ def fit_pool(
     missing = +room
     extra = [die for die in unplaced if die.fixed or not missing.keys() & die.options.keys()]
     if extra:
-        names = listed(sorted(named(die.die) for die in extra))
-        are = "is" if len(extra) == 1 else "are"
-        fault = "extra" if all(die.options for die in extra) else "not in this roll"
-        problem = f"{names} {are} {fault}: roll {pool_words}"
-        return fitted, impossible(problem, *(die.index for die in extra))
+        return fitted, too_many(extra, pool_words)
     if not missing:
         return fitted, None
     fillers = [die for die in unplaced + maybes if missing.keys() & die.options.keys()]
     if _could_fill(fillers, missing):
         return fitted, ask_about(fillers)
     still = [PoolDice(*slot, count) for slot, count in missing.items()]
-    return fitted, waiting(listed(_more(dice) for dice in still), *still, asked=True)
+    return fitted, waiting(listed(more(dice, side_words) for dice in still), *still, asked=True)
+
+
+def too_many(extra: Sequence[Candidate], pool_words: str) -> Verdict:
+    names = listed(sorted(named(die.die) for die in extra))
+    are = "is" if len(extra) == 1 else "are"
+    fault = "extra" if all(die.options for die in extra) else "not in this roll"
+    return impossible(f"{names} {are} {fault}: roll {pool_words}", *(die.index for die in extra))
 
 
 def _place(
@@ -62,8 +68,8 @@ def _could_fill(fillers: Sequence[Candidate], missing: Counter[Slot]) -> bool:
     )
 
 
-def _more(dice: PoolDice) -> str:
+def more(dice: PoolDice, side_words: Callable[[str], str] = str) -> str:
     if dice.side in SIDE_NAMES:
         shape = dice.shape or ("die" if dice.count == 1 else "dice")
         return f"{dice.count} more {shape} from {SIDE_NAMES[dice.side]}"
-    return f"{dice.count} more {dice.side or dice.shape}"
+    return f"{dice.count} more {side_words(dice.side) if dice.side else dice.shape}"

@@ -9,8 +9,7 @@ from types import MappingProxyType
 from typing import TypeVar
 
 from dicecam.errors import DicecamError
-from dicecam.rules.fields import words
-from dicecam.text import choose_name, name_key, quoted
+from dicecam.text import choose_name, name_key, quoted, words
 
 T = TypeVar("T")
 

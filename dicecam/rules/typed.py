@@ -1,28 +1,80 @@
 """Dice whose values were typed, not seen."""
 
 import re
+from collections.abc import Sequence
 
-from dicecam.dice import FACES, Reading
+from typing_extensions import TypedDict
+
+from dicecam.dice import FACES, FATE_FACES, NUMBERING_OF, Reading
 from dicecam.errors import DicecamError
 from dicecam.rules.candidate import face_problem
 from dicecam.rules.fields import items, role_of, shape, whole_number
-from dicecam.rules.go_first_dice import NUMBERING_OF
 from dicecam.rules.limits import MAX_DICE_JUDGED
 from dicecam.rules.verdict import GM, PLAYER
 from dicecam.text import choose_name, quoted
 
+FATE = "dF"
+
 _SIDES = ("black", "white", "green", "red", "blue", PLAYER, GM)
+_FATE_WORDS = {"+": "1", "plus": "1", "-": "-1", "minus": "-1", "blank": "0"}
+
+
+class Option(TypedDict):
+    value: str | int
+    label: str
+
+
+class TypingBox(TypedDict):
+    name: str
+    label: str
+    example: str
+
+
+class Entry(TypedDict):
+    """The boxes in which a roll's dice are typed, and what a correction may make of a die."""
+
+    boxes: list[TypingBox]
+    sides: list[Option]
+    shapes: list[str]
+    values: list[int] | None
+    """None where they follow from the shape."""
 
 
 def parse_dice(text: str, side: str | None = None) -> list[Reading]:
     """Readings for "41,8,11" on a Go First colour, or for "d6=3,d8=4" on "player", "gm" or no side."""
-    typed = items(text, r"[\s,;+]+")
+    side = choose_name(side, _SIDES, "side") if side else None
+    if side is not None and side not in (PLAYER, GM):
+        return [_go_first_die(item, side) for item in typed_items(text)]
+    dice = [shape_and_value(item) for item in typed_items(text)]
+    return [numbered_die(die_shape, value, role=side) for die_shape, value in dice]
+
+
+def typed_items(text: str) -> list[str]:
+    # A plus separates dice, unless it is the face of a Fate die.
+    typed = items(text, r"(?<=\d)\+|(?<=\d) \+ (?=[d\d])|[\s,;]+")
     if len(typed) > MAX_DICE_JUDGED:
         raise DicecamError(f"{len(typed)} dice are too many for one roll: the limit is {MAX_DICE_JUDGED}")
-    side = choose_name(side, _SIDES, "side") if side else None
-    if side is None or side in (PLAYER, GM):
-        return [_ordinary_die(item, side) for item in typed]
-    return [_go_first_die(item, side) for item in typed]
+    return typed
+
+
+def shape_and_value(item: str) -> tuple[str, str]:
+    match = re.fullmatch(r"\+?([^=]+)=([^=]+)", item.replace("d%", "d100").replace("d00", "d100"))
+    if not match:
+        raise DicecamError(f"write each die with its value, such as d6=3, not {quoted(item)}")
+    return FATE if match[1] == FATE.lower() else shape(re.sub("^w", "d", match[1])), match[2]
+
+
+def numbered_die(die_shape: str, value: str, faces: Sequence[int] = (), role: str | None = None) -> Reading:
+    """`faces` are those of the table's own die of that shape."""
+    if die_shape == FATE:
+        die_shape, value, faces = "d6", _FATE_WORDS.get(value, value), FATE_FACES
+    number = whole_number(value, f"the value of a {die_shape}")
+    faces = () if tuple(faces) == FACES[die_shape] else tuple(faces)
+    is_ten = (die_shape, number) == ("d10", 0) and not faces
+    die = Reading(die_shape, 10 if is_ten else number, role=role, faces=faces)
+    if die.value not in (faces or FACES[die_shape]):
+        raise DicecamError(face_problem(die))
+    return die
 
 
 def _go_first_die(item: str, colour: str) -> Reading:
@@ -30,15 +82,3 @@ def _go_first_die(item: str, colour: str) -> Reading:
     if value not in NUMBERING_OF:
         raise DicecamError(f"a {role_of(colour)} Go First die cannot show {value}: its faces are 1 to 48")
     return Reading("d12", value, colour)
-
-
-def _ordinary_die(item: str, role: str | None) -> Reading:
-    match = re.fullmatch(r"([^=]+)=([^=]+)", item.replace("d%", "d100"))
-    if not match:
-        raise DicecamError(f"write each die with its value, such as d6=3, not {quoted(item)}")
-    die_shape = shape(match[1])
-    value = whole_number(match[2], f"the value of a {die_shape}")
-    die = Reading(die_shape, 10 if (die_shape, value) == ("d10", 0) else value, role=role)
-    if die.value not in FACES[die_shape]:
-        raise DicecamError(face_problem(die))
-    return die

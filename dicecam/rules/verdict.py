@@ -1,5 +1,6 @@
 """What the rules say about some dice."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
@@ -26,8 +27,8 @@ class Outcome(StrEnum):
         return self in (Outcome.CRITICAL_SUCCESS, Outcome.CRITICAL_FAILURE)
 
     @property
-    def shouted(self) -> str:
-        return self.value.upper().replace("-", " ")
+    def words(self) -> str:
+        return self.value.replace("-", " ")
 
 
 class State(StrEnum):
@@ -134,6 +135,14 @@ class Verdict:
         }
 
 
+Odds = Mapping[str, Fraction]
+"""The exact chance of each outcome, turn order or total."""
+
+
+def chance_of_success(odds: Odds) -> Fraction:
+    return sum((odds.get(outcome, 0) for outcome in Outcome if outcome.succeeded), Fraction())
+
+
 def waiting(words: str, *missing: PoolDice, asked: bool = False) -> Verdict:
     return Verdict(
         State.WAITING,
@@ -157,24 +166,6 @@ def unsure(*holds: Hold) -> Verdict:
     questions = "; ".join(reasons)
     return Verdict(
         State.UNSURE, f"unsure: {questions}", parts=Headline("Unsure", sentence(questions)), holds=holds
-    )
-
-
-def with_chance(verdict: Verdict, chance: Fraction, goal: str, so_far: str, needs: str | None) -> Verdict:
-    """A waiting verdict with its odds. `goal` completes "69% to ..."."""
-    numbers = f"{so_far}: {needs}" if needs else so_far
-    parts = replace(verdict.parts, numbers=numbers, aside=f"{percent(chance, 0)} to {goal}")
-    return replace(verdict, parts=parts, chance=chance, needs=needs)
-
-
-def with_certainty(verdict: Verdict, outcome: Outcome, name: str, numbers: str) -> Verdict:
-    """A waiting verdict that no die can change. `name` completes "a certain ..."."""
-    return replace(
-        verdict,
-        headline=f"a certain {name}: {numbers}",
-        parts=replace(verdict.parts, title=f"Certain {name}", numbers=numbers, aside=""),
-        certain=outcome,
-        needs=None,
     )
 
 

@@ -1,59 +1,62 @@
 """Go First attacks, skill checks and defences: the single highest die decides."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Self
+from typing import Any, Self
 
 from pydantic import model_validator
 
+from dicecam.dice import ROLES, Reading
 from dicecam.errors import DicecamError
-from dicecam.rules import go_first_dice
 from dicecam.rules.candidate import Candidate, Scene, ask_about
-from dicecam.rules.chances import highest_die_odds
-from dicecam.rules.declaration import Declaration
-from dicecam.rules.fields import ROLES, Count, Words
-from dicecam.rules.go_first_dice import label, labelled, slot
+from dicecam.rules.declaration import Declaration, NamedRoll, Outlook
+from dicecam.rules.fields import Count, Switch, Words
+from dicecam.rules.go_first import dice as go_first_dice
+from dicecam.rules.go_first.dice import OPPONENTS, PLAYERS, label, labelled, slot
+from dicecam.rules.go_first.odds import OUTCOMES, leaders, outlook, pool_odds
+from dicecam.rules.go_first.order import TURN_ORDER, decide_order
 from dicecam.rules.pool import fit_pool
-from dicecam.rules.turn_order import decide_order
-from dicecam.rules.verdict import Outcome, PoolDice, State, Verdict, impossible, unsure, waiting
+from dicecam.rules.typed import Entry
+from dicecam.rules.verdict import Odds, Outcome, PoolDice, State, Verdict, impossible, unsure, waiting
+from dicecam.text import yes_or_no
 
-_OUTCOMES = {
-    "black": Outcome.SUCCESS,
-    "white": Outcome.CRITICAL_SUCCESS,
-    "red": Outcome.FAILURE,
-    "blue": Outcome.CRITICAL_FAILURE,
-}
-_PLAYERS, _OPPONENTS = {"black", "white"}, {"red", "blue"}
+KINDS = {"attack": "Attack", "check": "Skill check", "defence": "Defence"}
+
 _SPECIAL_DIE = {"attack": "white", "defence": "blue"}
 _ROLL_NAMES = {"attack": "an attack", "check": "a skill check", "defence": "a defence"}
 
-_PLAIN_WORDS: dict[str | None, dict[Outcome, str]] = {
-    None: {Outcome.SUCCESS: "Player wins", Outcome.FAILURE: "Opponent wins"},
-    "check": {Outcome.SUCCESS: "SUCCESS", Outcome.FAILURE: "FAILURE"},
-    "attack": {Outcome.SUCCESS: "HIT", Outcome.FAILURE: "MISS", Outcome.CRITICAL_SUCCESS: "CRITICAL HIT"},
-    "defence": {
-        Outcome.SUCCESS: "DEFENDED",
-        Outcome.FAILURE: "ENEMY HITS",
-        Outcome.CRITICAL_FAILURE: "ENEMY CRITICAL HIT",
-    },
-}
-_STORIES: dict[tuple[str | None, Outcome], str] = {
-    ("attack", Outcome.SUCCESS): "{who} hits {enemy}{weapon}",
-    ("attack", Outcome.FAILURE): "{who} misses {enemy}{weapon}",
-    ("attack", Outcome.CRITICAL_SUCCESS): "CRITICAL HIT! {who} hits {enemy}{weapon}",
-    ("defence", Outcome.SUCCESS): "{who} fends off {enemy}",
-    ("defence", Outcome.FAILURE): "{who} is hit by {enemy}{weapon}",
-    ("defence", Outcome.CRITICAL_FAILURE): "ENEMY CRITICAL HIT! {who} is hit by {enemy}{weapon}",
+_GOALS = {None: "win", "check": "succeed", "attack": "hit", "defence": "defend"}
+# What opens the headline, what completes "a certain ...", and the story when there are names to tell it with.
+_WORDS: dict[tuple[str | None, Outcome], tuple[str, str, str]] = {
+    (None, Outcome.SUCCESS): ("Player wins", "win", ""),
+    (None, Outcome.FAILURE): ("Opponent wins", "loss", ""),
+    ("check", Outcome.SUCCESS): ("SUCCESS", "success", ""),
+    ("check", Outcome.FAILURE): ("FAILURE", "failure", ""),
+    ("attack", Outcome.SUCCESS): ("HIT", "hit", "{who} hits {enemy}{weapon}"),
+    ("attack", Outcome.FAILURE): ("MISS", "miss", "{who} misses {enemy}{weapon}"),
+    ("attack", Outcome.CRITICAL_SUCCESS): ("CRITICAL HIT", "critical hit", "{who} hits {enemy}{weapon}"),
+    ("defence", Outcome.SUCCESS): ("DEFENDED", "defence", "{who} fends off {enemy}"),
+    ("defence", Outcome.FAILURE): ("ENEMY HITS", "enemy hit", "{who} is hit by {enemy}{weapon}"),
+    ("defence", Outcome.CRITICAL_FAILURE): (
+        "ENEMY CRITICAL HIT",
+        "enemy critical hit",
+        "{who} is hit by {enemy}{weapon}",
+    ),
 }
 
 
 class GoFirstRoll(Declaration):
     black: Count = None
     red: Count = None
-    blue: bool = False
+    blue: Switch = False
     stat: Words = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blue_means_defence(cls, given: dict[str, Any]) -> dict[str, Any]:
+        return {"kind": "defence", **given} if yes_or_no(given.get("blue", False)) else given
 
     @model_validator(mode="after")
     def _check_pool(self) -> Self:
@@ -80,7 +83,7 @@ class GoFirstRoll(Declaration):
     @property
     def pool_words(self) -> str:
         if self.pool:
-            return ", ".join(f"{dice.count} {dice.side}" for dice in self.pool)
+            return ", ".join(f"{dice.count} {self._side_words(str(dice.side))}" for dice in self.pool)
         special = ", 1 white" if self.kind == "attack" else ", 1 blue" if self.blue else ""
         return f"black and red dice{special}"
 
@@ -91,11 +94,11 @@ class GoFirstRoll(Declaration):
     def odds(self) -> dict[str, Fraction]:
         if not self.pool:
             raise DicecamError("odds need a pool: give the number of black dice and of red dice")
-        numbering = go_first_dice.full_numbering(self.numbering)
-        counts = {dice.side: dice.count for dice in self.pool}
-        wins = highest_die_odds({numbering[role]: counts.get(role, 0) for role in ROLES})
-        roles = [role for role in ROLES if role in counts or role in ("black", "red")]
-        return {_OUTCOMES[role].value: wins[numbering[role]] for role in roles}
+        return pool_odds({str(dice.side): dice.count for dice in self.pool}, self.numbering)
+
+    @property
+    def entry(self) -> Entry:
+        return go_first_dice.entry(self._side_words)
 
     def _candidates(self, scene: Scene) -> list[Candidate]:
         dice = go_first_dice.go_first_candidates(scene.dice)
@@ -147,50 +150,64 @@ class GoFirstRoll(Declaration):
 
     def _check_both_sides(self, dice: Sequence[Candidate]) -> Verdict | None:
         # What to wait for, with the roles that would do for it.
-        needs = {"white": {"white"}} if self.kind == "attack" else {"black": _PLAYERS}
-        needs["red"] = _OPPONENTS
+        needs = {"white": {"white"}} if self.kind == "attack" else {"black": PLAYERS}
+        needs["red"] = OPPONENTS
         if self.blue:
             needs["blue"] = {"blue"}
         if absent := [name for name, roles in needs.items() if not any(die.sides & roles for die in dice)]:
-            return waiting(" and ".join(absent), *(PoolDice(role, "d12", 1) for role in absent))
+            return waiting(" and ".join(map(self._side_words, absent)), *(PoolDice(role, "d12", 1) for role in absent))
         for roles in needs.values():
             if not any(not die.optional and die.sides <= roles for die in dice):
                 return ask_about(die for die in dice if die.sides & roles)
         return None
 
     def _highest(self, dice: Sequence[Candidate], kind: str | None) -> Verdict:
-        # Some die is sure to show this much, so nothing below it can decide.
-        floor = max(min(die.values) for die in dice if not die.optional)
-        lowest_win: dict[str | None, int] = {}
-        for die in dice:
-            for (role, _), values in die.options.items():
-                if winning := [value for value in values if value >= floor]:
-                    lowest_win[role] = min(*winning, lowest_win.get(role, winning[0]))
+        floor, lowest_win = leaders(dice)
         if len(lowest_win) > 1:
             tied = go_first_dice.clashes(dice).get(floor, [])
             return unsure(*tied, *(die.hold() for die in dice if _may_tip(die, lowest_win)))
 
         role = str(next(iter(lowest_win)))
         winner = _best(dice, {role})
-        loser = _best(dice, _OPPONENTS if role in _PLAYERS else _PLAYERS)
-        outcome = _OUTCOMES[role]
+        loser = _best(dice, OPPONENTS if role in PLAYERS else PLAYERS)
         # A special die that won tells the kind, even if its colour was only worked out from the rest.
         kind = kind or next((kind for kind, special in _SPECIAL_DIE.items() if special == role), None)
-        inferred = self.model_copy(update={"kind": kind})
-        headline = inferred._headline(
-            outcome, _PLAIN_WORDS[kind][outcome], f"{labelled(winner)} beats {labelled(loser)}"
-        )
-        return Verdict(State.DECIDED, headline, outcome, deciding=(winner.index,))
+        numbers = f"{labelled(winner)} beats {labelled(loser)}"
+        return self.model_copy(update={"kind": kind})._verdict(OUTCOMES[role], numbers, deciding=(winner.index,))
 
-    def _named_story(self, outcome: Outcome, who: str) -> str:
-        story = _STORIES.get((self.kind, outcome))
-        if story is None:
-            return super()._named_story(outcome, who)
-        weapon = f" with {self.using}" if self.using else ""
-        return story.format(who=who, enemy=self.against or "the enemy", weapon=weapon)
+    def _outlook(self, dice: Sequence[Candidate], waiting: Verdict) -> Outlook | None:
+        if self.kind == TURN_ORDER:
+            return None
+        to_come = {str(each.side): each.count for each in waiting.missing} if self.pool else None
+        return outlook(dice, to_come, self.numbering, self._side_words)
 
     def _summary(self, dice: Sequence[Candidate]) -> str:
         return go_first_dice.by_colour(dice)
+
+    def _odds_of(self, dice: Sequence[Candidate], verdict: Verdict) -> Odds | None:
+        if verdict.outcome is None or not (self.pool or (verdict.deciding and all(die.fixed for die in dice))):
+            return None
+        counts = {str(each.side): each.count for each in self.pool} or Counter(str(die.side) for die in dice)
+        return pool_odds(counts, go_first_dice.seen_numbering(self.numbering, dice).items())
+
+    def _plain_names(self, dice: Sequence[Reading]) -> Iterator[NamedRoll]:
+        yield NamedRoll("Turn order", {"kind": TURN_ORDER})
+        yield from (NamedRoll(label, {"kind": kind}) for kind, label in KINDS.items())
+
+    @property
+    def _goal(self) -> str:
+        return _GOALS[self.kind]
+
+    def _outcome_words(self, outcome: Outcome) -> str:
+        return _WORDS[self.kind, outcome][0]
+
+    def _outcome_name(self, outcome: Outcome) -> str:
+        return _WORDS[self.kind, outcome][1]
+
+    def _story(self, outcome: Outcome, who: str) -> str:
+        weapon = f" with {self.using}" if self.using else ""
+        story = _WORDS[self.kind, outcome][2].format(who=who, enemy=self.against or "the enemy", weapon=weapon)
+        return story or super()._story(outcome, who)
 
 
 def _without_second_special(die: Candidate, counts: Counter[str | None]) -> Candidate:

@@ -1,13 +1,13 @@
 """Double Die: two dice a side, added. The higher total wins, and the player wins a tie."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any, Self
 
 from pydantic import model_validator
 
-from dicecam.dice import FACES, Doubt
+from dicecam.dice import FACES, Doubt, Reading
 from dicecam.errors import DicecamError
 from dicecam.rules import chances, fields
 from dicecam.rules.candidate import (
@@ -16,18 +16,23 @@ from dicecam.rules.candidate import (
     Slot,
     ask_about,
     face_problem,
+    numbers_on,
     shown,
     span,
     values_by_shape,
 )
-from dicecam.rules.declaration import Declaration
+from dicecam.rules.declaration import Declaration, NamedRoll, Outlook
 from dicecam.rules.fields import Modifiers, Shape, Shapes, Words
-from dicecam.rules.sides import DICE_A_SIDE, side_of
-from dicecam.rules.verdict import GM, PLAYER, SIDE_NAMES, Outcome, PoolDice, State, Verdict, impossible
+from dicecam.rules.double_die.sides import DICE_A_SIDE, side_of
+from dicecam.rules.typed import Entry, Option, TypingBox, numbered_die, shape_and_value, typed_items
+from dicecam.rules.verdict import GM, PLAYER, SIDE_NAMES, Odds, Outcome, PoolDice, Verdict, impossible
 from dicecam.text import listed
 
 SHAPES = {PLAYER: ("d4", "d6", "d8", "d10", "d12"), GM: ("d4", "d6", "d8", "d10", "d12", "d20")}
+KINDS = {"challenge": "Challenge", "contest": "Contest"}
+MODIFIERS = {"bonus": "bonus +", "penalty": "penalty -", "gm_bonus": "GM bonus +", "gm_penalty": "GM penalty -"}
 _LARGEST_IMPROVISED = "d8"
+_LABELS = {PLAYER: "Player", GM: "GM"}
 
 
 def shape_problem(side: str, shape: str) -> str | None:
@@ -94,6 +99,10 @@ class DoubleDieRoll(Declaration):
         }
 
     @property
+    def _lead(self) -> int:
+        return self._modifiers[PLAYER] - self._modifiers[GM]
+
+    @property
     def pool(self) -> tuple[PoolDice, ...]:
         return tuple(
             PoolDice(side, shape, count)
@@ -115,6 +124,26 @@ class DoubleDieRoll(Declaration):
         return bool(self.player and self.gm)
 
     @property
+    def assumption(self) -> str | None:
+        return self._unusual_faces()
+
+    @property
+    def modifiers(self) -> tuple[str, ...]:
+        return tuple(f"{words}{max(sizes)}" for name, words in MODIFIERS.items() if (sizes := getattr(self, name)))
+
+    @property
+    def entry(self) -> Entry:
+        return Entry(
+            boxes=[
+                TypingBox(name=side, label=f"{label}'s dice", example="3 4" if self._shapes[side] else "d6=3 d8=4")
+                for side, label in _LABELS.items()
+            ],
+            sides=[Option(value=side, label=label) for side, label in _LABELS.items()],
+            shapes=list(SHAPES[GM]),
+            values=None,
+        )
+
+    @property
     def warnings(self) -> tuple[str, ...]:
         if not self.improvised:
             return ()
@@ -127,13 +156,8 @@ class DoubleDieRoll(Declaration):
     def odds(self) -> dict[str, Fraction]:
         if not self.has_odds:
             raise DicecamError("odds need both sides' dice, such as d6,d8 for the player and 2d6 for the GM")
-        player, gm = (
-            chances.added(Counter(FACES[shape]) for shape in dice) for dice in (self.player, self.gm)
-        )
-        margins = chances.added([player, chances.negated(gm)])
-        needed = self._modifiers[GM] - self._modifiers[PLAYER]
-        success = Fraction(sum(ways for margin, ways in margins.items() if margin >= needed), margins.total())
-        return {Outcome.SUCCESS.value: success, Outcome.FAILURE.value: 1 - success}
+        dice = [(side, self._faces(shape, side)) for side, shapes in self._shapes.items() for shape in shapes]
+        return _odds(dice, self._lead)
 
     def _candidates(self, scene: Scene) -> list[Candidate]:
         return [self._candidate(index, scene) for index in range(len(scene.dice))]
@@ -163,21 +187,55 @@ class DoubleDieRoll(Declaration):
             return impossible(problem, *(die.index for die in gms))
 
         modifiers = self._modifiers
-        margin_low, margin_high = _bounds(dice, {PLAYER: 1, GM: -1}, modifiers[PLAYER] - modifiers[GM])
+        margin_low, margin_high = _bounds(dice, {PLAYER: 1, GM: -1}, self._lead)
         if margin_low < 0 <= margin_high:
             return ask_about(die for die in dice if die.varies)
         outcome = Outcome.SUCCESS if margin_low >= 0 else Outcome.FAILURE
         player, gm = (_bounds(dice, {side: 1}, modifiers[side]) for side in (PLAYER, GM))
         tie = ", and a tie goes to the player" if margin_high == 0 else ""
         winner = PLAYER if outcome is Outcome.SUCCESS else GM
-        return Verdict(
-            State.DECIDED,
-            self._headline(outcome, outcome.shouted, f"{span(*player)} against {span(*gm)}{tie}"),
+        return self._verdict(
             outcome,
+            f"{span(*player)} against {span(*gm)}{tie}",
             deciding=tuple(die.index for die in dice if die.side == winner and not die.optional),
             player_total=player[0] if player[0] == player[1] else None,
             gm_total=gm[0] if gm[0] == gm[1] else None,
         )
+
+    def _outlook(self, dice: Sequence[Candidate], waiting: Verdict) -> Outlook | None:
+        if not waiting.missing or any(die.varies for die in dice) or not all(it.shape for it in waiting.missing):
+            return None
+        totals = {side: _bounds(dice, {side: 1}, modifier)[0] for side, modifier in self._modifiers.items()}
+        to_come = [(it.side, self._faces(str(it.shape), it.side)) for it in waiting.missing for _ in range(it.count)]
+        lead, throwing = totals[PLAYER] - totals[GM], {side for side, _ in to_come}
+        needs = None
+        if len(throwing) == 1:
+            who, least = ("the GM", lead + 1) if GM in throwing else (self.who or "the player", -lead)
+            needs = f"{who} needs {least} or more"
+        so_far = f"{totals[PLAYER]} against {totals[GM]} so far" if dice else ""
+        return Outlook.from_odds(so_far, _odds(to_come, lead), needs)
+
+    def _odds_of(self, dice: Sequence[Candidate], verdict: Verdict) -> Odds | None:
+        if len(dice) != 2 * DICE_A_SIDE or not all(die.fixed for die in dice):
+            return self.odds() if self.has_odds else None
+        return _odds([(die.side, numbers_on(die.die)) for die in dice], self._lead)
+
+    def _plain_names(self, dice: Sequence[Reading]) -> Iterator[NamedRoll]:
+        kept = {name: value for name, value in self.to_json().items() if name in MODIFIERS}
+        return (NamedRoll(label, {"kind": kind, **kept}) for kind, label in KINDS.items())
+
+    def _typed_in(self, box: str, text: str, so_far: Sequence[Reading]) -> list[Reading]:
+        if box not in self._shapes:
+            return super()._typed_in(box, text, so_far)
+        typed = typed_items(text)
+        given = [die.shape for die in so_far if die.role == box]
+        given += [shape_and_value(item)[0] for item in typed if "=" in item]
+        wanted = (Counter(self._shapes[box]) - Counter(given)).elements()
+        dice = [
+            (shape, item) if "=" not in item and (shape := next(wanted, None)) else shape_and_value(item)
+            for item in typed
+        ]
+        return [numbered_die(shape, value, self._faces(shape, box), box) for shape, value in dice]
 
     def _summary(self, dice: Sequence[Candidate]) -> str:
         parts = []
@@ -186,6 +244,13 @@ class DoubleDieRoll(Declaration):
                 modifier = self._modifiers.get(side or "")
                 parts.append(" ".join([name, *values, *([f"{modifier:+}"] if modifier else [])]))
         return ", ".join(parts)
+
+
+def _odds(dice: Sequence[tuple[str | None, Sequence[int]]], lead: int) -> dict[str, Fraction]:
+    """For a player who is `lead` ahead before these dice, each given as its side and its faces."""
+    margins = chances.added(Counter(-face if side == GM else face for face in faces) for side, faces in dice)
+    success = Fraction(sum(ways for margin, ways in margins.items() if margin + lead >= 0), margins.total())
+    return {Outcome.SUCCESS.value: success, Outcome.FAILURE.value: 1 - success}
 
 
 def _bounds(dice: Sequence[Candidate], weights: dict[str, int], modifier: int) -> tuple[int, int]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from dicecam.dice import Box, Doubt, Reading
 from dicecam.rules.candidate import Scene
-from dicecam.rules.declaration import Declaration
+from dicecam.rules.declaration import Habits
 from dicecam.rules.verdict import GM, PLAYER
 from dicecam.text import name_key
 
@@ -20,7 +20,7 @@ class Side(NamedTuple):
     """Set when the die may be either side's: words that complete "The red d6 ..."."""
 
 
-def side_of(index: int, scene: Scene, table: Declaration) -> Side:
+def side_of(index: int, scene: Scene, table: Habits) -> Side:
     die = scene.dice[index]
     if die.role in (PLAYER, GM):
         return _by_looks(die, die.role)

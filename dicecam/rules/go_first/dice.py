@@ -1,16 +1,19 @@
 """The Go First dice themselves: their roles, their numberings and what a reading of one may be."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 
-from dicecam.dice import GO_FIRST_FACES, Doubt, Reading
+from dicecam.dice import GO_FIRST_FACES, NUMBERING_OF, ROLES, Doubt, Reading
 from dicecam.rules.candidate import Candidate, Slot, may_show_any_face, named, possible_values, shown
-from dicecam.rules.fields import ROLES, role_of
-from dicecam.rules.verdict import GM, PLAYER, Hold
+from dicecam.rules.fields import role_of
+from dicecam.rules.typed import Entry, Option, TypingBox
+from dicecam.rules.verdict import GM, PLAYER, Hold, sentence
 from dicecam.text import listed
 
-NUMBERING_OF = {value: letter for letter, faces in GO_FIRST_FACES.items() for value in faces}
+PLAYERS, OPPONENTS = {"black", "white"}, {"red", "blue"}
+_SHAPE_UNSEEN = (Doubt.SHAPE, Doubt.MAYBE_NO_DIE, Doubt.CUT_OFF, Doubt.COCKED, Doubt.HIDDEN, Doubt.TOO_SMALL)
+_EXAMPLES = {"black": "41 8 11", "white": "7", "red": "36 3", "blue": "9"}
 _OWNERS_ROLES = {PLAYER: ("black", "white"), GM: ("red", "blue")}
 
 Assignment = Iterable[tuple[str, str]]
@@ -27,6 +30,16 @@ def full_numbering(known: Assignment) -> dict[str, str]:
     return {role: numbering.get(role) or next(spare) for role in ROLES}
 
 
+def seen_numbering(known: Assignment, dice: Sequence[Candidate]) -> dict[str, str]:
+    """What the table has assigned, and for other roles the numbering that their dice plainly show."""
+    numbering = dict(known)
+    for role in ROLES:
+        letters = {NUMBERING_OF[min(die.values)] for die in dice if die.side == role and not die.varies}
+        if len(letters) == 1 and not letters & set(numbering.values()):
+            numbering.setdefault(role, letters.pop())
+    return numbering
+
+
 def numbering_assumption(known: Assignment) -> str | None:
     assumed = [
         f"{role} {letter}" for role, letter in full_numbering(known).items() if role not in dict(known)
@@ -35,8 +48,12 @@ def numbering_assumption(known: Assignment) -> str | None:
 
 
 def go_first_candidates(dice: Sequence[Reading], roles: Sequence[str] = ROLES) -> list[Candidate]:
-    surely_shown = {die.value: seen_role(die) for die in dice if die.sure and seen_role(die)}
+    surely_shown = {die.value: seen_role(die) for die in dice if die.sure and seen_role(die) and not _is_stray(die)}
     return [_candidate(index, die, roles, surely_shown) for index, die in enumerate(dice)]
+
+
+def _is_stray(die: Reading) -> bool:
+    return die.has_symbols or (die.shape != "d12" and die.doubt not in _SHAPE_UNSEEN)
 
 
 def seen_role(die: Reading) -> str | None:
@@ -51,8 +68,8 @@ def _candidate(
     index: int, die: Reading, roles: Sequence[str], surely_shown: dict[int | None, str | None]
 ) -> Candidate:
     role = seen_role(die)
-    if die.shape != "d12" and die.doubt not in (Doubt.SHAPE, Doubt.MAYBE_NO_DIE, Doubt.CUT_OFF, Doubt.COCKED):
-        return Candidate(index, die, problem=f"{named(die)} is not a Go First die")
+    if _is_stray(die):
+        return Candidate(index, die, problem=f"{named(die)} is not a Go First die", stray=True)
     # Glare turns black grey and shadow turns white grey, so a doubtful grey thing may be anyone's.
     colour_unknown = role is None or (role == "grey" and not die.sure)
     if colour_unknown or die.doubt is Doubt.COLOUR:
@@ -82,7 +99,25 @@ def _candidate(
     )
 
 
+def entry(side_words: Callable[[str], str]) -> Entry:
+    labels = {role: sentence(side_words(role)) for role in ROLES}
+    return Entry(
+        boxes=[TypingBox(name=role, label=labels[role], example=_EXAMPLES[role]) for role in ROLES],
+        sides=[Option(value=role, label=labels[role]) for role in ROLES],
+        shapes=["d12"],
+        values=sorted(NUMBERING_OF),
+    )
+
+
 def label(die: Candidate) -> str:
+    """Both words for a colour in another's role: "purple (red)"."""
+    colour = die.die.colour
+    if die.die.role and die.side in ROLES and colour not in (None, die.side):
+        return f"{colour} ({die.side})"
+    return role_name(die)
+
+
+def role_name(die: Candidate) -> str:
     """The die's role, except that a green die is called green."""
     if die.side == "white" and die.die.colour == "green" and not die.die.role:
         return "green"

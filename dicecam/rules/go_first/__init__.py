@@ -1,0 +1,34 @@
+"""Go First: pools of d12s that never tie, in which the single highest die decides."""
+
+from typing import Any
+
+from dicecam.rules.declaration import Fields
+from dicecam.rules.form import FormBuilder
+from dicecam.rules.go_first.game import GoFirstGame
+from dicecam.rules.go_first.order import TURN_ORDER
+from dicecam.rules.go_first.roll import KINDS, GoFirstRoll
+from dicecam.rules.system import System
+
+
+def _form(form: FormBuilder, kind: str) -> Fields:
+    return {
+        "black": form.count("black", "Black dice", 3, least=0 if kind == "attack" else 1),
+        "red": form.count("red", "Red dice", 2, least=0 if kind == "defence" else 1),
+        "blue": kind == "defence" and form.switch("blue", "The enemy adds a blue die"),
+    }
+
+
+def _difficulties(_: Fields, largest: int) -> dict[str, list[Any]]:
+    return {colour: [*range(1, largest + 1)] for colour in ("black", "red")}
+
+
+SYSTEM = System(
+    "go-first",
+    GoFirstRoll,
+    KINDS,
+    dice_fields=("black", "red"),
+    form=_form,
+    borrowed_kinds=(TURN_ORDER,),
+    game=GoFirstGame,
+    difficulties=_difficulties,
+)

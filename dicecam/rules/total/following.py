@@ -1,0 +1,159 @@
+"""A notation followed through the dice that land: what it wants next, and what it comes to."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from dicecam.dice import Reading
+from dicecam.rules.candidate import (
+    Candidate,
+    Slot,
+    ask_about,
+    face_problem,
+    is_fate,
+    named,
+    shown,
+    values_by_shape,
+)
+from dicecam.rules.pool import fit_pool, more, too_many
+from dicecam.rules.total.notation import PERCENTILE, Bounds, Notation, Term
+from dicecam.rules.total.terms import Landed, LandedPair, follow, in_order_thrown
+from dicecam.rules.typed import FATE
+from dicecam.rules.verdict import Outcome, PoolDice, State, Verdict, waiting
+from dicecam.text import listed
+
+
+def first_throw(notation: Notation) -> tuple[PoolDice, ...]:
+    counts = Counter(shape for term in notation.terms for shape in term.shapes * term.count)
+    return tuple(PoolDice(None, shape, count) for shape, count in counts.items())
+
+
+def candidate(index: int, die: Reading, notation: Notation) -> Candidate:
+    shapes = {dice.shape for dice in first_throw(notation)}
+    as_fate = {"d6": FATE} if is_fate(die) and FATE in shapes else {}
+    options = {Slot(None, as_fate.get(shape, shape)): values for shape, values in values_by_shape(die).items()}
+    problem = None if options else face_problem(die)
+    if die.shape == "d6" and FATE in shapes and "d6" not in shapes and not as_fate:
+        problem = f"{named(die)} is not read as a Fate die: choose the set fate"
+    return Candidate(index, die, Slot(None, as_fate.get(die.shape, die.shape)), options, problem=problem)
+
+
+@dataclass(frozen=True)
+class Following:
+    notation: Notation
+    dice: Sequence[Candidate]
+    tens_colours: Sequence[str] = ()
+
+    @cached_property
+    def landed(self) -> list[Landed]:
+        return [self._landed(term) for term in self.notation.terms]
+
+    def fit(self, pool_words: str) -> tuple[list[Candidate], Verdict | None]:
+        """As `fit_pool`, for a pool that grows with rerolls and explosions."""
+        pool = self._pool()
+        slots = [Slot(None, dice.shape) for dice in pool]
+        later = [die.within(slots) for term in self.notation.terms for die in self._after_first_throw(term)]
+        is_later = {die.index for die in later}
+        fitted, verdict = fit_pool([die for die in self.dice if die.index not in is_later], pool, pool_words)
+        dice = sorted([*fitted, *later], key=lambda die: die.index)
+        if verdict and verdict.state is not State.WAITING:
+            return dice, verdict
+        return dice, replace(self, dice=dice)._wanted(verdict.missing if verdict else (), pool_words)
+
+    def bounds(self, *, without: Term | None = None) -> Bounds:
+        return self.notation.sum.bounds({it.term: (0, 0) if it.term == without else it.bounds() for it in self.landed})
+
+    def natural(self) -> int | None:
+        """What the one kept d20 surely shows."""
+        values = next((each.naturals() for each in self.landed if each.term == self.notation.d20), set())
+        return values.pop() if len(values) == 1 else None
+
+    def outcome(self) -> tuple[Outcome | None, list[Candidate]]:
+        """The outcome, if there is a target, and the unsure dice that leave the roll open."""
+        notation, critical = self.notation, self.notation.critical_term
+        if misplaced := self._may_change_terms():
+            return None, misplaced
+        unsettled = [die for each in self.landed for die in each.unsettled()]
+        if notation.target is None:
+            return None, unsettled if len(set(self.bounds())) > 1 else []
+        d20 = [each for each in self.landed if each.term == critical]
+        at_low, at_high = (
+            [notation.outcome(natural, rest) for natural in (d20[0].naturals() if d20 else {0})]
+            for rest in self.bounds(without=critical)
+        )
+        if len({*at_low, *at_high}) == 1:
+            return at_low[0], []
+        return None, unsettled if at_low != at_high else d20[0].unsettled()
+
+    def needs(self) -> str | None:
+        """What the dice still wanted must come to, where the total is a plain sum."""
+        notation = self.notation
+        is_plain = all(
+            sign == "+" and isinstance(part, Term) and not (part.keep or part.successes or part.is_pair)
+            for sign, part in notation.sum.parts
+        )
+        if notation.target is None or not is_plain:
+            return None
+        return f"needs {notation.target - self.bounds()[0]} or {'less' if notation.comparison == '<=' else 'more'}"
+
+    def _dice_of(self, term: Term) -> list[Candidate]:
+        return [die for die in self.dice if die.seen_as and die.seen_as.shape in term.shapes and die.options]
+
+    def _landed(self, term: Term) -> Landed:
+        dice = self._dice_of(term)
+        if term.is_pair:
+            unthrown = max(0, 2 - sum(not die.optional for die in dice))
+            return LandedPair(term, dice, unthrown, tens_colours=self.tens_colours)
+        return follow(term, dice)
+
+    def _after_first_throw(self, term: Term) -> list[Candidate]:
+        real = [die for die in self._dice_of(term) if not die.optional]
+        return in_order_thrown(term, real)[term.count :] if term.asks_for_dice else []
+
+    def _pool(self) -> tuple[PoolDice, ...]:
+        """Two plain d10 will do for a d100."""
+        pool, shapes = first_throw(self.notation), [die.die.shape for die in self.dice if not die.optional]
+        if Term(PERCENTILE) not in self.notation.terms or PERCENTILE in shapes or shapes.count("d10") < 2:
+            return pool
+        return tuple(replace(it, count=2) if it.shape == "d10" else it for it in pool if it.shape != PERCENTILE)
+
+    def _wanted(self, lacking: Sequence[PoolDice], pool_words: str) -> Verdict | None:
+        """`lacking` is what the first throw still lacks."""
+        if in_question := [die for each in self.landed for die in each.in_question]:
+            return ask_about(in_question)
+        if extra := [die for each in self.landed for die in each.extra]:
+            return too_many(extra, pool_words)
+        missing, words = list(lacking), [more(dice) for dice in lacking]
+        rethrow: list[Candidate] = []
+        for each in self.landed:
+            shape = each.term.shapes[0]
+            if each.term.asks_for_dice and each.wanted and all(dice.shape != shape for dice in lacking):
+                missing.append(PoolDice(None, shape, each.wanted))
+                words += [f"the {shape} showing {shown(die.die)} to be thrown again" for die in each.rethrow]
+                words += [more(PoolDice(None, shape, each.unthrown))] if each.unthrown else []
+                rethrow += each.rethrow
+        if not missing:
+            return None
+        verdict = waiting(listed(words), *missing, asked=True)
+        return replace(verdict, rethrow=tuple(sorted(die.index for die in rethrow)), replaced=self.replaced())
+
+    def replaced(self) -> tuple[int, ...]:
+        return tuple(sorted(die.index for each in self.landed for die in each.replaced))
+
+    def _may_change_terms(self) -> list[Candidate]:
+        """Dice of doubtful shape that could swap places between terms which count differently."""
+        simply_added = {
+            part.die
+            for sign, part in self.notation.sum.parts
+            if sign == "+"
+            and isinstance(part, Term)
+            and part == Term(part.die, part.count)
+            and part.shapes == (part.die,)
+            and part != self.notation.critical_term
+        }
+        return [
+            die
+            for die in self.dice
+            if len(die.options) > 1 and not {slot.shape for slot in die.options} <= simply_added
+        ]

@@ -1,0 +1,36 @@
+"""The controls that declare a total."""
+
+from contextlib import suppress
+from typing import Any
+
+from dicecam.errors import DicecamError
+from dicecam.rules.declaration import Fields
+from dicecam.rules.form import FormBuilder
+from dicecam.rules.total.notation import Term
+from dicecam.rules.total.parser import parse_notation
+from dicecam.rules.total.roll import EDGES
+
+_COMMON = ("d20", "2d6", "3d6", "4d6d1", "d100", "4dF")
+_LEAST_MODIFIER = -99
+
+
+def by_dice(form: FormBuilder, _: str) -> Fields | None:
+    typed = form.values.get("notation")
+    form.choice("notation", "Common rolls", _COMMON, optional=True)
+    form.values["notation"] = typed
+    notation = form.text("notation", "Dice", "such as 2d6+3 or d20+5 vs 15")
+    return {"notation": notation, **changes(form, notation)}
+
+
+def changes(form: FormBuilder, notation: str) -> dict[str, Any]:
+    """What may differ each time that this notation is rolled."""
+    fields: dict[str, Any] = {"modifier": form.count("modifier", "Modifier", 0, _LEAST_MODIFIER, modifier=True) or None}
+    with suppress(DicecamError):
+        terms = parse_notation(notation).terms
+        if any(term.is_one_d20 and term.count == 1 for term in terms):
+            fields["advantage"] = form.choice("advantage", "Two d20", EDGES, optional=True, modifier=True)
+        if any(term == Term(term.die) and term.is_pair for term in terms):
+            fields["tens_colour"] = form.text("tens_colour", "Colour of the tens (optional)")
+    if notation:
+        fields["target"] = form.text("target", "Target (optional)", modifier=True)
+    return fields

@@ -1,0 +1,25 @@
+"""Who goes first: by Go First Dice, which never tie, or by initiative on ordinary dice."""
+
+from dicecam.dice import COLOURS, ROLES
+from dicecam.rules.declaration import Fields
+from dicecam.rules.fields import items
+from dicecam.rules.form import FormBuilder
+from dicecam.rules.go_first.order import TURN_ORDER
+from dicecam.rules.system import System
+from dicecam.rules.turn_order.initiative import INITIATIVE
+from dicecam.rules.turn_order.roll import TurnOrder
+
+
+def _form(form: FormBuilder, kind: str) -> Fields:
+    if kind == TURN_ORDER:
+        return {"players": form.choices("players", "Players' dice", ROLES, default=ROLES)}
+    given = form.values.get("players")
+    names = [str(name) for name in given if str(name) not in COLOURS] if isinstance(given, list) else []
+    form.values["players"] = items(given or (), "[,;]")
+    players = form.choices("players", "Wait for these dice (optional)", [*names, *COLOURS])
+    return {"players": players, "bonuses": form.values.get("bonuses")}
+
+
+SYSTEM = System(
+    TURN_ORDER, TurnOrder, {TURN_ORDER: "Turn order", INITIATIVE: "Initiative"}, dice_fields=("players",), form=_form
+)

@@ -1,0 +1,153 @@
+"""Files that people write, such as game files and sets: forgiving TOML, checked by pydantic models."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from types import MappingProxyType
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+
+from dicecam.errors import DicecamError
+from dicecam.text import choose_name, name_key, quoted, words, yes_or_no
+
+T = TypeVar("T")
+Model = TypeVar("Model", bound=BaseModel)
+
+_MOST_KEY_PARTS = 10
+"""tomllib's time and memory grow with the square of the parts in a dotted key."""
+
+_STRING_OR_COMMENT = r'''
+    """(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z) | \'\'\'.*?(?:'{3,5}|\Z) | "(?:\\.|[^"\\\n])*"? | '[^'\n]*'? | \#[^\n]*
+'''
+# Strings and comments are matched only so that nothing inside them is taken for a name.
+_TOKEN = re.compile(
+    _STRING_OR_COMMENT
+    + r"""| [\u201c\u201d\u201e] (?P<curly> [^\u201c\u201d\u201e\n"]* ) [\u201c\u201d]
+      | (?P<code_fence> ``` \w* )
+      | (?P<odd_space> [^\S\n] )
+      | (?P<bare> [^\s"\#=.,\[\]{}] [^\n"\#=.,\[\]{}]* ) (?P<ending> [=.\]]? )""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def parse_toml(text: str, source: str) -> dict[str, Any]:
+    """`source` is what error messages call the text."""
+    text = unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
+    toml = _TOKEN.sub(_as_toml, text)
+    bare = re.sub(_STRING_OR_COMMENT, "", toml, flags=re.VERBOSE | re.DOTALL)
+    if any(key.count(".") >= _MOST_KEY_PARTS for key in re.split("[\n=,]", bare)):
+        raise DicecamError(f"{source} is nested too deeply: a key has at most {_MOST_KEY_PARTS} dotted parts")
+    try:
+        return tomllib.loads(toml)
+    except (ValueError, RecursionError) as error:
+        place = re.search(r" \(at line (\d+), column \d+\)", str(error))
+        if place is None:
+            problem = "it is nested too deeply" if isinstance(error, RecursionError) else error
+            last_line = text.rstrip().count("\n") + 1
+            raise DicecamError(f"{source}, by line {last_line}: not valid TOML: {problem}") from None
+        line = text.split("\n")[int(place[1]) - 1]
+        problem = str(error)[: place.start()]
+        hint = ': put text in straight quotes, as in "d6"' if problem == "Invalid value" else ""
+        raise DicecamError(f"{source}, line {place[1]}: {problem} in {quoted(line)}{hint}") from None
+
+
+def _as_toml(token: re.Match[str]) -> str:
+    """Mends what people write and TOML refuses: curly quotes, and bare names with spaces or accents."""
+    if token["curly"] is not None:
+        return f'"{token["curly"]}"'
+    if token["code_fence"]:
+        return ""  # Left on a file that was pasted from a chat.
+    if token["odd_space"]:
+        return token["odd_space"] if token["odd_space"] == "\r" else " "
+    if not token["ending"]:
+        return token[0]
+    name = token["bare"].rstrip()
+    return (name if re.fullmatch(r"[A-Za-z0-9_+:-]+", name) else f'"{name}"') + token["ending"]
+
+
+class Mistake(ValueError):
+    """For a validator to raise. `keys` lead from the value that it checks to the one at fault."""
+
+    def __init__(self, problem: str, *keys: str) -> None:
+        super().__init__(problem)
+        self.keys = keys
+
+
+@contextmanager
+def blaming(*keys: str) -> Iterator[None]:
+    try:
+        yield
+    except DicecamError as error:
+        raise Mistake(str(error), *keys) from None
+
+
+def typed(parse: Callable[[str], Any]) -> BeforeValidator:
+    """A single value, through a parser of typed text."""
+
+    def read(value: object) -> Any:
+        if isinstance(value, dict | list):
+            raise Mistake("expected one value here, not a table or a list")
+        with blaming():
+            return parse(str(value).lower() if isinstance(value, bool) else str(value))
+
+    return BeforeValidator(read)
+
+
+def _names(table: object) -> dict[str, Any]:
+    if not isinstance(table, dict):
+        raise Mistake(f"expected a table of name = value lines, not {quoted(table)}")
+    names: dict[str, str] = {}
+    for key in table:
+        with blaming(key):
+            name = words(key)
+        if not name_key(name):
+            raise Mistake("the name is blank", key)
+        if twin := names.get(name_key(name)):
+            raise Mistake(f"this is the same name as {quoted(twin)}: remove or rename one", key)
+        names[name_key(name)] = name
+    return dict(zip(names.values(), table.values(), strict=True))
+
+
+Named = Annotated[Mapping[str, T], BeforeValidator(_names), AfterValidator(MappingProxyType)]
+"""A table whose keys are the user's own names."""
+Text = Annotated[str, typed(words)]
+YesNo = Annotated[bool, typed(yes_or_no)]
+
+
+class Table(BaseModel):
+    """A table whose keys are the format's, in any spelling, singular or plural."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spell_keys(cls, table: object) -> dict[str, Any]:
+        keys = {name_key(key).removesuffix("s"): key for key in cls.model_fields}
+        spelt = {}
+        for name, value in _names(table).items():
+            with blaming(name):
+                key = keys.get(name_key(name).removesuffix("s")) or choose_name(name, keys.values(), "key")
+            if key in spelt:
+                raise Mistake(f"{key} is given twice: merge the two", name)
+            spelt[key] = value
+        for key, field in cls.model_fields.items():
+            if field.is_required() and key not in spelt:
+                example = f'such as {key} = "{field.examples[0]}"' if field.examples else f"for {key}"
+                raise Mistake(f"add a line {example}")
+        return spelt
+
+
+def validate(model: type[Model], table: object, source: str) -> Model:
+    """The first mistake is reported with the file, as `source` calls it, and the keys that lead to it."""
+    try:
+        return model.model_validate(table)
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = first.get("ctx", {}).get("error")
+        keys = [str(key) for key in (*first["loc"], *getattr(cause, "keys", ()))]
+        path = ".".join(key if re.fullmatch(r"[\w-]{1,60}", key) else quoted(key) for key in keys)
+        problem = cause or f"{quoted(first['input'])} does not belong here"
+        raise DicecamError(f"{source}{', at ' + path if path else ''}: {problem}") from None
