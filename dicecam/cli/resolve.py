@@ -28,13 +28,20 @@ class TypedDice:
     blue: Annotated[Repeated, option("--blue", "VALUE", "The blue die.")] = None
     player: Annotated[Repeated, option("--player", "DICE", "The player's dice: d6=3,d8=4.")] = None
     gm: Annotated[Repeated, option("--gm", "DICE", "The GM's dice: d6=2,d6=3.")] = None
-    dice: Annotated[Repeated, option("--dice", "DICE", "For a total: d20=17,d4=2, or just 17,2, in the order thrown.")] = None
+    dice: Annotated[
+        Repeated, option("--dice", "DICE", "For a total: d20=17,d4=2, or just 17,2, in the order thrown.")
+    ] = None
 
 
 @app.command()
 @with_option_groups
 def resolve(
-    *, roll: RollArgument = None, typed: TypedDice, names: NameOptions, set_name: SetOption = None, as_json: JsonFlag = False
+    *,
+    roll: RollArgument = None,
+    typed: TypedDice,
+    names: NameOptions,
+    set_name: SetOption = None,
+    as_json: JsonFlag = False,
 ) -> None:
     """Give the verdict on dice that you type in.
 
@@ -49,7 +56,9 @@ def resolve(
     fields = habits_of(set_name) | roll_fields(" ".join(roll or []))
     if names.improvised and not (names.game_file and names.against):
         fields["gm"] = re.findall(r"(?i)d ?\d+", boxes.get("gm", ""))
-    usual_rules = "double-die" if typed.player or typed.gm else "go-first" if boxes.keys() - {"dice"} else "total"
+    usual_rules = (
+        "double-die" if typed.player or typed.gm else "go-first" if boxes.keys() - {"dice"} else "total"
+    )
     declaration = names.declaration(usual_rules, **fields)
     _check_options_fit(declaration, boxes)
 

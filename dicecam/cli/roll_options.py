@@ -43,7 +43,9 @@ class NameOptions:
     rules: Annotated[Text, option("--rules", "RULES", "go-first, double-die, turn-order or total.")] = None
     game_file: Annotated[Path | None, option("--game", "FILE", "A game file, for the names below.")] = None
     who: Annotated[Text, option("--who", "NAME", "The character who rolls.")] = None
-    using: Annotated[Text, option("--using", "NAME", "The weapon, skill, enemy's attack or named roll.")] = None
+    using: Annotated[Text, option("--using", "NAME", "The weapon, skill, enemy's attack or named roll.")] = (
+        None
+    )
     against: Annotated[Text, option("--against", "NAME", "The creature, NPC, obstacle or target.")] = None
     stat: Annotated[Text, option("--stat", "NAME", "Roll this attribute or stat, not the usual one.")] = None
     competence: Annotated[Text, option("--competence", "NAME", "The NPC's specific competence.")] = None
@@ -56,7 +58,9 @@ class NameOptions:
     gm_penalty: Annotated[Repeated, option("--gm-penalty", "N", "The GM's penalty. Repeatable.")] = None
     modifier: Annotated[Text, option("--modifier", "N", "Add this to a total.")] = None
     target: Annotated[Text, option("--target", "N", "What a total must reach.")] = None
-    advantage: Annotated[Text, option("--advantage", "WHICH", "adv or dis: two d20, of which one is kept.")] = None
+    advantage: Annotated[
+        Text, option("--advantage", "WHICH", "adv or dis: two d20, of which one is kept.")
+    ] = None
     bonuses: Annotated[Text, option("--bonuses", "LIST", "For initiative: red=2,blue=-1.")] = None
     assignment: Annotated[Text, option("--numbering", "LIST", "Such as black=A,white=B,red=C,blue=D.")] = None
 

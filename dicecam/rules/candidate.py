@@ -150,7 +150,9 @@ def face_problem(die: Reading) -> str:
     if die.has_symbols:
         return f"{named(die)} has no number to count"
     if die.faces:
-        return f"this {die.shape} cannot show {die.value}: its faces are {listed(sorted(set(numbers_on(die))))}"
+        return (
+            f"this {die.shape} cannot show {die.value}: its faces are {listed(sorted(set(numbers_on(die))))}"
+        )
     faces = "00, 10 ... 90" if die.shape == "d100" else f"1 to {FACES[die.shape][-1]}"
     return f"a {die.shape} cannot show {die.value}: its faces are {faces}"
 

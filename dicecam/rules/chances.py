@@ -53,7 +53,9 @@ def kept(
                 if not ways_for_the_rest:
                     continue
                 ways = comb(left[group], showing) * face_ways**showing
-                into, ways = (finished, ways * ways_for_the_rest) if showing >= wanted else (states[after], ways)
+                into, ways = (
+                    (finished, ways * ways_for_the_rest) if showing >= wanted else (states[after], ways)
+                )
                 gain = score(face) * min(showing, wanted)
                 for subtotal, subtotal_ways in subtotals.items():
                     into[subtotal + gain] += subtotal_ways * ways

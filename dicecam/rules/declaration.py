@@ -182,7 +182,9 @@ class Declaration(Habits, ABC):
 
     @property
     def _purpose(self) -> str:
-        return self.label or (self.kind or f"{self.rules} roll") + (f" with {self.using}" if self.using else "")
+        return self.label or (self.kind or f"{self.rules} roll") + (
+            f" with {self.using}" if self.using else ""
+        )
 
     @property
     def _goal(self) -> str:

@@ -62,8 +62,13 @@ def declaration_form(values: Fields, game: Game | None = None, *, default_rules:
     if "by" not in values:
         by_name = game is not None and _follows_from_names(values, game)
         form.values["by"] = "name" if by_name else "dice"
-        form.values["story"] = {} if by_name else {name: values[name] for name in _STORY_FIELDS if name in values}
-    if game and form.choice("by", "Declare", {"name": game.title or "From the game", "dice": "By dice"}) == "name":
+        form.values["story"] = (
+            {} if by_name else {name: values[name] for name in _STORY_FIELDS if name in values}
+        )
+    if (
+        game
+        and form.choice("by", "Declare", {"name": game.title or "From the game", "dice": "By dice"}) == "name"
+    ):
         fields = game.form(form)
     else:
         fields = _form_by_dice(form, home, game)
@@ -114,7 +119,9 @@ def _choose_rules(given: Fields, game: Game | None, default_rules: str) -> str:
     stated = choose_name(str(given["rules"]), RULES, "rules") if "rules" in given else None
     if kind := given.get("kind"):
         if stated and stated != KINDS[kind] and kind not in SYSTEMS[stated].borrowed_kinds:
-            raise DicecamError(f"{kind} is a roll of the rules {KINDS[kind]}, not {stated}: change one of them")
+            raise DicecamError(
+                f"{kind} is a roll of the rules {KINDS[kind]}, not {stated}: change one of them"
+            )
         return KINDS[kind]
     if stated:
         return stated

@@ -76,14 +76,24 @@ class FormBuilder:
 
     def text(self, name: str, label: str, placeholder: str = "", **more: Any) -> str:
         given = self.values.get(name)
-        return str(self._add("text", name, label, "" if given is None else str(given), placeholder=placeholder, **more))
+        return str(
+            self._add(
+                "text", name, label, "" if given is None else str(given), placeholder=placeholder, **more
+            )
+        )
 
     def withdraw(self, name: str) -> None:
         self.controls = [control for control in self.controls if control["name"] != name]
         self.values.pop(name, None)
 
     def _add(
-        self, kind: Any, name: str, label: str, value: Any, options: Mapping[Any, str] | None = None, **more: Any
+        self,
+        kind: Any,
+        name: str,
+        label: str,
+        value: Any,
+        options: Mapping[Any, str] | None = None,
+        **more: Any,
     ) -> Any:
         self.values[name] = value
         self.controls.append(

@@ -50,7 +50,9 @@ class Game(Table, ABC):
 
     def _has_character(self, fields: Fields, dice_field: str) -> bool:
         """Whether `who` is to be looked up. Somebody who brings their own dice need not be in the file."""
-        return "who" in fields and (dice_field not in fields or bool(find_name(words(fields["who"]), self.characters)))
+        return "who" in fields and (
+            dice_field not in fields or bool(find_name(words(fields["who"]), self.characters))
+        )
 
 
 class Obstacle(Table):

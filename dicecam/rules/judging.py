@@ -56,7 +56,9 @@ def judge(
 def weigh(scene: Scene, declaration: Declaration) -> tuple[list[Candidate], Verdict]:
     """The dice that count and the verdict on them, with no look ahead."""
     if len(scene.dice) > MAX_DICE_JUDGED:
-        return [], impossible(f"{len(scene.dice)} dice are too many for one roll: the limit is {MAX_DICE_JUDGED}")
+        return [], impossible(
+            f"{len(scene.dice)} dice are too many for one roll: the limit is {MAX_DICE_JUDGED}"
+        )
     throws, owners = scene.throws or [0] * len(scene.dice), scene.owners or [None] * len(scene.dice)
     seen = [
         replace(die, throw=throws[die.index], owner=owners[die.index])

@@ -37,7 +37,10 @@ def likely_names(
     habits = {name: value for name, value in declaration.to_json().items() if name in HABITS}
     foes = [roll.against for roll in recent if roll.against]
     rollers = [name for each in who if game and (name := find_name(each, game.characters))]
-    plain = [NamedRoll(label, {**fields, "who": declaration.who}) for label, fields in declaration._plain_names(dice)]
+    plain = [
+        NamedRoll(label, {**fields, "who": declaration.who})
+        for label, fields in declaration._plain_names(dice)
+    ]
     ranked = []
     for named in (*islice(_rolls_in(game, rollers), _MOST_TRIED), *plain):
         with suppress(DicecamError):

@@ -68,7 +68,9 @@ class DoubleDieGame(Game):
     @model_validator(mode="after")
     def _check_names(self) -> Self:
         if not self.stats:
-            raise Mistake('name the game\'s stats and their skills, as in Strength = ["Brawn", "Endurance"]', "stats")
+            raise Mistake(
+                'name the game\'s stats and their skills, as in Strength = ["Brawn", "Endurance"]', "stats"
+            )
         taken = set(map(name_key, self.stats))
         for stat, skills in self.stats.items():
             for skill in skills:
@@ -99,17 +101,27 @@ class DoubleDieGame(Game):
         if npc := self.npcs.get(against):
             form.values["competence"] = form.values.get("competence") or form.values.pop("improvised", None)
             improvised = {die: f"Improvised {die}" for die in SHAPES[GM]}
-            choice = form.choice("competence", "Its competence", {it: it for it in npc.competences} | improvised)
+            choice = form.choice(
+                "competence", "Its competence", {it: it for it in npc.competences} | improvised
+            )
             fields["competence" if choice in npc.competences else "improvised"] = choice
         own_stat = self._stat_of_skill.get(find_name(using or usual, self._stat_of_skill) or "")
-        stats = [stat for stat in self.stats if stat != own_stat and find_name(stat, self.characters.get(who, ()))]
+        stats = [
+            stat for stat in self.stats if stat != own_stat and find_name(stat, self.characters.get(who, ()))
+        ]
         modifiers = modifier_controls(form)
-        return {**fields, **modifiers, "stat": form.choice("stat", "Another stat", stats, optional=True, modifier=True)}
+        return {
+            **fields,
+            **modifiers,
+            "stat": form.choice("stat", "Another stat", stats, optional=True, modifier=True),
+        }
 
     def _skills_of(self, character: str) -> list[str]:
         """Those that the character has both dice for."""
         sheet = self.characters.get(character, {})
-        return [it for it, stat in self._stat_of_skill.items() if find_name(it, sheet) and find_name(stat, sheet)]
+        return [
+            it for it, stat in self._stat_of_skill.items() if find_name(it, sheet) and find_name(stat, sheet)
+        ]
 
     def _rolls_of(self, character: str) -> Iterator[NamedRoll]:
         skills = self._skills_of(character)
@@ -157,7 +169,7 @@ class DoubleDieGame(Game):
             return dict(fields)
         names, found = self._opposition(fields) if "against" in fields else ({}, {})
         if "competence" in fields and "competence" not in names:
-            raise DicecamError('only an NPC has a competence: say which NPC the roll is against')
+            raise DicecamError("only an NPC has a competence: say which NPC the roll is against")
         wanted = {**found, **fields}
         is_the_only_one = "who" not in fields and "using" in wanted and len(self.characters) == 1
         if self._has_character(fields, "player") or is_the_only_one:

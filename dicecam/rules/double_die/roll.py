@@ -22,15 +22,20 @@ from dicecam.rules.candidate import (
     values_by_shape,
 )
 from dicecam.rules.declaration import Declaration, NamedRoll, Outlook
-from dicecam.rules.fields import Modifiers, Shape, Shapes, Words
 from dicecam.rules.double_die.sides import DICE_A_SIDE, side_of
+from dicecam.rules.fields import Modifiers, Shape, Shapes, Words
 from dicecam.rules.typed import Entry, Option, TypingBox, numbered_die, shape_and_value, typed_items
 from dicecam.rules.verdict import GM, PLAYER, SIDE_NAMES, Odds, Outcome, PoolDice, Verdict, impossible
 from dicecam.text import listed
 
 SHAPES = {PLAYER: ("d4", "d6", "d8", "d10", "d12"), GM: ("d4", "d6", "d8", "d10", "d12", "d20")}
 KINDS = {"challenge": "Challenge", "contest": "Contest"}
-MODIFIERS = {"bonus": "bonus +", "penalty": "penalty -", "gm_bonus": "GM bonus +", "gm_penalty": "GM penalty -"}
+MODIFIERS = {
+    "bonus": "bonus +",
+    "penalty": "penalty -",
+    "gm_bonus": "GM bonus +",
+    "gm_penalty": "GM penalty -",
+}
 _LARGEST_IMPROVISED = "d8"
 _LABELS = {PLAYER: "Player", GM: "GM"}
 
@@ -129,13 +134,17 @@ class DoubleDieRoll(Declaration):
 
     @property
     def modifiers(self) -> tuple[str, ...]:
-        return tuple(f"{words}{max(sizes)}" for name, words in MODIFIERS.items() if (sizes := getattr(self, name)))
+        return tuple(
+            f"{words}{max(sizes)}" for name, words in MODIFIERS.items() if (sizes := getattr(self, name))
+        )
 
     @property
     def entry(self) -> Entry:
         return Entry(
             boxes=[
-                TypingBox(name=side, label=f"{label}'s dice", example="3 4" if self._shapes[side] else "d6=3 d8=4")
+                TypingBox(
+                    name=side, label=f"{label}'s dice", example="3 4" if self._shapes[side] else "d6=3 d8=4"
+                )
                 for side, label in _LABELS.items()
             ],
             sides=[Option(value=side, label=label) for side, label in _LABELS.items()],
@@ -203,10 +212,16 @@ class DoubleDieRoll(Declaration):
         )
 
     def _outlook(self, dice: Sequence[Candidate], waiting: Verdict) -> Outlook | None:
-        if not waiting.missing or any(die.varies for die in dice) or not all(it.shape for it in waiting.missing):
+        if (
+            not waiting.missing
+            or any(die.varies for die in dice)
+            or not all(it.shape for it in waiting.missing)
+        ):
             return None
         totals = {side: _bounds(dice, {side: 1}, modifier)[0] for side, modifier in self._modifiers.items()}
-        to_come = [(it.side, self._faces(str(it.shape), it.side)) for it in waiting.missing for _ in range(it.count)]
+        to_come = [
+            (it.side, self._faces(str(it.shape), it.side)) for it in waiting.missing for _ in range(it.count)
+        ]
         lead, throwing = totals[PLAYER] - totals[GM], {side for side, _ in to_come}
         needs = None
         if len(throwing) == 1:

@@ -48,7 +48,9 @@ def numbering_assumption(known: Assignment) -> str | None:
 
 
 def go_first_candidates(dice: Sequence[Reading], roles: Sequence[str] = ROLES) -> list[Candidate]:
-    surely_shown = {die.value: seen_role(die) for die in dice if die.sure and seen_role(die) and not _is_stray(die)}
+    surely_shown = {
+        die.value: seen_role(die) for die in dice if die.sure and seen_role(die) and not _is_stray(die)
+    }
     return [_candidate(index, die, roles, surely_shown) for index, die in enumerate(dice)]
 
 

@@ -108,8 +108,13 @@ class GoFirstGame(Game):
             return None
         fields = {"who": who, "against": against}
         if creature := self.creatures.get(against):
-            moves = {"attack": list(self.weapons) if creature.defences else [], "defence": list(creature.attacks)}
-            fields["kind"] = form.choice("kind", "Roll", {kind: kind.title() for kind in moves if moves[kind]})
+            moves = {
+                "attack": list(self.weapons) if creature.defences else [],
+                "defence": list(creature.attacks),
+            }
+            fields["kind"] = form.choice(
+                "kind", "Roll", {kind: kind.title() for kind in moves if moves[kind]}
+            )
             if fields["kind"] is None:
                 return None
             label = "With" if fields["kind"] == "attack" else "Its attack"

@@ -90,7 +90,11 @@ def _faces_of(roles: Iterable[str], numbering: Mapping[str, str]) -> set[int]:
 
 
 def _needs(
-    leader: str, floor: int, rivals: Sequence[str], numbering: Mapping[str, str], side_words: Callable[[str], str]
+    leader: str,
+    floor: int,
+    rivals: Sequence[str],
+    numbering: Mapping[str, str],
+    side_words: Callable[[str], str],
 ) -> str | None:
     """What would turn the roll round or, if nothing can, make it a critical."""
     others = [role for role in rivals if (role in PLAYERS) != (leader in PLAYERS)]

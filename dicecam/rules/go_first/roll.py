@@ -155,7 +155,9 @@ class GoFirstRoll(Declaration):
         if self.blue:
             needs["blue"] = {"blue"}
         if absent := [name for name, roles in needs.items() if not any(die.sides & roles for die in dice)]:
-            return waiting(" and ".join(map(self._side_words, absent)), *(PoolDice(role, "d12", 1) for role in absent))
+            return waiting(
+                " and ".join(map(self._side_words, absent)), *(PoolDice(role, "d12", 1) for role in absent)
+            )
         for roles in needs.values():
             if not any(not die.optional and die.sides <= roles for die in dice):
                 return ask_about(die for die in dice if die.sides & roles)
@@ -173,7 +175,9 @@ class GoFirstRoll(Declaration):
         # A special die that won tells the kind, even if its colour was only worked out from the rest.
         kind = kind or next((kind for kind, special in _SPECIAL_DIE.items() if special == role), None)
         numbers = f"{labelled(winner)} beats {labelled(loser)}"
-        return self.model_copy(update={"kind": kind})._verdict(OUTCOMES[role], numbers, deciding=(winner.index,))
+        return self.model_copy(update={"kind": kind})._verdict(
+            OUTCOMES[role], numbers, deciding=(winner.index,)
+        )
 
     def _outlook(self, dice: Sequence[Candidate], waiting: Verdict) -> Outlook | None:
         if self.kind == TURN_ORDER:
@@ -185,7 +189,9 @@ class GoFirstRoll(Declaration):
         return go_first_dice.by_colour(dice)
 
     def _odds_of(self, dice: Sequence[Candidate], verdict: Verdict) -> Odds | None:
-        if verdict.outcome is None or not (self.pool or (verdict.deciding and all(die.fixed for die in dice))):
+        if verdict.outcome is None or not (
+            self.pool or (verdict.deciding and all(die.fixed for die in dice))
+        ):
             return None
         counts = {str(each.side): each.count for each in self.pool} or Counter(str(die.side) for die in dice)
         return pool_odds(counts, go_first_dice.seen_numbering(self.numbering, dice).items())
@@ -206,7 +212,9 @@ class GoFirstRoll(Declaration):
 
     def _story(self, outcome: Outcome, who: str) -> str:
         weapon = f" with {self.using}" if self.using else ""
-        story = _WORDS[self.kind, outcome][2].format(who=who, enemy=self.against or "the enemy", weapon=weapon)
+        story = _WORDS[self.kind, outcome][2].format(
+            who=who, enemy=self.against or "the enemy", weapon=weapon
+        )
         return story or super()._story(outcome, who)
 
 

@@ -32,7 +32,9 @@ def first_throw(notation: Notation) -> tuple[PoolDice, ...]:
 def candidate(index: int, die: Reading, notation: Notation) -> Candidate:
     shapes = {dice.shape for dice in first_throw(notation)}
     as_fate = {"d6": FATE} if is_fate(die) and FATE in shapes else {}
-    options = {Slot(None, as_fate.get(shape, shape)): values for shape, values in values_by_shape(die).items()}
+    options = {
+        Slot(None, as_fate.get(shape, shape)): values for shape, values in values_by_shape(die).items()
+    }
     problem = None if options else face_problem(die)
     if die.shape == "d6" and FATE in shapes and "d6" not in shapes and not as_fate:
         problem = f"{named(die)} is not read as a Fate die: choose the set fate"
@@ -62,7 +64,9 @@ class Following:
         return dice, replace(self, dice=dice)._wanted(verdict.missing if verdict else (), pool_words)
 
     def bounds(self, *, without: Term | None = None) -> Bounds:
-        return self.notation.sum.bounds({it.term: (0, 0) if it.term == without else it.bounds() for it in self.landed})
+        return self.notation.sum.bounds(
+            {it.term: (0, 0) if it.term == without else it.bounds() for it in self.landed}
+        )
 
     def natural(self) -> int | None:
         """What the one kept d20 surely shows."""
@@ -116,7 +120,9 @@ class Following:
         pool, shapes = first_throw(self.notation), [die.die.shape for die in self.dice if not die.optional]
         if Term(PERCENTILE) not in self.notation.terms or PERCENTILE in shapes or shapes.count("d10") < 2:
             return pool
-        return tuple(replace(it, count=2) if it.shape == "d10" else it for it in pool if it.shape != PERCENTILE)
+        return tuple(
+            replace(it, count=2) if it.shape == "d10" else it for it in pool if it.shape != PERCENTILE
+        )
 
     def _wanted(self, lacking: Sequence[PoolDice], pool_words: str) -> Verdict | None:
         """`lacking` is what the first throw still lacks."""

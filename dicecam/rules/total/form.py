@@ -24,7 +24,9 @@ def by_dice(form: FormBuilder, _: str) -> Fields | None:
 
 def changes(form: FormBuilder, notation: str) -> dict[str, Any]:
     """What may differ each time that this notation is rolled."""
-    fields: dict[str, Any] = {"modifier": form.count("modifier", "Modifier", 0, _LEAST_MODIFIER, modifier=True) or None}
+    fields: dict[str, Any] = {
+        "modifier": form.count("modifier", "Modifier", 0, _LEAST_MODIFIER, modifier=True) or None
+    }
     with suppress(DicecamError):
         terms = parse_notation(notation).terms
         if any(term.is_one_d20 and term.count == 1 for term in terms):

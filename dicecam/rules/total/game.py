@@ -37,7 +37,9 @@ class TotalGame(Game):
             "who": list(self.characters),
             "stat": [],
             "using": list(rolls.values()),
-            "against": [{"name": name, "kinds": ["total"], "target": it} for name, it in self.targets.items()],
+            "against": [
+                {"name": name, "kinds": ["total"], "target": it} for name, it in self.targets.items()
+            ],
         }
 
     def fill_in(self, fields: Fields) -> dict[str, Any]:
@@ -51,7 +53,9 @@ class TotalGame(Game):
                 names["who"], _ = look_up(fields, "who", self.characters, "character")
             what = f"roll of {names['who']}" if names else "roll"
             names["using"], found["notation"] = look_up(fields, "using", self._sheet(names.get("who")), what)
-        if "against" in fields and ("notation" not in fields or find_name(str(fields["against"]), self.targets)):
+        if "against" in fields and (
+            "notation" not in fields or find_name(str(fields["against"]), self.targets)
+        ):
             names["against"], found["target"] = look_up(fields, "against", self.targets, "target")
         return {**found, **fields, **names}
 
@@ -76,5 +80,9 @@ class TotalGame(Game):
         return {**own, **{name: roll for name, roll in self.rolls.items() if name_key(name) not in taken}}
 
     def _initiative_bonuses(self) -> dict[str, int]:
-        sheets = {character: (sheet, find_name("initiative", sheet)) for character, sheet in self.characters.items()}
-        return {who: parse_notation(sheet[roll]).sum.modifier for who, (sheet, roll) in sheets.items() if roll}
+        sheets = {
+            character: (sheet, find_name("initiative", sheet)) for character, sheet in self.characters.items()
+        }
+        return {
+            who: parse_notation(sheet[roll]).sum.modifier for who, (sheet, roll) in sheets.items() if roll
+        }

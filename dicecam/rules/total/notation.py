@@ -27,7 +27,12 @@ THROWN_AS: dict[str, tuple[str, ...]] = {
 
 _DIVISORS = {"d2": 3, "d3": 2}
 _COMPARISONS = {"": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-OPERATIONS: dict[str, Operation] = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv}
+OPERATIONS: dict[str, Operation] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.floordiv,
+}
 
 
 class Condition(NamedTuple):
@@ -103,7 +108,11 @@ class Product:
     def __str__(self) -> str:
         is_chain = self.left.lone is not None
         left = str(self.left) if is_chain or self.left.is_number else f"({self.left})"
-        right = str(self.right) if isinstance(self.right.lone, Term) or self.right.is_number else f"({self.right})"
+        right = (
+            str(self.right)
+            if isinstance(self.right.lone, Term) or self.right.is_number
+            else f"({self.right})"
+        )
         return f"{left}{self.sign}{right}"
 
 
@@ -115,7 +124,11 @@ class Sum:
 
     @property
     def lone(self) -> Term | Product | None:
-        return self.parts[0][1] if len(self.parts) == 1 and self.parts[0][0] == "+" and not self.modifier else None
+        return (
+            self.parts[0][1]
+            if len(self.parts) == 1 and self.parts[0][0] == "+" and not self.modifier
+            else None
+        )
 
     @property
     def is_number(self) -> bool:
@@ -131,14 +144,21 @@ class Sum:
         for own_sign, part in other.parts:
             signed = "+" if own_sign == sign else "-"
             for n, (old_sign, old) in enumerate(parts):
-                if old_sign == signed and isinstance(old, Term) and isinstance(part, Term) and _merges(old, part):
+                if (
+                    old_sign == signed
+                    and isinstance(old, Term)
+                    and isinstance(part, Term)
+                    and _merges(old, part)
+                ):
                     parts[n] = (signed, replace(old, count=old.count + part.count))
                     break
             else:
                 parts.append((signed, part))
         return Sum(tuple(parts), OPERATIONS[sign](self.modifier, other.modifier))
 
-    def fold(self, terms: Mapping[Term, T], number: Callable[[int], T], apply: Callable[[Operation, T, T], T]) -> T:
+    def fold(
+        self, terms: Mapping[Term, T], number: Callable[[int], T], apply: Callable[[Operation, T, T], T]
+    ) -> T:
         """The arithmetic, done on anything that can stand for a number, such as bounds or odds."""
         total = number(self.modifier)
         for sign, part in self.parts:
@@ -182,7 +202,9 @@ class Notation:
     @property
     def d20(self) -> Term | None:
         """The one kept d20, whose natural 20 or 1 is remarked."""
-        return next((term for term in self.terms if term.is_one_d20 and ("-", term) not in self.sum.parts), None)
+        return next(
+            (term for term in self.terms if term.is_one_d20 and ("-", term) not in self.sum.parts), None
+        )
 
     @property
     def critical_term(self) -> Term | None:

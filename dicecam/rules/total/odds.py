@@ -118,7 +118,9 @@ class _Prospect:
             return self._kept(term.keep)
         if term.explodes and landed.wanted:
             # No explosion scores, so no total is above this cap.
-            return self.up_to(sum(map(term.score, self.standing)) + landed.wanted * max(self.scores(self.plain)) + 1)
+            return self.up_to(
+                sum(map(term.score, self.standing)) + landed.wanted * max(self.scores(self.plain)) + 1
+            )
         dice = [self.scores(faces) for faces, count in self.to_come for _ in range(count)]
         return chances.added([Counter({sum(map(term.score, self.standing)): 1}), *dice])
 
@@ -190,12 +192,17 @@ def _clamped(notation: Notation, prospects: dict[Term, _Prospect], window: Bound
         return values[bisect_left(values, True, key=is_beyond)]
 
     def combined(operation: Operation, left: Distribution, right: Distribution) -> Distribution:
-        if len(left) * len(right) <= _MOST_PAIRS and len(ways := chances.combined(operation, left, right)) <= MAX_TOTALS:
+        if (
+            len(left) * len(right) <= _MOST_PAIRS
+            and len(ways := chances.combined(operation, left, right)) <= MAX_TOTALS
+        ):
             return ways
         raise NoOdds(f"there are no odds for {notation}: it can come to more than {MAX_TOTALS} totals")
 
     terms = dict.fromkeys(notation.terms, Counter({0: 1}))
-    terms |= {term: each.up_to(cap(term)) if each.is_endless else each.finite for term, each in prospects.items()}
+    terms |= {
+        term: each.up_to(cap(term)) if each.is_endless else each.finite for term, each in prospects.items()
+    }
     if not all(terms.values()):
         raise NoOdds(f"{notation} has no odds on these dice, since it may never end")
     totals = notation.sum.fold(terms, lambda number: Counter({number: 1}), combined)

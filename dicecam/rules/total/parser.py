@@ -13,7 +13,16 @@ from lark.exceptions import VisitError
 from dicecam.dice import FACES, FATE_FACES
 from dicecam.errors import DicecamError
 from dicecam.rules import limits
-from dicecam.rules.total.notation import OPERATIONS, PERCENTILE, THROWN_AS, Condition, Notation, Product, Sum, Term
+from dicecam.rules.total.notation import (
+    OPERATIONS,
+    PERCENTILE,
+    THROWN_AS,
+    Condition,
+    Notation,
+    Product,
+    Sum,
+    Term,
+)
 from dicecam.rules.typed import FATE
 from dicecam.text import listed, one_line, quoted
 
@@ -168,7 +177,9 @@ def _once_each(options: tuple[Tree[Token] | Token, ...]) -> list[Tree[Any]]:
     trees: list[Tree[Any]] = [option for option in options if isinstance(option, Tree)]
     for n, tree in enumerate(trees):
         if tree.data != "reroll" and any(tree.data == earlier.data for earlier in trees[:n]):
-            raise _Refusal(f"{quoted(tree.children[0])} repeats what is said already: remove one", tree.children[0])
+            raise _Refusal(
+                f"{quoted(tree.children[0])} repeats what is said already: remove one", tree.children[0]
+            )
     return trees
 
 
@@ -194,7 +205,9 @@ def _changed(term: Term, change: str, word: Token, *rest: Any) -> Term:
     if change == "reroll":
         once = word.lower() == "ro"
         if term.rerolls and once != term.once:
-            raise _Refusal("a die is thrown again either once or until it changes: use r or ro, not both", word)
+            raise _Refusal(
+                "a die is thrown again either once or until it changes: use r or ro, not both", word
+            )
         return replace(term, rerolls=(*term.rerolls, _condition(*rest)), once=once)
     if change == "successes":
         if not _condition(*rest).comparison:
@@ -202,7 +215,9 @@ def _changed(term: Term, change: str, word: Token, *rest: Any) -> Term:
         return replace(term, successes=_condition(*rest))
     selected, keeps = _number(rest[0]) if rest[0] else 1, word.lower().startswith("k")
     if term.explodes and not keeps:
-        raise _Refusal("exploding dice have no set number to drop from: say how many to keep, as in 4d6!kh3", word)
+        raise _Refusal(
+            "exploding dice have no set number to drop from: say how many to keep, as in 4d6!kh3", word
+        )
     keep = selected if keeps else term.count - selected
     if not 1 <= keep <= term.count:
         raise _Refusal(f"{term.count}{term.die} cannot keep {keep} dice: keep from 1 to {term.count}", word)
@@ -213,11 +228,15 @@ def _changed(term: Term, change: str, word: Token, *rest: Any) -> Term:
 
 def _check_term(term: Term, place: Token) -> None:
     if term.is_pair and replace(term, count=1) != Term(term.die):
-        raise _Refusal(f"a {term.die} is two dice, which cannot be kept, rerolled, exploded or counted", place)
+        raise _Refusal(
+            f"a {term.die} is two dice, which cannot be kept, rerolled, exploded or counted", place
+        )
     if term.successes and term.die == "d20" and (term.keep or term.count) == 1:
         successes = term.successes
         start = successes.number if successes.comparison in (">", ">=") else 19
-        raise _Refusal(f"cs counts successes, and a lone d20 has none to count: for criticals write crit {start}", place)
+        raise _Refusal(
+            f"cs counts successes, and a lone d20 has none to count: for criticals write crit {start}", place
+        )
     most = limits.MAX_CHANGING_KEEP_POOL if term.asks_for_dice else limits.MAX_KEEP_POOL
     if term.keep and term.count > most:
         raise _Refusal(f"there are too many dice to keep some of: the limit is {most}", place)
@@ -258,4 +277,6 @@ def _check_whole(notation: Notation) -> None:
     if max(map(abs, notation.sum.bounds(widest))) > limits.MAX_TOTAL:
         raise _Refusal("the total could be too large: multiply by less")
     if len(str(notation)) > limits.MAX_NOTATION_LENGTH:
-        raise _Refusal(f"there is too much when it is written out: the limit is {limits.MAX_NOTATION_LENGTH} characters")
+        raise _Refusal(
+            f"there is too much when it is written out: the limit is {limits.MAX_NOTATION_LENGTH} characters"
+        )

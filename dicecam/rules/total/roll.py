@@ -138,7 +138,9 @@ class TotalRoll(Declaration):
         remark = f"natural {natural}" if is_critical or natural == 1 else ""
         if outcome:
             target = f"{notation.target}{' or under' if notation.comparison == '<=' else ''}"
-            verdict = self._verdict(outcome, f"{remark + ', ' if remark else ''}{span(low, high)} against {target}")
+            verdict = self._verdict(
+                outcome, f"{remark + ', ' if remark else ''}{span(low, high)} against {target}"
+            )
         else:
             is_count = isinstance(lone := notation.sum.lone, Term) and lone.successes is not None
             result = f"{low} success{'' if low == 1 else 'es'}" if is_count else low
@@ -202,7 +204,9 @@ class TotalRoll(Declaration):
     def _summary(self, dice: Sequence[Candidate]) -> str:
         shapes = [FATE if is_fate(die.die) else die.die.shape for die in dice]
         return ", ".join(
-            " ".join([shape, *(shown(die.die) for die, own in zip(dice, shapes, strict=True) if own == shape)])
+            " ".join(
+                [shape, *(shown(die.die) for die, own in zip(dice, shapes, strict=True) if own == shape)]
+            )
             for shape in sorted(set(shapes), key=lambda shape: (len(shape), shape))
         )
 
@@ -257,6 +261,10 @@ def _odds_before(notation: Notation, faces: tuple[tuple[str, tuple[int, ...]], .
     """Cached with its refusals, since every throw asks again."""
     own = dict(faces)
     try:
-        return notation_odds(notation, Following(notation, ()).landed, lambda shape: own.get(shape) or FACES.get(shape, FATE_FACES))
+        return notation_odds(
+            notation,
+            Following(notation, ()).landed,
+            lambda shape: own.get(shape) or FACES.get(shape, FATE_FACES),
+        )
     except NoOdds as refusal:
         return refusal

@@ -83,7 +83,9 @@ class LandedPair(Landed):
         """The dice that may be the tens: told by shape, by colour or by being thrown first."""
         if marked := [die for die in self.dice if die.die.shape == PERCENTILE]:
             return marked
-        coloured = [die for die in self.dice if die.die.colour and find_name(die.die.colour, self.tens_colours)]
+        coloured = [
+            die for die in self.dice if die.die.colour and find_name(die.die.colour, self.tens_colours)
+        ]
         if 0 < len(coloured) < max(2, len(self.dice)):
             return coloured
         first = min((die.arrival for die in self.dice), default=None)

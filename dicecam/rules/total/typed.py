@@ -22,7 +22,9 @@ def typed_for_sum(text: str, faces_of: FacesOf, cancels: tuple[tuple[str, str], 
     ]
 
 
-def typed_for_notation(text: str, so_far: Sequence[Reading], notation: Notation, faces_of: FacesOf) -> list[Reading]:
+def typed_for_notation(
+    text: str, so_far: Sequence[Reading], notation: Notation, faces_of: FacesOf
+) -> list[Reading]:
     typed = typed_items(text)
     dice: list[Reading] = []
     seen = [candidate(index, die, notation) for index, die in enumerate(so_far)]
@@ -34,11 +36,15 @@ def typed_for_notation(text: str, so_far: Sequence[Reading], notation: Notation,
             new = [numbered_die(shape, value, faces_of(shape))]
         else:
             # Every die so far came before this one, and one by one.
-            _, verdict = Following(notation, [replace(die, throw=die.index) for die in seen]).fit(str(notation))
+            _, verdict = Following(notation, [replace(die, throw=die.index) for die in seen]).fit(
+                str(notation)
+            )
             wanted = [str(each.shape) for each in verdict.missing] if verdict else []
             if not wanted:
                 needed = len(seen) - len(so_far)
-                raise DicecamError(f"{notation} takes {needed} value{'' if needed == 1 else 's'}, not {len(typed)}")
+                raise DicecamError(
+                    f"{notation} takes {needed} value{'' if needed == 1 else 's'}, not {len(typed)}"
+                )
             new = _next_dice(item, wanted, notation, faces_of)
         seen += [candidate(len(seen) + n, die, notation) for n, die in enumerate(new)]
         dice += new
@@ -47,7 +53,12 @@ def typed_for_notation(text: str, so_far: Sequence[Reading], notation: Notation,
 
 def _next_dice(value: str, wanted: Sequence[str], notation: Notation, faces_of: FacesOf) -> list[Reading]:
     """The first die wanted that can show the value."""
-    if wanted[0] == PERCENTILE and Term(PERCENTILE) in notation.terms and value.isdecimal() and len(value) <= 3:
+    if (
+        wanted[0] == PERCENTILE
+        and Term(PERCENTILE) in notation.terms
+        and value.isdecimal()
+        and len(value) <= 3
+    ):
         number, is_first = int(value), "d10" in wanted
         if is_first and 10 < number <= 100 and number not in FACES[PERCENTILE]:
             return [Reading(PERCENTILE, number % 100 // 10 * 10), Reading("d10", number % 10 or 10)]

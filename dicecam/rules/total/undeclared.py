@@ -17,14 +17,18 @@ def any_die(index: int, die: Reading) -> Candidate:
     if may_show_any_face(die):
         values.update(numbers_on(die) or FACES["d20"])
     slot = Slot(None, die.shape)
-    return Candidate(index, die, slot, {slot: frozenset(value for value in values if value is not None) or frozenset({0})})
+    return Candidate(
+        index, die, slot, {slot: frozenset(value for value in values if value is not None) or frozenset({0})}
+    )
 
 
 def unsettled(dice: Sequence[Candidate]) -> list[Candidate]:
     return [
         die
         for die in dice
-        if die.varies or _may_change_pairing(die, dice) or (die.die.has_symbols and not _shows_surely(die.die))
+        if die.varies
+        or _may_change_pairing(die, dice)
+        or (die.die.has_symbols and not _shows_surely(die.die))
     ]
 
 
@@ -51,7 +55,10 @@ def count_symbols(dice: Sequence[Candidate]) -> tuple[tuple[str, int], ...]:
 
 def distribution(dice: Sequence[Candidate]) -> Distribution | None:
     """Of the total that these dice could have given. None unless their faces are known, and all numbers."""
-    if any(it.die.has_symbols or it.die.doubt is Doubt.SHAPE or not it.values <= set(numbers_on(it.die)) for it in dice):
+    if any(
+        it.die.has_symbols or it.die.doubt is Doubt.SHAPE or not it.values <= set(numbers_on(it.die))
+        for it in dice
+    ):
         return None
     tens, units = _tens_and_units(dice)
     if len(tens) != 1 or len(units) != 1:

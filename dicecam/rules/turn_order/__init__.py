@@ -21,5 +21,9 @@ def _form(form: FormBuilder, kind: str) -> Fields:
 
 
 SYSTEM = System(
-    TURN_ORDER, TurnOrder, {TURN_ORDER: "Turn order", INITIATIVE: "Initiative"}, dice_fields=("players",), form=_form
+    TURN_ORDER,
+    TurnOrder,
+    {TURN_ORDER: "Turn order", INITIATIVE: "Initiative"},
+    dice_fields=("players",),
+    form=_form,
 )

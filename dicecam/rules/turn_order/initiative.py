@@ -54,12 +54,16 @@ def rank(dice: Sequence[Candidate], players: Sequence[str], bonuses: Mapping[str
     for die in sorted(dice, key=lambda die: die.arrival):
         by_player[str(die.side)].append(die)
     if players and (strangers := [die for die in dice if die.side not in players]):
-        return too_many([replace(die, options={}) for die in strangers], f"one die each for {listed(players)}")
+        return too_many(
+            [replace(die, options={}) for die in strangers], f"one die each for {listed(players)}"
+        )
     seats = _seats(by_player, bonuses)
     ranking = _Ranking()
     ranking.add(seats, 0)
     # A second die that landed with the first breaks no tie.
-    doubled = [later for seat in seats for first, later in pairwise(seat.dice) if first.arrival == later.arrival]
+    doubled = [
+        later for seat in seats for first, later in pairwise(seat.dice) if first.arrival == later.arrival
+    ]
     if doubled or ranking.extra:
         return too_many(doubled or ranking.extra, "one die for each player")
     if ranking.unsure:

@@ -48,7 +48,9 @@ class TurnOrder(Declaration):
 
     @property
     def pool(self) -> tuple[PoolDice, ...]:
-        return tuple(PoolDice(player, "d12" if self.kind == TURN_ORDER else "d20", 1) for player in self.players)
+        return tuple(
+            PoolDice(player, "d12" if self.kind == TURN_ORDER else "d20", 1) for player in self.players
+        )
 
     @property
     def pool_words(self) -> str:
@@ -70,7 +72,9 @@ class TurnOrder(Declaration):
 
     def odds(self) -> dict[str, Fraction]:
         if not self.has_odds:
-            raise DicecamError("initiative has no odds: with like dice and no bonuses, every order is as likely")
+            raise DicecamError(
+                "initiative has no odds: with like dice and no bonuses, every order is as likely"
+            )
         return order_odds(self.players or ROLES, self.numbering)
 
     @property
@@ -86,7 +90,9 @@ class TurnOrder(Declaration):
         if self.kind == INITIATIVE or are_d20s:
             return initiative.candidates(scene, self.players)
         # A colour only names a player here, so any colour will do.
-        others = sorted({role for die in real if (role := go_first_dice.seen_role(die)) and role not in ROLES})
+        others = sorted(
+            {role for die in real if (role := go_first_dice.seen_role(die)) and role not in ROLES}
+        )
         return go_first_dice.go_first_candidates(scene.dice, [*ROLES, *others])
 
     def _is_initiative(self, dice: Sequence[Candidate]) -> bool:
