@@ -8,10 +8,19 @@ from contextlib import contextmanager
 from types import MappingProxyType
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
 
 from dicecam.errors import DicecamError
 from dicecam.text import choose_name, name_key, quoted, words, yes_or_no
+from dicecam.validation import refusal
 
 T = TypeVar("T")
 Model = TypeVar("Model", bound=BaseModel)
@@ -113,6 +122,8 @@ def _names(table: object) -> dict[str, Any]:
 
 Named = Annotated[Mapping[str, T], BeforeValidator(_names), AfterValidator(MappingProxyType)]
 """A table whose keys are the user's own names."""
+EMPTY: Any = Field(default_factory=dict)
+"""The default for such a table."""
 Text = Annotated[str, typed(words)]
 YesNo = Annotated[bool, typed(yes_or_no)]
 
@@ -149,5 +160,5 @@ def validate(model: type[Model], table: object, source: str) -> Model:
         cause = first.get("ctx", {}).get("error")
         keys = [str(key) for key in (*first["loc"], *getattr(cause, "keys", ()))]
         path = ".".join(key if re.fullmatch(r"[\w-]{1,60}", key) else quoted(key) for key in keys)
-        problem = cause or f"{quoted(first['input'])} does not belong here"
+        problem = cause or refusal(first)
         raise DicecamError(f"{source}{', at ' + path if path else ''}: {problem}") from None

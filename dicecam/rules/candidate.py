@@ -42,6 +42,8 @@ class Candidate:
     """Why it cannot be part of this roll."""
     stray: bool = False
     """It plainly belongs to another game, so its problem is only remarked."""
+    may_stray: bool = False
+    """Its shape is in doubt, and it would be a stray if it had another."""
     throw: int = 0
     owner: str | None = None
 
@@ -52,7 +54,7 @@ class Candidate:
 
     @property
     def optional(self) -> bool:
-        return self.die.doubt is Doubt.MAYBE_NO_DIE
+        return self.may_stray or self.die.doubt is Doubt.MAYBE_NO_DIE
 
     @property
     def fixed(self) -> bool:

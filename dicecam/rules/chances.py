@@ -95,7 +95,7 @@ def exploded(
 
 
 def highest_die_odds(groups: Sequence[tuple[Sequence[int], int]]) -> list[Fraction]:
-    """For groups of so many dice with such faces, the chance that each shows the highest. The later wins ties."""
+    """The chance that each group, of some faces and a count, shows the highest. A later one wins a tie."""
     faces_so_far, ways = [0] * len(groups), [0] * len(groups)
     counts = [count for _, count in groups]
     all_below = 0

@@ -88,6 +88,16 @@ class Declaration(Habits, ABC):
         """The dice to roll, in words: "3 black, 1 white, 2 red"."""
 
     @property
+    def is_declared(self) -> bool:
+        """Whether it says more than the rules, the table's habits and who rolls."""
+        return self.kind not in (None, self.rules) or bool(self.own_fields.keys() - {"rules", "kind", "who"})
+
+    @property
+    def is_order(self) -> bool:
+        """Whether it ranks the players, rather than being one player's roll."""
+        return False
+
+    @property
     def has_odds(self) -> bool:
         """Whether the pool is known well enough for `odds`."""
         return bool(self.pool)
@@ -133,6 +143,11 @@ class Declaration(Habits, ABC):
     def to_json(self) -> dict[str, Any]:
         """The fields from which `declare` makes an equal declaration, with no need of the game file."""
         return {"rules": self.rules, **self.model_dump(mode="json", exclude_defaults=True)}
+
+    @property
+    def own_fields(self) -> dict[str, Any]:
+        """The same, without the table's habits."""
+        return {name: value for name, value in self.to_json().items() if name not in HABITS}
 
     @abstractmethod
     def _candidates(self, scene: Scene) -> list[Candidate]:

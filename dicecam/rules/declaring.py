@@ -55,7 +55,7 @@ def gather_fields(fields: Fields, game: Game | None, default_rules: str) -> dict
 
 
 def declaration_form(values: Fields, game: Game | None = None, *, default_rules: str = "total") -> Form:
-    """The controls for declaring a roll. `values` are a form's own, or a declaration's fields to start from."""
+    """The controls for declaring a roll. `values` are an earlier form's, or a declaration's fields."""
     form = FormBuilder(values)
     home = SYSTEMS[choose_name(str(values.get("rules") or default_rules), RULES, "rules")]
     game = game if game and game.rules == home.name else None

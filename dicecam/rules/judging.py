@@ -94,7 +94,7 @@ def luck(
     mat: Box | None = None,
     throws: Sequence[int] | None = None,
 ) -> Luck | None:
-    """A finished roll against its exact odds. None for one with no verdict, no odds, or no better and worse."""
+    """A finished roll against its exact odds. None with no verdict, no odds, or no better and worse."""
     scene = Scene(dice, mat, throws)
     verdict = judge(dice, declaration, mat=mat, throws=throws, final=True)
     if verdict.state is not State.DECIDED:

@@ -35,27 +35,36 @@ def likely_names(
     """
     scene = Scene(dice, mat, throws, owners)
     habits = {name: value for name, value in declaration.to_json().items() if name in HABITS}
-    foes = [roll.against for roll in recent if roll.against]
-    rollers = [name for each in who if game and (name := find_name(each, game.characters))]
-    plain = [
+    rollers = [(game and find_name(name, game.characters)) or name for name in who]
+    foes, habitual = [it.against for it in recent if it.against], [(it.who, it.using) for it in recent]
+    plain = (
         NamedRoll(label, {**fields, "who": declaration.who})
         for label, fields in declaration._plain_names(dice)
-    ]
-    ranked = []
-    for named in (*islice(_rolls_in(game, rollers), _MOST_TRIED), *plain):
-        with suppress(DicecamError):
-            roll = declare({**habits, **named.fields}, game)
-            misfit = _misfit(scene, roll)
-            if misfit is not None and roll != declaration:
-                is_plain = named in plain
-                rank = (misfit, is_plain, _place(roll.who, rollers), _place(roll.against, foes))
-                ranked.append((rank, NamedRoll(named.label, {k: v for k, v in named.fields.items() if v})))
-    return [named for _, named in sorted(ranked, key=lambda each: each[0])[:_MOST_OFFERED]]
+    )
+    again = (NamedRoll(it.title, it.own_fields) for it in dict.fromkeys(recent) if it.is_declared)
+    found: dict[tuple[str, str], tuple[tuple[int, ...], NamedRoll]] = {}
+    for offered in (_rolls_in(game, rollers), again, plain):
+        for label, fields in islice(offered, _MOST_TRIED):
+            with suppress(DicecamError):
+                roll = declare({**habits, **fields}, game)
+                if (misfit := _misfit(scene, roll)) is not None and roll != declaration:
+                    rank = (
+                        misfit,
+                        offered is plain and not roll.is_order,
+                        0 if roll.is_order else _place(roll.who, rollers),
+                        _place(roll.against, foes),
+                        _place((roll.who, roll.using), habitual),
+                    )
+                    named = NamedRoll(label, {name: it for name, it in fields.items() if it is not None})
+                    found.setdefault((roll.title, roll.pool_words), (rank, named))
+    return [named for _, named in sorted(found.values(), key=lambda each: each[0])[:_MOST_OFFERED]]
 
 
 def _rolls_in(game: Game | None, rollers: Sequence[str]) -> Iterator[NamedRoll]:
-    for character in dict.fromkeys((*rollers, *game.characters)) if game else ():
-        for label, fields in game.named_rolls(character) if game else ():
+    if game is None:
+        return
+    for character in dict.fromkeys((*rollers, *game.characters)):
+        for label, fields in game.named_rolls(character):
             yield NamedRoll(f"{character}: {label}", fields)
 
 
@@ -74,5 +83,5 @@ def _misfit(scene: Scene, roll: Declaration) -> int | None:
     return 2 if is_short else 0
 
 
-def _place(name: str | None, names: Sequence[str]) -> int:
+def _place(name: object, names: Sequence[object]) -> int:
     return names.index(name) if name in names else len(names)

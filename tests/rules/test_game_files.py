@@ -163,7 +163,7 @@ def test_a_file_as_people_type_it():
         (DOUBLE_DIE_START + '[characters.Skye]\nBrawn = "d20"', "characters.Skye.Brawn: .*cannot be a d20"),
         (DOUBLE_DIE_START + '[characters.Skye]\nBrwn = "d6"', 'did you mean "Brawn"'),
         (DOUBLE_DIE_START + 'Mind = ["brawn"]', "stats.Mind: .*already"),
-        (DOUBLE_DIE_START + '[obstacles]\nRock = "d6+d8"', "obstacles.Rock: .*one size"),
+        (DOUBLE_DIE_START + '[obstacles]\nRock = "d6+d8"', "obstacles.Rock.difficulty: .*one size"),
         ("x = " + "[" * 5000, "nested too deeply"),
     ],
     ids=lambda value: value[-30:],

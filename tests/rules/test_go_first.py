@@ -57,7 +57,7 @@ def test_a_role_from_the_set_overrides_the_colour():
         ({}, {}, "dice"),
         ({"black": 41, "red": 3}, {"kind": "attack"}, "white"),
         ({"black": 41, "red": 3}, {"blue": True}, "blue"),
-        ({"black": 41, "red": "3,6"}, {"kind": "check", "black": 3, "red": 2}, "2 more black"),
+        ({"black": 1, "red": "3,6"}, {"kind": "check", "black": 3, "red": 2}, "2 more black"),
     ],
 )
 def test_an_incomplete_roll_waits(dice, fields, words):
@@ -97,7 +97,6 @@ def test_a_table_with_one_set_needs_a_pool_size():
             "not in this roll",
             (2,),
         ),
-        ([*go_first(black=1, red=3), Reading("d20", 5, "red")], {}, "not a Go First die", (2,)),
         ([*go_first(black=1, red=3), Reading("d12", 5, "pink")], {}, "pink d12 showing 5 has no role", (2,)),
         ([*go_first(black=1), Reading("d12", 49, "red")], {}, "cannot show 49", (1,)),
     ],

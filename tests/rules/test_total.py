@@ -79,20 +79,19 @@ def test_notation_as_people_type_it(typed):
     ("typed", "words"),
     [
         ("2d7", "a d7 is not"),
-        ("2d6+", "not understood"),
+        ("2d6+", "cut short"),
         ("2d6 3", "not understood"),
-        ("2d6!", "not understood"),
         ("5", "no dice"),
         ("0d6", "no dice"),
         ("2d6kh3", "cannot keep 3"),
-        ("d20 vs", "target"),
+        ("d20 vs", "cut short"),
         ("2d6-d6", "which d6 is which"),
         ("d100+d10", "which d10 is which"),
         ("2d100", "one d100 at a time"),
         ("60d6+41d8", "limit is 100"),
         ("31d6kh3", "limit is 30"),
         ("d6" + "+1" * 100, "200 characters"),
-        pytest.param(f"d6+{'9' * 195}v1", "is not understood", id="a huge number"),
+        pytest.param(f"d6+{'9' * 195}v1", "number is too large", id="a huge number"),
     ],
 )
 def test_bad_notation_says_what_to_change(typed, words):

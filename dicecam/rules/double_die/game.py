@@ -15,7 +15,7 @@ from dicecam.rules.fields import shape, shapes
 from dicecam.rules.form import FormBuilder
 from dicecam.rules.game import BARE_DIFFICULTY, Game, Obstacle, check_distinct, check_kind, look_up, speller
 from dicecam.rules.verdict import GM, PLAYER
-from dicecam.schema import Mistake, Named, Table, Text, typed
+from dicecam.schema import EMPTY, Mistake, Named, Table, Text, typed
 from dicecam.text import find_name, listed, name_key, quoted
 
 _ADVISED_COUNTS = (4, 5)
@@ -48,7 +48,7 @@ GmDie = Annotated[str, typed(partial(_die, GM))]
 
 class Npc(Table):
     general: Annotated[GmDie, Field(examples=["d6"])]
-    competences: Named[GmDie] = {}
+    competences: Named[GmDie] = EMPTY
 
 
 class DoubleDieObstacle(Obstacle):
@@ -59,11 +59,11 @@ class DoubleDieObstacle(Obstacle):
 class DoubleDieGame(Game):
     rules: ClassVar[str] = "double-die"
 
-    stats: Named[Annotated[tuple[Text, ...], BeforeValidator(_skills)]] = {}
+    stats: Named[Annotated[tuple[Text, ...], BeforeValidator(_skills)]] = EMPTY
     """Each stat with its skills."""
-    characters: Named[Named[Annotated[str, typed(partial(_die, PLAYER))]]] = {}
-    npcs: Named[Npc] = {}
-    obstacles: Named[Annotated[DoubleDieObstacle, BARE_DIFFICULTY]] = {}
+    characters: Named[Named[Annotated[str, typed(partial(_die, PLAYER))]]] = EMPTY
+    npcs: Named[Npc] = EMPTY
+    obstacles: Named[Annotated[DoubleDieObstacle, BARE_DIFFICULTY]] = EMPTY
 
     @model_validator(mode="after")
     def _check_names(self) -> Self:

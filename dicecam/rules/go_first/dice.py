@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import combinations
 
-from dicecam.dice import GO_FIRST_FACES, NUMBERING_OF, ROLES, Doubt, Reading
+from dicecam.dice import FACES, GO_FIRST_FACES, NUMBERING_OF, ROLES, Doubt, Reading
 from dicecam.rules.candidate import Candidate, Slot, may_show_any_face, named, possible_values, shown
 from dicecam.rules.fields import role_of
 from dicecam.rules.typed import Entry, Option, TypingBox
@@ -47,15 +48,28 @@ def numbering_assumption(known: Assignment) -> str | None:
     return f"assuming the numberings {', '.join(assumed)}" if len(assumed) > 1 else None
 
 
-def go_first_candidates(dice: Sequence[Reading], roles: Sequence[str] = ROLES) -> list[Candidate]:
+def go_first_candidates(
+    dice: Sequence[Reading], has_pool: bool, roles: Sequence[str] = ROLES
+) -> list[Candidate]:
     surely_shown = {
         die.value: seen_role(die) for die in dice if die.sure and seen_role(die) and not _is_stray(die)
     }
-    return [_candidate(index, die, roles, surely_shown) for index, die in enumerate(dice)]
+    return [
+        replace(_candidate(index, die, roles, surely_shown), may_stray=_may_stray(die, has_pool))
+        for index, die in enumerate(dice)
+    ]
 
 
 def _is_stray(die: Reading) -> bool:
     return die.has_symbols or (die.shape != "d12" and die.doubt not in _SHAPE_UNSEEN)
+
+
+def _may_stray(die: Reading, has_pool: bool) -> bool:
+    """What looks like a d12 is believed where a declared pool expects it, or no other die has its number."""
+    if die.shape != "d12":
+        return not _is_stray(die)
+    ordinary = (face for faces in FACES.values() for face in faces)
+    return die.doubt is Doubt.SHAPE and not has_pool and bool(possible_values(die, ordinary))
 
 
 def seen_role(die: Reading) -> str | None:

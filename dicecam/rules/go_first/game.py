@@ -13,7 +13,7 @@ from dicecam.rules.declaration import Fields, NamedRoll
 from dicecam.rules.fields import dice_count
 from dicecam.rules.form import FormBuilder
 from dicecam.rules.game import BARE_DIFFICULTY, Game, Obstacle, check_distinct, check_kind, look_up, speller
-from dicecam.schema import Mistake, Named, Table, YesNo, typed
+from dicecam.schema import EMPTY, Mistake, Named, Table, YesNo, typed
 from dicecam.text import choose_name, find_name, name_key, quoted, words
 
 
@@ -63,8 +63,8 @@ Counts = Named[Annotated[int, typed(dice_count)]]
 
 
 class Creature(Table):
-    defences: Counts = {}
-    attacks: Named[Annotated[Threat, typed(_threat)]] = {}
+    defences: Counts = EMPTY
+    attacks: Named[Annotated[Threat, typed(_threat)]] = EMPTY
     blue: YesNo = False
 
 
@@ -75,10 +75,10 @@ class GoFirstObstacle(Obstacle):
 class GoFirstGame(Game):
     rules: ClassVar[str] = "go-first"
 
-    characters: Named[Counts] = {}
-    weapons: Named[Annotated[Weapon, typed(_weapon)]] = {}
-    creatures: Named[Creature] = {}
-    obstacles: Named[Annotated[GoFirstObstacle, BARE_DIFFICULTY]] = {}
+    characters: Named[Counts] = EMPTY
+    weapons: Named[Annotated[Weapon, typed(_weapon)]] = EMPTY
+    creatures: Named[Creature] = EMPTY
+    obstacles: Named[Annotated[GoFirstObstacle, BARE_DIFFICULTY]] = EMPTY
 
     @model_validator(mode="after")
     def _check_names(self) -> Self:

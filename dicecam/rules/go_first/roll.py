@@ -101,7 +101,7 @@ class GoFirstRoll(Declaration):
         return go_first_dice.entry(self._side_words)
 
     def _candidates(self, scene: Scene) -> list[Candidate]:
-        dice = go_first_dice.go_first_candidates(scene.dice)
+        dice = go_first_dice.go_first_candidates(scene.dice, bool(self.pool))
         return [self._for_this_kind(die) for die in dice] if self.kind else dice
 
     def _for_this_kind(self, die: Candidate) -> Candidate:

@@ -99,7 +99,8 @@ class Following:
         )
         if notation.target is None or not is_plain:
             return None
-        return f"needs {notation.target - self.bounds()[0]} or {'less' if notation.comparison == '<=' else 'more'}"
+        way = "less" if notation.comparison == "<=" else "more"
+        return f"needs {notation.target - self.bounds()[0]} or {way}"
 
     def _dice_of(self, term: Term) -> list[Candidate]:
         return [die for die in self.dice if die.seen_as and die.seen_as.shape in term.shapes and die.options]

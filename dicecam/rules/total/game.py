@@ -1,4 +1,4 @@
-"""A game file for any other game: each character's rolls in notation, and the targets that they must reach."""
+"""A game file for any other game: each character's rolls in notation, and their targets."""
 
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, ClassVar
@@ -9,7 +9,7 @@ from dicecam.rules.form import FormBuilder
 from dicecam.rules.game import Game, look_up
 from dicecam.rules.total.form import changes
 from dicecam.rules.total.parser import parse_notation
-from dicecam.schema import Named, typed
+from dicecam.schema import EMPTY, Named, typed
 from dicecam.text import find_name, name_key
 
 
@@ -24,10 +24,10 @@ Rolls = Named[Annotated[str, typed(_notation)]]
 class TotalGame(Game):
     rules: ClassVar[str] = "total"
 
-    characters: Named[Rolls] = {}
-    rolls: Rolls = {}
+    characters: Named[Rolls] = EMPTY
+    rolls: Rolls = EMPTY
     """Those that anybody can make."""
-    targets: Named[Annotated[int, typed(lambda text: whole_number(text, "a target"))]] = {}
+    targets: Named[Annotated[int, typed(lambda text: whole_number(text, "a target"))]] = EMPTY
 
     def to_json(self) -> dict[str, Any]:
         rolls = {name_key(name): name for sheet in (*self.characters.values(), self.rolls) for name in sheet}

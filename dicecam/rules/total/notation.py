@@ -221,7 +221,7 @@ class Notation:
         return self.comparison != "vs" and target <= term.face(max(FACES.get(term.shapes[0], [0])))
 
     def outcome(self, natural: int, rest: int) -> Outcome:
-        """`natural` is the critical term's value, or 0 where there is none. `rest` is the rest of the total."""
+        """`natural` is the critical term's value, or 0 with none. `rest` is the rest of the total."""
         assert self.target is not None
         if natural and natural >= (self.critical_from or 0):
             return Outcome.CRITICAL_SUCCESS

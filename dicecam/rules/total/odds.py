@@ -19,7 +19,7 @@ from dicecam.rules.verdict import Outcome
 FacesOf = Callable[[str], Sequence[int]]
 
 _ENDLESS = 10**300
-"""Stands for no upper bound. It stays beyond every target through all the divisions that a notation can hold."""
+"""Stands for no upper bound. No division that a notation can hold brings it down to a target."""
 _MOST_PAIRS = 1_000_000
 _RARE = 1000
 """Totals of exploding dice are listed until they are about one in this many."""
@@ -180,7 +180,7 @@ def _clamped(notation: Notation, prospects: dict[Term, _Prospect], window: Bound
     bounds = dict.fromkeys(notation.terms, (0, 0)) | {term: each.bounds for term, each in prospects.items()}
 
     def cap(term: Term) -> int:
-        """The value of an exploding term from which the total is beyond the window, whatever the rest show."""
+        """The term's value from which the total is beyond the window, whatever the rest show."""
 
         def is_beyond(value: int) -> bool:
             least, most = notation.sum.bounds({**bounds, term: (value, _ENDLESS)})
@@ -199,7 +199,7 @@ def _clamped(notation: Notation, prospects: dict[Term, _Prospect], window: Bound
             return ways
         raise NoOdds(f"there are no odds for {notation}: it can come to more than {MAX_TOTALS} totals")
 
-    terms = dict.fromkeys(notation.terms, Counter({0: 1}))
+    terms = {term: Counter({0: 1}) for term in notation.terms}
     terms |= {
         term: each.up_to(cap(term)) if each.is_endless else each.finite for term, each in prospects.items()
     }

@@ -228,7 +228,7 @@ class TotalRoll(Declaration):
         others = "".join(f"+{count}{shape}" for shape, count in shapes.items() if shape != "d20")
         if shapes["d20"] == 2:
             for edge, label in EDGES.items():
-                yield NamedRoll(label, {"notation": f"d20{others} {edge}", "modifier": self.modifier})
+                yield NamedRoll(label, {"notation": f"d20{others} {edge}", "modifier": self.modifier or None})
         if shapes == {"d6": 4}:
             yield NamedRoll("Drop the lowest", {"notation": "4d6d1"})
         if shapes == {"d10": 2}:

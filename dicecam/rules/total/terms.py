@@ -1,4 +1,4 @@
-"""One term of a notation with the dice that have landed for it: which of them count, and which it still wants."""
+"""One term of a notation with the dice that landed for it: which count, and which it still wants."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -125,7 +125,7 @@ def in_order_thrown(term: Term, dice: Sequence[Candidate]) -> list[Candidate]:
 
 
 def follow(term: Term, dice: Sequence[Candidate]) -> Landed:
-    """Plays the dice through in the order thrown. The first throw is made whole before any die is rerolled."""
+    """Takes the dice in the order thrown. The first throw is made whole before any die is rerolled."""
     if not term.asks_for_dice:
         return Landed(term, dice, max(0, term.count - sum(not die.optional for die in dice)))
     # Each place that waits for a die holds the die that it replaces, if any.

@@ -59,6 +59,10 @@ class TurnOrder(Declaration):
         return ", ".join(f"1 {self._side_words(role)}" for role in self.players) or "one die for each player"
 
     @property
+    def is_order(self) -> bool:
+        return True
+
+    @property
     def has_odds(self) -> bool:
         return self.kind == TURN_ORDER
 
@@ -93,7 +97,7 @@ class TurnOrder(Declaration):
         others = sorted(
             {role for die in real if (role := go_first_dice.seen_role(die)) and role not in ROLES}
         )
-        return go_first_dice.go_first_candidates(scene.dice, [*ROLES, *others])
+        return go_first_dice.go_first_candidates(scene.dice, bool(self.pool), [*ROLES, *others])
 
     def _is_initiative(self, dice: Sequence[Candidate]) -> bool:
         return self.kind == INITIATIVE or any(slot.shape is None for die in dice for slot in die.options)
