@@ -54,9 +54,9 @@ def warn_of_source(status: "SourceStatus") -> None:
         warn(status.problem)
 
 
-def declaration_for(roll: RollOptions, dice_set: "DiceSet", **habits: Any) -> "Declaration":
+def declaration_for(roll: RollOptions, dice_set: "DiceSet") -> "Declaration":
     rules = "go-first" if dice_set.is_go_first else "total"
-    declaration = roll.declaration(rules, numbering=dice_set.numberings, **habits)
+    declaration = roll.declaration(rules, **dice_set.habits)
     warn(*declaration.warnings)
     return declaration
 

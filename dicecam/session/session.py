@@ -19,7 +19,7 @@ from dicecam.capture.videos import PlayedVideo, Video
 from dicecam.errors import DicecamError
 from dicecam.files import clear_drafts, write_atomically
 from dicecam.misreads.clips import Clip
-from dicecam.rules import Declaration, Game, declare, load_game, parse_game
+from dicecam.rules import Declaration, Form, Game, declaration_form, declare, load_game, parse_game
 from dicecam.session.feed import Feed
 from dicecam.session.learning import Learning
 from dicecam.session.table import Table, Update
@@ -93,7 +93,7 @@ class Session:
             saved=serving,
         )
         self.outputs.use_discord(settings.discord_webhook)
-        self.table.apply(events.Configure(standing_declaration, settings.players))
+        self._set_the_table()
         self._learning: Learning | None = None
         connect = partial(open_source, play=play, has_pages=serving)
         self.feed = Feed(self.table, self.workers, connect, self._make_tracker, self._take)
@@ -139,9 +139,13 @@ class Session:
         self._settings_listeners.append(listener)
 
     def declaration(self, fields: Mapping[str, Any]) -> Declaration:
-        """The fields, with the table's habits and numbering."""
-        habits = {**self.settings.habits, "numbering": self._numbering or self.dice_set.numberings}
+        """The fields, with the table's habits and what the rules need to know of its dice."""
+        numbering = {"numbering": self._numbering} if self._numbering else {}
+        habits = {**self.settings.habits, **self.dice_set.habits, **numbering}
         return declare({**habits, **fields}, self.game, default_rules=self._rules)
+
+    def form(self, values: Mapping[str, Any]) -> Form:
+        return declaration_form(values, self.game, default_rules=self._rules)
 
     def correct(self, roll_id: str, change: Callable[[Roll], Roll]) -> RollRecord:
         """Takes one of `corrections`. The reader learns from it too."""
@@ -178,7 +182,7 @@ class Session:
                 self.outputs.use_discord(after.discord_webhook)
             if after.rules != before.rules:
                 self._standing = {}
-            self.table.apply(events.Configure(self.declaration(self._standing), after.players))
+            self._set_the_table()
             self._save("settings", partial(save_settings, changes, self.folder))
             for listener in self._settings_listeners:
                 listener(before, after)
@@ -208,6 +212,10 @@ class Session:
     def _rules(self) -> str:
         by_dice = "go-first" if self.dice_set.is_go_first else "total"
         return self.settings.rules or (self._game.rules if self._game else by_dice)
+
+    def _set_the_table(self) -> None:
+        standing, initiative = self.declaration(self._standing), self.declaration({"kind": "initiative"})
+        self.table.apply(events.Configure(standing, self.settings.players, initiative))
 
     def _announce(self, record: RollRecord) -> None:
         for outbox in () if record["held"] else self._outboxes.values():

@@ -3,14 +3,15 @@
 import logging
 import secrets
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from dicecam.capture.pictures import encode_jpeg
 from dicecam.dice import Doubt, Reading
 from dicecam.errors import DicecamError
-from dicecam.rules import Declaration
+from dicecam.rules import Declaration, State
 from dicecam.store.database import IN_MEMORY
 from dicecam.store.log import RollLog
 from dicecam.store.saved_table import load_state, state_json
@@ -159,6 +160,15 @@ class Table:
             records = self.apply(events.Typed(tuple(readings)))
             was_ended = [each for each in records if each["undone"] or each["final"]]
             return next(each for each in records if each["roll"] > begun or each not in was_ended)
+
+    def type(self, typed: Mapping[str, str]) -> RollRecord:
+        """Takes the text for each side. Bare values are the dice that are wanted next."""
+        with self.lock:
+            roll, readings = self.in_play, None
+            if roll and roll.verdict.state is State.WAITING:
+                with suppress(DicecamError):
+                    readings = roll.typed_dice(typed)
+            return self.enter(readings or self.state.upcoming.typed_dice(typed))
 
     def declare(self, declaration: Declaration) -> str:
         """Gives the declaration's id."""

@@ -19,7 +19,7 @@ from dicecam.validation import refusal
 
 VERSION = 2
 """Version 2 only added settings, so a version 1 file is read as it is."""
-HABITS = ("one_set", "sides", "player_colour", "player_half")
+HABITS = ("one_set", "sides", "player_colour", "player_half", "tens_colour")
 """The settings that are also fields of every declaration."""
 _KEYWORDS = ("rules", "sides", "player_half")
 """Typed in any spelling, and kept in the one that others compare them with."""
@@ -58,6 +58,7 @@ class Settings(BaseModel):
     sides: _Text | None = None
     player_colour: _Text | None = None
     player_half: _Text | None = None
+    tens_colour: _Text | None = None
 
     discord_webhook: _Text | None = Field(default=None, repr=False)
 

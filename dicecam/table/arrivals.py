@@ -41,6 +41,8 @@ def thrown(step: Step, throw: Throw) -> Step:
 
 def typed(step: Step, dice: Sequence[Reading]) -> Step:
     """The rest of a roll that is waiting for them, or else a roll of their own."""
+    if not dice:
+        raise DicecamError("Type at least one die")
     arrivals: list[Arrival] = [(None, reading) for reading in dice]
     roll = step.state.in_play
     if roll is None or not throws.takes_typed(roll, arrivals):

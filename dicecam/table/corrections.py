@@ -52,6 +52,8 @@ def remove_die(roll: Roll, die_id: int) -> Roll:
 
 def add_dice(roll: Roll, readings: Sequence[Reading]) -> Roll:
     """For dice that the camera missed."""
+    if not readings:
+        raise DicecamError("Type at least one die")
     return replace(roll.with_throw((None, reading) for reading in readings), corrected=True)
 
 

@@ -1,8 +1,6 @@
 """What the table needs to know of a declaration."""
 
-from dicecam.rules import Declaration
-
-HABITS = ("sides", "player_colour", "player_half", "numbering", "one_set")
+from dicecam.rules import HABITS, Declaration
 
 
 def is_order(declaration: Declaration) -> bool:

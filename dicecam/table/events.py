@@ -121,7 +121,8 @@ class ClearOrder:
 @dataclass(frozen=True)
 class Configure:
     standing: Declaration
-    players: tuple[Player, ...]
+    players: tuple[Player, ...] = ()
+    initiative: Declaration | None = None
 
 
 Event = (

@@ -7,7 +7,7 @@ from dicecam.errors import DicecamError
 from dicecam.rules import Declaration, State
 from dicecam.table import arrivals, events, regrouping
 from dicecam.table.declarations import is_declared
-from dicecam.table.players import Player, claim
+from dicecam.table.players import claim
 from dicecam.table.roll import Roll
 from dicecam.table.state import Declared, Status, TableState
 from dicecam.table.step import Moment, Step
@@ -68,8 +68,8 @@ def _follow(step: Step, event: events.Event) -> Step:
             return _end_turn(step).setting(turns=_turn_order(state).at(place))
         case events.ClearOrder():
             return step.setting(turns=state.turns and replace(state.turns, places=(), earlier=None))
-        case events.Configure(standing, players):
-            return _configure(step, standing, players)
+        case events.Configure(standing, players, initiative):
+            return _set_standing(step, standing).setting(players=players, initiative=initiative)
         case _:
             assert_never(event)
 
@@ -163,9 +163,9 @@ def _turn_order(state: TableState) -> TurnOrder:
     return state.turn_order
 
 
-def _configure(step: Step, standing: Declaration, players: tuple[Player, ...]) -> Step:
+def _set_standing(step: Step, standing: Declaration) -> Step:
     if standing.rules != step.state.standing.rules:
         step = step.move_on().setting(last_declared=None)
     elif standing != step.state.standing and not step.state.declared:
         step = step.move_on()
-    return step.setting(standing=standing, players=players)
+    return step.setting(standing=standing)

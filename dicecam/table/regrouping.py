@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from dicecam.errors import DicecamError
-from dicecam.rules import Declaration, State, declare
-from dicecam.table.declarations import HABITS, is_declared, is_order
+from dicecam.rules import HABITS, Declaration, State, declare
+from dicecam.table.declarations import is_declared, is_order
 from dicecam.table.players import claim
 from dicecam.table.roll import PoolDie, Roll
 from dicecam.table.step import NewPicture, Step
@@ -30,8 +30,8 @@ def play_apart(step: Step, roll: Roll) -> Step:
     """Plays dice that have just arrived, as several rolls if they plainly are several."""
     if spare := spare_dice(roll):
         return split(step.play(roll), roll, spare)
-    if _is_initiative(roll):
-        return step.play(replace(roll, declaration=declare({"kind": "initiative"})))
+    if (initiative := step.state.initiative) and _is_initiative(roll):
+        return step.play(replace(roll, declaration=initiative))
     step = step.play(roll)
     if strangers := _strangers_dice(roll):
         step = split(step, roll, strangers)

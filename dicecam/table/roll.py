@@ -1,10 +1,10 @@
 """A roll: the dice that count, where each came from, and the verdict on them."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Self, cast
+from typing import Any, Self, cast
 
 from dicecam.dice import Box, Doubt, Reading, face_words
 from dicecam.errors import DicecamError
@@ -109,6 +109,9 @@ class Roll:
                 return die
         raise DicecamError(f"Roll {self.number} has no die {die_id}")
 
+    def typed_dice(self, typed: Mapping[str, str]) -> list[Reading]:
+        return self.declaration.typed_dice(typed, so_far=[die.reading for die in self.dice])
+
     def updated(self, *dice: PoolDie) -> Self:
         by_id = {die.id: die for die in dice}
         return replace(self, dice=tuple(by_id.get(die.id, die) for die in self.dice)) if dice else self
@@ -170,7 +173,7 @@ class Roll:
             for die in record["dice"]
         )
         roll = cls(
-            _declared(json.dumps(record["declaration"])),
+            stored_declaration(record["declaration"]),
             record["roll"],
             dice,
             record["id"],
@@ -233,9 +236,13 @@ def reading_json(reading: Reading) -> ReadingRecord:
     return cast(ReadingRecord, reading.to_json())
 
 
+def stored_declaration(fields: Mapping[str, Any]) -> Declaration:
+    """Cached, because a log has few declarations and many rolls."""
+    return _declared(json.dumps(fields))
+
+
 @lru_cache(maxsize=256)
 def _declared(fields: str) -> Declaration:
-    """Cached, because a log has few declarations and many rolls."""
     return declare(json.loads(fields))
 
 

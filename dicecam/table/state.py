@@ -47,6 +47,8 @@ class TableState:
     standing: Declaration
     """What is played when nothing has been declared."""
     players: tuple[Player, ...] = ()
+    initiative: Declaration | None = None
+    """What a d20 from each of several players is taken for."""
     last_declared: Declared | None = None
     roll: Roll | None = None
     """The roll in play. It stays here when it is undone, so that it can be restored and go on."""
@@ -69,6 +71,11 @@ class TableState:
         """The declaration that has not had its verdict yet."""
         latest = self.last_declared
         return latest if latest and latest.status in (Status.ARMED, Status.ROLLING) else None
+
+    @property
+    def upcoming(self) -> Declaration:
+        """What the next dice are for, unless the roll in play takes them."""
+        return self.declared.declaration if self.declared else self.standing
 
     @property
     def turn_order(self) -> TurnOrder | None:

@@ -86,7 +86,9 @@ def takes_typed(roll: Roll, arrivals: Sequence[Arrival]) -> bool:
         return False
     if roll.verdict.asked and _fit(roll, arrivals):
         return True
-    return not (roll.verdict.certain or is_whole_roll(roll, arrivals))
+    if roll.verdict.certain and not is_whole_roll(roll, arrivals):
+        return _fit(roll, arrivals) and _are_missing(roll, arrivals)
+    return not is_whole_roll(roll, arrivals)
 
 
 def is_whole_roll(roll: Roll, arrivals: Iterable[Arrival]) -> bool:
@@ -219,6 +221,11 @@ def _fit(roll: Roll, arrivals: Sequence[Arrival]) -> bool:
     """Whether a roll that lacks dice has a place for all of these."""
     lacks_dice = roll.verdict.state is State.WAITING
     return lacks_dice and roll.with_throw(arrivals).verdict.state is not State.IMPOSSIBLE
+
+
+def _are_missing(roll: Roll, arrivals: Sequence[Arrival]) -> bool:
+    sides = roll.with_throw(arrivals).verdict.sides[len(roll.dice) :]
+    return set(sides) <= {dice.side for dice in roll.verdict.missing}
 
 
 def _has_no_place(roll: Roll, arrival: Arrival) -> bool:

@@ -25,7 +25,9 @@ def fields_in(query: str) -> dict[str, Any]:
 
 def query_for(fields: Mapping[str, Any]) -> str:
     """The reverse of `fields_in`."""
-    return urlencode({name: "true" if it is True else it for name, it in fields.items()}, True, quote_via=quote)
+    return urlencode(
+        {name: "true" if it is True else it for name, it in fields.items()}, True, quote_via=quote
+    )
 
 
 def _notation(raw: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any, Literal, cast
 from typing_extensions import TypedDict
 
 from dicecam.announce.declared import pool_and_odds
-from dicecam.rules import Declaration
+from dicecam.rules import Declaration, Entry
 from dicecam.session import Session
 from dicecam.session.feed import CameraRecord
 from dicecam.store.tokens import CONTROL
@@ -33,7 +33,7 @@ class Description(TypedDict):
     odds: dict[str, str]
     assumption: str | None
     warnings: list[str]
-    entry: Json
+    entry: Entry
 
 
 class SeatRecord(TypedDict):
@@ -97,7 +97,7 @@ class Snapshot(TypedDict):
 def describe(declaration: Declaration) -> Description:
     """Cached, because every change at the table sends it again."""
     described = pool_and_odds(declaration, declaration.odds() if declaration.has_odds else {})
-    return cast(Description, {**described, "entry": {}})
+    return cast(Description, {**described, "entry": declaration.entry})
 
 
 def table_for(role: str, session: Session, state: TableState) -> ConsoleTable | PublicTable:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from dicecam.dice import Reading
-from dicecam.rules import declare, parse_dice
+from dicecam.rules import declare
 from dicecam.session.table import Table
 from dicecam.store.database import IN_MEMORY
 from dicecam.store.log import RollLog
@@ -33,7 +33,8 @@ class Mat:
     def __init__(self, players=(), **standing):
         self.log = RollLog(IN_MEMORY)
         self.announced, self.lying, self._time_s = [], {}, 0
-        self._configuration = events.Configure(declare(standing), tuple(Player(**it) for it in players))
+        seated = tuple(Player(**it) for it in players)
+        self._configuration = events.Configure(declare(standing), seated, declare({"kind": "initiative"}))
         self.restart()
 
     def restart(self):
@@ -90,8 +91,7 @@ class Mat:
         return self
 
     def type(self, dice="", **sides):
-        typed = [die for side, text in {None: dice, **sides}.items() for die in parse_dice(text, side)]
-        self.table.enter(typed)
+        self.table.type(sides or {"dice": dice})
         return self
 
     def declare(self, **fields):

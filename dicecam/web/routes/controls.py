@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Depends, Request
 
 from dicecam.errors import DicecamError
+from dicecam.rules import Form
 from dicecam.session import Session
 from dicecam.session.naming import name_roll
 from dicecam.session.table import Table
@@ -43,6 +44,11 @@ FieldsInAddress = Annotated[dict[str, Any], Depends(_fields_in_address)]
 @router.post("/odds")
 def odds(session: TheSession, fields: Fields) -> messages.Description:
     return messages.describe(session.declaration(fields))
+
+
+@router.post("/form")
+def form(session: TheSession, values: Fields) -> Form:
+    return session.form(values)
 
 
 @router.post("/do/declare")

@@ -2,16 +2,13 @@
 
 import io
 import json
-from collections.abc import Mapping
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Response
 from pydantic import BaseModel, Field
 
-from dicecam.dice import Reading
 from dicecam.errors import DicecamError
-from dicecam.rules import parse_dice
-from dicecam.session.naming import name_roll
+from dicecam.session.naming import Name, name_roll, suggestions
 from dicecam.store.export import write_csv
 from dicecam.table import corrections, events
 from dicecam.table.record import RollRecord
@@ -38,7 +35,7 @@ class Correction(BaseModel, extra="forbid"):
 
 @router.post("/rolls")
 def enter(session: TheSession, typed: TypedDice) -> RollRecord:
-    return session.table.enter(_readings(typed))
+    return session.table.type(typed)
 
 
 @router.patch("/rolls/{roll_id}")
@@ -50,6 +47,11 @@ def change_roll(session: TheSession, roll_id: str, change: RollChange) -> RollRe
     if change.undone is not None:
         session.table.set_undone(roll_id, change.undone)
     return session.log.get(roll_id)
+
+
+@router.get("/rolls/{roll_id}/suggestions")
+def likely_names(session: TheSession, roll_id: str) -> list[Name]:
+    return suggestions(session, roll_id)
 
 
 @router.post("/rolls/{roll_id}/split")
@@ -70,7 +72,7 @@ def join(session: TheSession, roll_id: str) -> RollRecord:
 
 @router.post("/rolls/{roll_id}/dice")
 def add_dice(session: TheSession, roll_id: str, typed: TypedDice) -> RollRecord:
-    return session.correct(roll_id, lambda roll: corrections.add_dice(roll, _readings(typed)))
+    return session.correct(roll_id, lambda roll: corrections.add_dice(roll, roll.typed_dice(typed)))
 
 
 @router.patch("/rolls/{roll_id}/dice/{die_id}")
@@ -109,12 +111,3 @@ def export_csv(session: TheSession) -> Response:
 def export_json(session: TheSession) -> Response:
     lines = "".join(f"{json.dumps(record)}\n" for record in session.log.records())
     return Response(lines, media_type="application/jsonl")
-
-
-def _readings(typed: Mapping[str, str]) -> list[Reading]:
-    readings = [
-        die for side, text in typed.items() for die in parse_dice(text, None if side == "dice" else side)
-    ]
-    if not readings:
-        raise DicecamError("Type at least one die")
-    return readings
