@@ -6,7 +6,7 @@ from dataclasses import replace
 from dicecam.dice import Reading
 from dicecam.errors import DicecamError
 from dicecam.rules import State
-from dicecam.table import regrouping, throws
+from dicecam.table import belonging, regrouping, throws
 from dicecam.table.players import claim
 from dicecam.table.roll import Arrival, Roll
 from dicecam.table.step import NewPicture, Step
@@ -45,7 +45,7 @@ def typed(step: Step, dice: Sequence[Reading]) -> Step:
         raise DicecamError("Type at least one die")
     arrivals: list[Arrival] = [(None, reading) for reading in dice]
     roll = step.state.in_play
-    if roll is None or not throws.takes_typed(roll, arrivals):
+    if roll is None or not belonging.takes_typed(roll, arrivals):
         step = _leave_for(step, arrivals)
         roll = step.next_roll()
     if not roll.declaration.pool:
@@ -85,7 +85,7 @@ def _leave_for(step: Step, arrivals: Sequence[Arrival]) -> Step:
     roll = step.state.in_play
     if roll is None or roll.decided or roll.verdict.certain:
         return step.move_on()
-    is_another_try = roll.verdict.state is State.IMPOSSIBLE or throws.is_whole_roll(roll, arrivals)
+    is_another_try = roll.verdict.state is State.IMPOSSIBLE or belonging.is_whole_roll(roll, arrivals)
     return _start_again(step, roll) if is_another_try else step.move_on()
 
 

@@ -1,13 +1,13 @@
-"""Whether a throw belongs to the roll in play, and what it does to it."""
+"""What a throw does to the roll in play: dice join it, replace others, are knocked and are lifted."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from dicecam.dice import Doubt, Reading
 from dicecam.rules import State
 from dicecam.rules.candidate import named
-from dicecam.table.players import Player, owner_of
-from dicecam.table.regrouping import undeclared
+from dicecam.table.belonging import begins_another, fits, has_no_place, real_dice
+from dicecam.table.players import Player
 from dicecam.table.roll import Arrival, PoolDie, Roll
 from dicecam.tracking.throw import Move, Throw, is_same_kind
 
@@ -16,8 +16,6 @@ UNTRACKED = -1
 
 _TOPPLE_S = 1.5
 """For this long after a verdict, a die that turns over by itself had not finished rolling."""
-_MOVED_ON_S = 20
-"""Once its outcome is certain and its dice are picked up, a roll waits this long for the rest of its pool."""
 
 
 def brings_dice(throw: Throw) -> bool:
@@ -37,10 +35,9 @@ def amend(before: Roll, throw: Throw, is_closed: bool, players: Sequence[Player]
     roll = roll.updated(*(replace(die, track=None) for die in roll.dice if die.track in dict(rerolled)))
     thrown += rerolled
     replacements, added = _match_rethrows(roll, thrown)
-    if added and (_real(roll, added) or not replacements):
-        is_over = is_closed or _is_strangers(roll, added, players)
-        if is_over or _starts_another(roll, throw, thrown, added):
-            return None
+    is_more_than_rethrows = added and (real_dice(roll, added) or not replacements)
+    if is_more_than_rethrows and (is_closed or begins_another(roll, throw, thrown, added, players)):
+        return None
     knocked = [
         _read_again(roll, die, die.track, move.after)
         for move in throw.moved
@@ -55,8 +52,8 @@ def amend(before: Roll, throw: Throw, is_closed: bool, players: Sequence[Player]
     if not (thrown or knocked):
         return roll
     roll = roll.updated(*knocked, *replacements)
-    surplus = [] if _fit(roll, added) else [each for each in added if _has_no_place(roll, each)]
-    notes = tuple(f"{named(die)} is extra and was not counted" for _, die in _real(roll, surplus))
+    surplus = [] if fits(roll, added) else [each for each in added if has_no_place(roll, each)]
+    notes = tuple(f"{named(die)} is extra and was not counted" for _, die in real_dice(roll, surplus))
     roll = roll.with_throw(arrival for arrival in added if arrival not in surplus)
     return with_picture(replace(roll, notes=notes), throw)
 
@@ -79,23 +76,6 @@ def follow_dice(roll: Roll, throw: Throw) -> Roll:
 
     lost = [die for die in roll.dice if die.track and die.track not in throw.lying]
     return roll.updated(*(replace(die, track=found_again(die)) for die in lost))
-
-
-def takes_typed(roll: Roll, arrivals: Sequence[Arrival]) -> bool:
-    if roll.verdict.state is not State.WAITING:
-        return False
-    if roll.verdict.asked and _fit(roll, arrivals):
-        return True
-    if roll.verdict.certain and not is_whole_roll(roll, arrivals):
-        return _fit(roll, arrivals) and _are_missing(roll, arrivals)
-    return not is_whole_roll(roll, arrivals)
-
-
-def is_whole_roll(roll: Roll, arrivals: Iterable[Arrival]) -> bool:
-    """Whether these dice would do for the roll by themselves, perhaps after some of them are rerolled."""
-    alone = replace(roll, dice=()).with_throw(arrivals)
-    is_full = len(alone.counted) >= sum(dice.count for dice in roll.declaration.pool) > 0
-    return alone.verdict.state in (State.DECIDED, State.UNSURE) or (alone.verdict.asked and is_full)
 
 
 def with_picture(roll: Roll, throw: Throw) -> Roll:
@@ -132,42 +112,6 @@ def _rerolled_in_place(roll: Roll, throw: Throw) -> list[Arrival]:
     return [(move.track, move.after) for move in throw.moved if move.track in tracks and move.turned]
 
 
-def _is_strangers(roll: Roll, added: Sequence[Arrival], players: Sequence[Player]) -> bool:
-    """Whether the dice are another player's than the one who has just had a verdict."""
-    owners = {owner.name for _, die in added if (owner := owner_of(die, players))}
-    return roll.decided and roll.roller is not None and bool(owners) and roll.roller not in owners
-
-
-def _starts_another(roll: Roll, throw: Throw, thrown: Sequence[Arrival], added: Sequence[Arrival]) -> bool:
-    verdict, pool, real = roll.verdict, roll.declaration.pool, _real(roll, added)
-    if not real:
-        return not roll.is_on_mat
-    if verdict.certain and not roll.decided:
-        is_left = not roll.is_on_mat and throw.time_s - (roll.time_s or throw.time_s) > _MOVED_ON_S
-        if is_left or not _fit(roll, real):
-            return True
-    if verdict.asked and _fit(roll, real):
-        return False
-    if pool and is_whole_roll(roll, _real(roll, thrown)):
-        return True
-    off_the_mat = [die.reading for die in roll.counted if die.track is None and die.picture is not None]
-    if pool and roll.decided and (off_the_mat or _is_another_roll(roll, real)):
-        return True  # If it is being cleared away, these are not extras, whatever their shapes.
-    lacks_dice = pool and verdict.state is State.WAITING
-    # Undeclared Double Die has a pool too, but no odds, and nobody is counting towards it throw by throw.
-    if lacks_dice and (roll.declaration.has_odds or not all(_has_no_place(roll, each) for each in added)):
-        return False
-    thrown_again = any(is_same_kind(old, new) for old in off_the_mat for _, new in real)
-    is_typed = all(die.picture is None for die in roll.dice)
-    return thrown_again or not (roll.is_on_mat or (is_typed and verdict.state is State.WAITING))
-
-
-def _is_another_roll(roll: Roll, arrivals: Sequence[Arrival]) -> bool:
-    """Such as the damage die that follows a hit, however soon."""
-    is_alike = {die.reading.shape for die in roll.dice} & {die.shape for _, die in arrivals}
-    return not is_alike and is_whole_roll(replace(roll, declaration=undeclared(roll.declaration)), arrivals)
-
-
 def _match_rethrows(roll: Roll, thrown: Sequence[Arrival]) -> tuple[list[PoolDie], list[Arrival]]:
     """The dice that answer a request to throw again, in their old places, and the other dice."""
     asked = [die for die in roll.dice if die.rethrow]
@@ -184,8 +128,8 @@ def _match_rethrows(roll: Roll, thrown: Sequence[Arrival]) -> tuple[list[PoolDie
         else:
             others.append((track, reading))
     # More dice than were asked for, on a clear mat, are the next roll, unless this one's pool has room.
-    is_next_roll = _real(roll, others) and not roll.is_on_mat
-    if is_next_roll and not (roll.declaration.pool and _fit(roll.updated(*replacements), others)):
+    is_next_roll = real_dice(roll, others) and not roll.is_on_mat
+    if is_next_roll and not (roll.declaration.pool and fits(roll.updated(*replacements), others)):
         return [], list(thrown)
     return replacements, others
 
@@ -217,32 +161,5 @@ def _takes_new_reading(roll: Roll, die: PoolDie, move: Move, throw: Throw, is_cl
     return not move.by_hand and (brings_dice(throw) or toppled)
 
 
-def _fit(roll: Roll, arrivals: Sequence[Arrival]) -> bool:
-    """Whether a roll that lacks dice has a place for all of these."""
-    lacks_dice = roll.verdict.state is State.WAITING
-    return lacks_dice and roll.with_throw(arrivals).verdict.state is not State.IMPOSSIBLE
-
-
-def _are_missing(roll: Roll, arrivals: Sequence[Arrival]) -> bool:
-    sides = roll.with_throw(arrivals).verdict.sides[len(roll.dice) :]
-    return set(sides) <= {dice.side for dice in roll.verdict.missing}
-
-
-def _has_no_place(roll: Roll, arrival: Arrival) -> bool:
-    """Whether a declared pool is already full of such dice, or takes none."""
-    if not roll.declaration.pool or roll.verdict.state is State.IMPOSSIBLE or _is_stray(roll, arrival):
-        return False
-    return roll.decided or roll.with_throw([arrival]).verdict.state is State.IMPOSSIBLE
-
-
 def _read_again(roll: Roll, die: PoolDie, track: int | None, reading: Reading) -> PoolDie:
     return PoolDie(die.id, reading, die.throw, len(roll.pictures), track)
-
-
-def _is_stray(roll: Roll, arrival: Arrival) -> bool:
-    return bool(replace(roll, dice=()).with_throw([arrival]).verdict.strays)
-
-
-def _real(roll: Roll, arrivals: Sequence[Arrival]) -> list[Arrival]:
-    """Those that are surely dice, and of a kind that the roll's rules use."""
-    return [it for it in arrivals if it[1].doubt is not Doubt.MAYBE_NO_DIE and not _is_stray(roll, it)]

@@ -1,4 +1,4 @@
-"""The first release's settings and roll log. Never write them again: every release must open them."""
+"""The first release's settings, tokens and roll log. Never write them again: every release must open them."""
 
 import json
 import shutil
@@ -11,8 +11,9 @@ import pytest
 from dicecam.rules import declare, parse_dice
 from dicecam.session.table import Table
 from dicecam.store.log import RollLog
-from dicecam.store.settings import Settings, load_settings
+from dicecam.store.settings import Settings, load_settings, save_settings
 from dicecam.table.roll import Roll
+from tests.web.live_table import LiveTable
 
 VERSION_1 = Path(__file__).with_name("version-1")
 
@@ -84,6 +85,28 @@ def test_play_goes_on_in_it_with_its_hold_and_its_numbers(log):
         (4, 22, False),
         (5, 2, False),
     ]
+
+
+def test_a_whole_data_folder_is_served_as_it_was_left(log, dicecam_home):
+    tests = VERSION_1.parents[1]
+    (dicecam_home / "sets").mkdir()
+    shutil.copy(tests / "sets" / "version-1.dicecam", dicecam_home / "sets" / "Zoë's dice.dicecam")
+    shutil.copy(tests / "rules" / "version-1" / "double-die.toml", dicecam_home / "game.toml")
+    save_settings({"discord_webhook": None})
+    served = LiveTable(dicecam_home)
+    served.start()
+    try:
+        console, overlay = (
+            served.stranger.get(f"/state?token=an-example-{role}-token").json()
+            for role in ("control", "overlay")
+        )
+    finally:
+        served.stop()
+    table = console["table"]
+    assert (table["problems"], table["holding"], table["game"]["rules"]) == ([], True, "double-die")
+    assert (table["settings"]["set"], table["standing"]["declaration"]["sides"]) == ("Zoë's dice", "half")
+    assert served.session.dice_set.is_taught
+    assert (console["rolls"], len(overlay["rolls"])) == (log.recent(9), 3)
 
 
 def holds(new, old):

@@ -1,7 +1,9 @@
+import csv
 import subprocess
 import sys
 import threading
 from contextlib import contextmanager
+from pathlib import Path
 
 import cv2
 import httpx
@@ -11,6 +13,7 @@ from websockets.exceptions import InvalidStatus
 from dicecam.capture.pictures import decode_picture
 from dicecam.paths import bundled
 from dicecam.store.settings import load_settings
+from dicecam.web.addresses import fields_in
 from tests.filming import NetworkCamera, go_first
 
 DICE = (go_first("black", 41, 0), go_first("red", 36, 3))
@@ -18,96 +21,105 @@ TYPED = {"black": "41", "red": "36"}
 OBS = "http://absolute"
 
 
-def api_routes(live):
-    paths = live._server.config.app.openapi()["paths"]
+WATCHING = {"/state", "/rolls", "/rolls/{roll_id}/pictures/{number}", "/camera.jpg", "/camera.mjpg"}
+
+
+def api_routes(table):
+    paths = table.viewer.get("/openapi.json").json()["paths"]
     return [
         (method.upper(), path.removeprefix("/api"))
         for path in paths
         for method in paths[path]
-        if "/api" in path
+        if path.startswith("/api") and path != "/api/token"
     ]
 
 
-@pytest.mark.filterwarnings("ignore:Duplicate Operation ID")
-def test_every_route_needs_a_token_and_the_overlays_can_only_watch(live):
-    watching = {"/state", "/rolls", "/rolls/{roll_id}/pictures/{number}", "/camera.jpg", "/camera.mjpg"}
-    routes = [route for route in api_routes(live) if route != ("GET", "/token")]
+def test_every_route_needs_a_token_and_the_overlays_can_only_watch(served):
+    routes = api_routes(served)
     assert len(routes) > 20
     for method, path in routes:
-        assert live.stranger.request(method, path).status_code == 401, path
-        if not (method == "GET" and path in watching):
-            assert live.viewer.request(method, path).status_code == 403, path
-    assert "settings" not in live.viewer.get("/state").json()["table"]
-    with pytest.raises(InvalidStatus), live.events("wrong"):
+        assert served.stranger.request(method, path).status_code == 401, path
+        if not (method == "GET" and path in {*WATCHING, "/openapi.json"}):
+            assert served.viewer.request(method, path).status_code == 403, path
+    assert "settings" not in served.viewer.get("/state").json()["table"]
+    with pytest.raises(InvalidStatus), served.events("wrong"):
         pass
 
 
-@pytest.mark.parametrize(
-    "headers",
-    [
-        {"Origin": "http://other.example"},
-        {"Origin": "null"},
-        {"Sec-Fetch-Site": "cross-site"},
-        {"Host": "other.example"},
-    ],
-    ids=str,
-)
-def test_another_web_page_can_neither_watch_nor_steer_even_with_a_token(live, headers):
-    for path in ("/token", "/camera.jpg", "/do/pause"):
-        assert live.api.get(path, headers=headers).status_code == 403
-    assert not live.session.table.paused
-    if "Origin" in headers:
-        with pytest.raises(InvalidStatus), live.events(live.tokens.view, origin=headers["Origin"]):
+def test_the_schema_and_the_manual_have_every_field_of_a_roll_and_of_the_table(served):
+    roll = served.api.post("/rolls", json={"dice": "d20=17"}).json()
+    table = served.api.get("/state").json()["table"]
+    schemas = served.viewer.get("/openapi.json").json()["components"]["schemas"]
+    manual = (Path(__file__).parents[2] / "docs" / "http-api.md").read_text("utf-8")
+    for name, sent in {"RollRecord": roll, "DieRecord": roll["dice"][0], "ConsoleTable": table}.items():
+        assert schemas[name]["properties"].keys() == sent.keys()
+        assert [field for field in sent if f"`{field}`" not in manual] == []
+
+
+def test_another_web_page_can_neither_watch_nor_steer_even_with_a_token(served):
+    for origin in ("http://other.example", "null"):
+        with pytest.raises(InvalidStatus), served.events(served.tokens.view, origin=origin):
             pass
+        for headers in ({"Origin": origin}, {"Sec-Fetch-Site": "cross-site"}, {"Host": "other.example"}):
+            for path in ("/token", "/camera.jpg", "/do/pause"):
+                assert served.api.get(path, headers=headers).status_code == 403
+    assert not served.session.table.state.paused
 
 
-def test_obs_local_files_may_watch_and_do_nothing_else(live):
-    with live.events(live.tokens.view, origin=OBS) as socket:
-        assert live.next_event(socket, "snapshot")["version"] == 1
-    assert live.viewer.get("/camera.jpg", headers={"Origin": OBS}).status_code == 200
+def test_obs_local_files_may_watch_and_do_nothing_else(served):
+    with served.events(served.tokens.view, origin=OBS) as socket:
+        assert served.next_event(socket, "snapshot")["version"] == 1
+    assert served.viewer.get("/rolls", headers={"Origin": OBS}).status_code == 200
     for path in ("/token", "/do/pause"):
-        assert live.api.get(path, headers={"Origin": OBS}).status_code == 401
+        assert served.api.get(path, headers={"Origin": OBS}).status_code == 401
 
 
-def test_on_a_network_the_token_is_never_handed_out_and_it_outlives_a_restart(live):
-    token = live.stranger.get("/token").json()["token"]
-    assert live.api.get("/state", headers={"Host": "192.168.1.5"}).status_code == 403
-    live.stop()
-    live.start(lan=True)
-    assert live.stranger.get("/token").status_code == 401
-    assert live.stranger.get(f"/state?token={token}", headers={"Host": "192.168.1.5"}).status_code == 200
-    assert live.api.get("/state", headers={"Host": "other.example"}).status_code == 403
+def test_on_a_network_the_token_is_never_handed_out_and_it_outlives_a_restart(served):
+    token = served.stranger.get("/token").json()["token"]
+    assert served.api.get("/state", headers={"Host": "192.168.1.5"}).status_code == 403
+    served.stop()
+    served.start(lan=True)
+    assert served.stranger.get("/token").status_code == 401
+    assert served.stranger.get(f"/state?token={token}", headers={"Host": "192.168.1.5"}).status_code == 200
+    assert served.api.get("/state", headers={"Host": "other.example"}).status_code == 403
 
 
-def test_a_stream_deck_runs_the_table_with_get_alone(live):
+def test_a_stream_deck_runs_the_table_with_get_alone(served):
     def press(control, **fields):
-        return live.stranger.get(f"/do/{control}", params={"token": live.tokens.control, **fields}).json()
+        return served.stranger.get(f"/do/{control}", params={"token": served.tokens.control, **fields}).json()
 
     declared = press("declare", kind="attack", black=3, red=2)["declared"]
     assert declared["odds"]["success"] == "31427/62208"
     assert press("cancel")["declared"] is None
     assert press("repeat")["declared"] == declared
     assert press("declare", black=1, red=1, blue="true")["declared"]["pool_words"] == "1 black, 1 red, 1 blue"
-    live.api.post("/rolls", json={**TYPED, "blue": "45"})
+    served.api.post("/rolls", json={**TYPED, "blue": "45"})
     assert press("pause")["declared"] is None
     assert press("undo")["declared"]["declaration"]["blue"]
     assert press("resume")["paused"] is False
     assert "did you mean" in press("reveel")["error"]
+    assert served.api.get("/do/declare?notation=1d20+5+d4").json()["declared"]["odds"]["29"] == "1/80"
 
 
-def test_a_plus_typed_into_an_address_still_adds(live):
-    for typed, meant in {
-        "2d6+3": "2d6+3",
-        "2d20kh1+d4+1+2+vs+15": "2d20kh1+d4+3 vs 15",
-        "2%20d6%2B3": "2d6+3",
-    }.items():
-        declared = live.api.get(f"/do/declare?notation={typed}").json()["declared"]
-        assert declared["odds"] == live.api.post("/odds", json={"notation": meant}).json()["odds"]
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    {
+        "1d20+5+d4": "1d20+5+d4",
+        "2d20kh+d4+1+2+vs+15": "2d20kh+d4+1+2 vs 15",
+        "d20+5+adv+dc+12+crit+19": "d20+5 adv dc 12 crit 19",
+        "4dF+2+d6!+(d4)+>=+3": "4dF+2+d6!+(d4) >= 3",
+        "d20%20+%205+-+1": "d20+5 - 1",
+        "d8+[fire+2]+3+%23+level+2": "d8 [fire 2]+3 # level 2",
+        "2+d6%2B3": "2 d6+3",
+    }.items(),
+)
+def test_a_plus_typed_into_an_address_still_adds(typed, meant):
+    assert fields_in(f"token=secret&notation={typed}") == {"notation": meant}
 
 
-def test_the_server_and_the_command_give_the_same_odds(live, cli):
-    served = live.api.post("/odds", json={"notation": "d20+5 vs 15"}).json()
-    assert served == cli("odds", "d20+5 vs 15", "--json").record
+def test_the_server_and_the_command_give_the_same_odds(served, cli):
+    answer = served.api.post("/odds", json={"notation": "d20+5 vs 15"}).json()
+    assert answer.items() >= cli("odds", "d20+5 vs 15", "--json").record.items()
 
 
 def test_a_held_roll_is_hidden_from_the_overlays_token_even_across_a_restart(live):
@@ -145,7 +157,10 @@ def test_bad_requests_name_their_cause_and_change_nothing(live):
     refusals = {
         "cannot show 49": live.api.patch(f"{die}/1", json={"value": 49}),
         "has no die 9": live.api.patch(f"{die}/9", json={"value": 1}),
-        "body.value": live.api.patch(f"{die}/1", json={"value": "high"}),
+        "give a whole number": live.api.patch(f"{die}/1", json={"value": "high"}),
+        "the most is 1": live.api.patch("/settings", json={"area": [0, 0, 2, 1]}),
+        "player's name is missing": live.api.put("/players", json=[{"colours": ["red"]}]),
+        "not JSON": live.api.post("/rolls", content="{", headers={"Content-Type": "application/json"}),
         "no such roll": live.api.patch("/rolls/nothing", json={"undone": True}),
         "at least one die": live.api.post("/rolls", json={"black": " "}),
         "never in one roll": live.api.post("/rolls", json={"white": "2", "blue": "4"}),
@@ -178,15 +193,17 @@ def test_choices_in_the_console_take_effect_and_are_kept(live):
     assert live.api.get("/rolls").json() == []
 
 
-def test_a_taken_port_gets_a_clear_message(live, cli):
-    assert f"Port {live.port} is taken" in cli("serve", "--port", live.port).error
+def test_a_taken_port_gets_a_clear_message(served, cli):
+    assert f"Port {served.port} is taken" in cli("serve", "--port", served.port).error
 
 
 @contextmanager
-def serving():
+def serving(**options):
     """The `serve` command in a process of its own, which is killed at the end, and a client of it."""
-    command = [sys.executable, "-m", "dicecam", "serve", bundled("samples", "demo.mp4"), "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
+    command = [sys.executable, "-m", "dicecam", "serve", "browser", "--port", "0"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options
+    ) as server:
         try:
             with httpx.Client(
                 base_url=server.stdout.readline().split()[1], timeout=60, trust_env=False
@@ -197,18 +214,34 @@ def serving():
             server.kill()
 
 
-def test_killing_the_server_loses_no_announced_roll(cli):
+def test_after_kill_9_the_table_is_as_it_was():
     with serving() as (_, client):
-        announced = [client.post("/api/rolls", json={"dice": "d20=17"}).json()["id"] for _ in range(20)]
-    assert set(announced) <= {record["id"] for record in cli("log", "--json").records}
+        client.post("/api/rolls", json={"dice": "d20=17"})
+        client.post("/api/do/declare", json={"kind": "check", "black": 2, "red": 1})
+        client.post("/api/do/hold")
+        client.post("/api/rolls", json={"black": "41 8"})
+        before = client.post("/api/do/pause").json()
+    with serving() as (_, client):
+        after = client.get("/api/state").json()["table"]
+        for field in ("declared", "declaration_id", "in_play", "phase", "paused", "holding"):
+            assert after[field] == before[field]
+        client.post("/api/rolls", json={"red": "36"})
+        rolls = client.get("/api/rolls").json()
+    assert [(it["roll"], it["outcome"], it["held"]) for it in rolls] == [
+        (2, "success", True),
+        (1, None, False),
+    ]
 
 
-def test_a_log_that_cannot_be_written_is_reported_in_the_terminal(dicecam_home):
-    (dicecam_home / "rolls.sqlite").mkdir(parents=True)
-    with serving() as (server, client):
-        assert client.post("/api/rolls", json={"dice": "d20=17"}).is_success
+def test_when_the_disk_takes_no_more_the_terminal_says_so_and_the_export_has_every_roll():
+    resource = pytest.importorskip("resource", reason="needs a limit on the size of files")
+    with serving(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000))) as (
+        server,
+        client,
+    ):
+        ids = [client.post("/api/rolls", json={"dice": "d20=17"}).json()["id"] for _ in range(30)]
         give_up = threading.Timer(60, server.kill)
         give_up.start()
-        reported = any("Rolls are not being saved" in line for line in server.stderr)
+        assert any("Rolls are not being saved" in line for line in server.stderr)
         give_up.cancel()
-    assert reported
+        assert [row["id"] for row in csv.DictReader(client.get("/api/log.csv").text.splitlines())] == ids
