@@ -43,9 +43,9 @@ def test_revisions_are_sent_to_a_receiver_that_asks_and_say_what_they_are(studio
 
 def test_a_receiver_gets_only_the_moments_that_it_chose(studio, receiver):
     add(studio, receiver, when=("natural-20", "failure"))
-    for value, notation in ((20, "d20"), (19, "d20"), (3, "d20 dc 10"), (12, "d20 dc 10")):
-        studio.roll(f"d20={value}", notation=notation)
-    assert [request.body["total"] for request in receiver.requests] == [20, 3]
+    for value, target in ((20, ""), (19, ""), (3, "dc 10"), (12, "dc 10"), (1, "dc 10")):
+        studio.roll(f"d20={value}", notation=f"d20 {target}")
+    assert [request.body["total"] for request in receiver.requests] == [20, 3, 1]
 
 
 def test_a_failure_is_reported_by_host_and_not_made_up_for_later(studio, receiver):

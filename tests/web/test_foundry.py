@@ -25,12 +25,12 @@ class QuietFiles(SimpleHTTPRequestHandler):
 
 
 class Game:
-    def __init__(self, live, page, origin):
-        self.live, self.page, self.origin = live, page, origin
+    def __init__(self, table, page, origin):
+        self.table, self.page, self.origin = table, page, origin
 
     def open(self, **settings):
         stored = {
-            f"dicecam.{name}": value for name, value in {"address": self.live.address, **settings}.items()
+            f"dicecam.{name}": value for name, value in {"address": self.table.address, **settings}.items()
         }
         self.page.add_init_script(
             f"for (const [key, value] of Object.entries({stored})) localStorage[key] ??= JSON.stringify(value)"
@@ -39,8 +39,7 @@ class Game:
 
     def open_approved(self, **settings):
         grant = Grant(token=new_token(), role=FOUNDRY, origin=self.origin)
-        self.live.tokens.add(grant)
-        self.live.api.patch("/settings", json={"set": None})
+        self.table.tokens.add(grant)
         self.open(token=grant.token, **settings)
         expect(self.page.locator(".info")).to_have_text("dicecam is connected.")
 
@@ -51,12 +50,12 @@ class Game:
         )
 
     def declared(self):
-        self.live.wait_until(lambda: self.live.api.get("/state").json()["table"]["declared"])
-        return self.live.api.get("/state").json()["table"]["declared"]["declaration"]
+        self.table.wait_until(lambda: self.table.api.get("/state").json()["table"]["declared"])
+        return self.table.api.get("/state").json()["table"]["declared"]["declaration"]
 
     def throw(self, dice):
         self.declared()
-        return self.live.api.post("/rolls", json={"dice": dice}).raise_for_status().json()
+        return self.table.api.post("/rolls", json={"dice": dice}).raise_for_status().json()
 
     def expect_totals(self, *totals):
         expect(self.page.locator("#totals li")).to_have_text([str(total) for total in totals])
@@ -64,18 +63,24 @@ class Game:
 
 
 @pytest.fixture
-def game(live, open_page, tmp_path):
+def origin(tmp_path):
     (tmp_path / "modules").mkdir()
     install(tmp_path / "modules")
     for name in ("index.html", "stand-in.js"):
         shutil.copy(STAND_IN / name, tmp_path)
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietFiles, directory=tmp_path)) as server:
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
-        yield Game(live, open_page(), f"http://127.0.0.1:{server.server_port}")
+        yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
 
 
-def test_a_game_is_approved_once_and_a_die_under_the_camera_fills_its_dialog(live, game, open_page):
+@pytest.fixture
+def game(served, open_page, origin):
+    return Game(served, open_page(), origin)
+
+
+def test_a_game_is_approved_once_and_a_die_under_the_camera_fills_its_dialog(live, origin, open_page):
+    game = Game(live, open_page(), origin)
     live.api.patch("/settings", json={"set": None})
     game.open()
     game.roll("1d20 + 5", "Stealth")
@@ -98,7 +103,7 @@ def test_a_game_is_approved_once_and_a_die_under_the_camera_fills_its_dialog(liv
             assert live.stranger.get(path, params={"token": token}, headers=headers).status_code == 403
 
 
-def test_percentiles_explosions_and_formulas_that_dicecam_cannot_read(live, game):
+def test_percentiles_explosions_and_formulas_that_dicecam_cannot_read(game):
     game.open_approved()
     totals = []
     for formula, throws, total in (
@@ -117,63 +122,63 @@ def test_percentiles_explosions_and_formulas_that_dicecam_cannot_read(live, game
         game.expect_totals(*totals)
 
 
-def test_only_sure_and_public_dice_go_in_once_each_even_across_a_restart(live, game):
+def test_only_sure_and_public_dice_go_in_once_each_even_across_a_restart(served, game):
     game.open_approved()
     game.roll("3d6")
     game.declared()
     inputs = "() => [...document.querySelectorAll('input')].map((input) => input.value).join()"
-    roll = live.session.table.enter([Reading("d6", 5, "red", doubt=Doubt.COCKED), Reading("d6", 3, "red")])
+    roll = served.session.table.enter([Reading("d6", 5, "red", doubt=Doubt.COCKED), Reading("d6", 3, "red")])
     game.page.wait_for_function(f"() => ({inputs})() === '3,,'")
-    live.api.patch(f"/rolls/{roll['id']}/dice/{roll['dice'][0]['id']}", json={"value": 2})
+    served.api.patch(f"/rolls/{roll['id']}/dice/{roll['dice'][0]['id']}", json={"value": 2})
     game.page.wait_for_function(f"() => ({inputs})() === '3,2,'")
 
-    live.stop()
-    live.start()
-    live.api.post("/do/hold")
-    live.wait_until(lambda: game.declared()["notation"].lstrip("1") == "d6")
+    served.stop()
+    served.start()
+    served.api.post("/do/hold")
+    served.wait_until(lambda: game.declared()["notation"].lstrip("1") == "d6")
     game.throw("d6=4")
     assert game.page.evaluate(inputs) == "3,2,"
-    live.api.post("/do/reveal")
+    served.api.post("/do/reveal")
     expect(game.page.locator("#totals li")).to_have_text("9")
 
     game.roll("1d8")
     game.declared()
     game.page.evaluate("roll.resolver.close()")
-    live.wait_until(lambda: not live.api.get("/state").json()["table"]["declared"])
+    served.wait_until(lambda: not served.api.get("/state").json()["table"]["declared"])
 
 
-def test_other_rolls_go_to_the_chat_if_that_is_turned_on(live, game):
+def test_other_rolls_go_to_the_chat_if_that_is_turned_on(served, game):
     game.open_approved()
-    live.api.post("/rolls", json={"dice": "d12=12"})
+    served.api.post("/rolls", json={"dice": "d12=12"})
     game.page.evaluate("game.settings.set('dicecam', 'chat', true)")
     expect(game.page.locator(".info")).to_have_count(2)
     game.roll("1d4")
     game.throw("d4=2")
     game.expect_totals(2)
 
-    live.api.post("/do/declare", json={"notation": "2d6+d4-1", "who": "<b>Bo</b>"})
+    served.api.post("/do/declare", json={"notation": "2d6+d4-1", "who": "<b>Bo</b>"})
     roll = game.throw("d6=3 d6=4 d4=1")
     chat = game.page.locator("#chat li")
     expect(chat).to_contain_text(["<b>Bo</b>"])
     expect(chat.locator("div")).to_have_text("2d6 + 1d4 - 1 = 7")
-    live.api.patch(f"/rolls/{roll['id']}/dice/{roll['dice'][0]['id']}", json={"value": 6})
+    served.api.patch(f"/rolls/{roll['id']}/dice/{roll['dice'][0]['id']}", json={"value": 6})
     expect(chat.locator("div")).to_have_text("2d6 + 1d4 - 1 = 10")
-    live.api.post("/do/declare", json={"notation": "2d20kh1"})
+    served.api.post("/do/declare", json={"notation": "2d20kh1"})
     game.throw("d20=3 d20=18")
     expect(chat.last).to_contain_text("Total 18")
     assert chat.count() == 2 and " = " not in chat.last.text_content()
 
 
-def test_the_socket_refuses_other_tokens_nonsense_and_a_token_that_was_taken_back(live):
+def test_the_socket_refuses_other_tokens_nonsense_and_a_token_that_was_taken_back(served):
     grant = Grant(token=new_token(), role=FOUNDRY, origin="https://game.example")
-    live.tokens.add(grant)
+    served.tokens.add(grant)
 
     def socket(token=grant.token, origin=grant.origin):
         return connect(
-            f"ws://127.0.0.1:{live.port}/api/foundry/events?token={token}", origin=origin, proxy=None
+            f"ws://127.0.0.1:{served.port}/api/foundry/events?token={token}", origin=origin, proxy=None
         )
 
-    for other in ({"token": live.tokens.view, "origin": None}, {"origin": "https://other.example"}):
+    for other in ({"token": served.tokens.view, "origin": None}, {"origin": "https://other.example"}):
         with pytest.raises(InvalidStatus):
             socket(**other)
     for message, is_revoked in (
@@ -183,7 +188,7 @@ def test_the_socket_refuses_other_tokens_nonsense_and_a_token_that_was_taken_bac
     ):
         with socket() as opened, pytest.raises(ConnectionClosed):
             if is_revoked:
-                live.tokens.revoke(grant.id)
+                served.tokens.revoke(grant.id)
             opened.send(message)
             opened.recv(60)
-    assert live.api.get("/state").json()["table"]["declared"] is None
+    assert served.api.get("/state").json()["table"]["declared"] is None

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import pytest
+
 import dicecam.web
 from dicecam.dice import Doubt, Reading
 from tests.filming import go_first
@@ -22,15 +24,21 @@ COUNT_NOTES = """
 """
 
 
-def open_stopped(live, open_page, parameters=""):
+@pytest.fixture
+def table(served):
+    served.api.patch("/settings", json={"rules": "go-first"}).raise_for_status()
+    return served
+
+
+def open_stopped(table, open_page, parameters=""):
     """A connected overlay, whose clock moves only when the test moves it."""
     page = open_page()
     page.clock.install()
     page.add_init_script(COUNT_NOTES)
-    live.api.post("/do/hold")
-    page.goto(live.overlay + parameters)
+    table.api.post("/do/hold")
+    page.goto(table.overlay + parameters)
     expect(page.locator(".roll")).to_have_text("The GM rolls in secret")
-    live.api.post("/do/reveal")
+    table.api.post("/do/reveal")
     expect(page.locator(".roll")).to_have_count(0)
     page.clock.pause_at(page.evaluate("Date.now() / 1000") + 5)
     return page
@@ -75,17 +83,18 @@ def test_the_odds_move_as_the_pool_arrives_and_a_correction_shows_what_the_camer
     expect(overlay.locator(".title")).to_have_text("Checking the dice")
     assert "43" not in overlay.locator(".roll").text_content()
 
-
-def test_held_rolls_stay_in_and_are_then_shown_in_turn(live, open_page):
-    overlay = open_stopped(live, open_page)
     live.api.post("/do/hold")
+    overlay.goto(f"{live.overlay}&layout=camera")
+    is_loaded(overlay, ".camera")
+
+
+def test_held_rolls_stay_in_and_are_then_shown_in_turn(table, open_page):
+    overlay = open_stopped(table, open_page)
+    table.api.post("/do/hold")
     for dice in (MISS, CRITICAL, HIT):
-        live.api.post("/rolls", json=dice)
+        table.api.post("/rolls", json=dice)
     expect(overlay.locator(".roll")).to_have_text("The GM rolls in secret")
-    camera = open_page(f"{live.overlay}&layout=camera")
-    is_loaded(camera, ".camera")
-    camera.close()
-    live.api.post("/do/reveal")
+    table.api.post("/do/reveal")
     for mood in ("failure", "critical-success", "success"):
         expect(overlay.locator(".roll")).to_have_attribute("data-mood", mood)
         expect(overlay.locator(".stamp")).to_have_text("Typed")
@@ -96,71 +105,78 @@ def test_held_rolls_stay_in_and_are_then_shown_in_turn(live, open_page):
     )
 
 
-def test_a_critical_has_its_effect_and_sound_once(live, open_page):
-    overlay = open_stopped(live, open_page, "&motion=full&sound=true&seconds=8")
+def test_a_critical_has_its_effect_and_sound_once(table, open_page):
+    overlay = open_stopped(table, open_page, "&motion=full&sound=true&seconds=8")
     # Drawing the effect would only cost time.
     overlay.add_style_tag(content=".effect { display: none }")
-    roll = live.api.post("/rolls", json=CRITICAL).json()
+    roll = table.api.post("/rolls", json=CRITICAL).json()
     expect(overlay.locator(".effect")).to_have_attribute("data-mood", "critical-success")
     notes = overlay.evaluate("notes")
     assert notes > 0
     overlay.clock.run_for(5000)
     white = next(die for die in roll["dice"] if die["side"] == "white")
-    live.api.patch(f"/rolls/{roll['id']}/dice/{white['id']}", json={"value": 42})
+    table.api.patch(f"/rolls/{roll['id']}/dice/{white['id']}", json={"value": 42})
     expect(overlay.locator(".numbers")).to_contain_text("white 42")
     assert (overlay.locator(".effect").count(), overlay.evaluate("notes")) == (0, notes)
     overlay.clock.run_for(8100)
     expect(overlay.locator(".roll")).to_have_count(0)
 
 
-def test_the_turn_order_has_names_and_outlasts_later_rolls(live, open_page):
+def test_the_turn_order_has_names_and_outlasts_later_rolls(table, open_page):
     players = [{"name": "Ana", "colours": ["black"]}, {"name": "Bo", "colours": ["red"]}]
-    live.api.patch("/settings", json={"players": players})
-    live.api.post("/do/declare", json={"kind": "turn-order", "players": "black,red"})
-    live.api.post("/rolls", json=MISS)
-    overlay = open_page(f"{live.overlay}&layout=list")
+    table.api.patch("/settings", json={"players": players})
+    table.api.post("/do/declare", json={"kind": "turn-order", "players": "black,red"})
+    table.api.post("/rolls", json=MISS)
+    overlay = open_page(f"{table.overlay}&layout=list")
     expect(overlay.locator(".ranked .name")).to_have_text(["1st Bo", "2nd Ana"])
-    live.api.post("/rolls", json=HIT)
-    live.api.post("/do/next")
+    table.api.post("/rolls", json=HIT)
+    table.api.post("/do/next")
     expect(overlay.locator(".turns .player")).to_have_text(["Bo", "Ana"])
     expect(overlay.locator(".turns [aria-current=true] .player")).to_have_text("Ana")
-    live.api.post("/do/next")
+    table.api.post("/do/next")
     expect(overlay.locator(".round b")).to_have_text("2")
 
 
-def open_local_file(browser, live, in_obs=False):
-    html = (STATIC / "overlay" / "local-file.html").read_text("utf-8")
-    page = browser.new_page()
-    if in_obs:
-        page.add_init_script("window.obsstudio = {}")
-    html = html.replace("OVERLAY_ADDRESS", f"{live.overlay}&layout=card")
+def local_file(table):
+    template = (STATIC / "overlay" / "local-file.html").read_text("utf-8")
+    return template.replace("OVERLAY_ADDRESS", f"{table.overlay}&layout=card")
+
+
+def open_local_file(page, table):
+    """OBS serves a local file from an origin of its own."""
+    html = local_file(table)
     page.route("http://absolute/**", lambda route: route.fulfill(body=html, content_type="text/html"))
     page.goto("http://absolute/C:/dicecam-card.html")
-    return page
 
 
-def test_the_local_file_waits_for_the_server_and_outlives_a_restart(live, launch):
-    live.api.post("/rolls", json=CRITICAL)
-    live.stop()
+def test_the_local_file_waits_for_the_server_and_outlives_a_restart(table, launch):
+    table.api.post("/rolls", json=CRITICAL)
+    table.stop()
     with launch(AS_IN_OBS) as browser:
-        obs = open_local_file(browser, live, in_obs=True)
-        live.start()
+        obs = browser.new_page()
+        obs.add_init_script("window.obsstudio = {}")
+        open_local_file(obs, table)
+        table.start()
         expect(obs.locator("[data-layout=card] .roll")).to_have_attribute("data-mood", "critical-success")
         assert obs.locator(".effect").count() == 0, "an old effect must not be replayed"
         assert (
             obs.evaluate("getComputedStyle(document.documentElement).backgroundColor") == "rgba(0, 0, 0, 0)"
         )
-        live.stop()
-        live.start()
-        live.api.post("/rolls", json=MISS)
+        table.stop()
+        table.start()
+        table.api.post("/rolls", json=MISS)
         expect(obs.locator(".roll")).to_have_attribute("data-mood", "failure")
 
 
-def test_the_local_file_works_with_the_whole_local_network_check_on(live, browser):
-    live.api.post("/rolls", json=HIT)
-    page = open_local_file(browser, live)
-    expect(page.locator("[data-layout=card] .roll")).to_have_attribute("data-mood", "success")
-    page.close()
+def test_the_local_file_works_with_the_whole_local_network_check_on(table, browser, tmp_path):
+    table.api.post("/rolls", json=HIT)
+    with browser.new_page(reduced_motion="reduce") as page:
+        open_local_file(page, table)
+        expect(page.locator("[data-layout=card] .roll")).to_have_attribute("data-mood", "success")
+        saved = tmp_path / "dicecam-card.html"
+        saved.write_text(local_file(table), "utf-8")
+        page.goto(saved.as_uri(), wait_until="commit")
+        expect(page.locator("[data-layout=card] .roll")).to_have_attribute("data-mood", "success")
 
 
 def test_the_overlay_uses_nothing_newer_than_the_chromium_103_in_obs():

@@ -37,18 +37,18 @@ FAULTS = """async (smallest) => {
 }"""
 
 
-def scenes(live):
+def scenes(served):
     """Plays an evening, and stops at each thing that the overlay can show, with words that it must have."""
 
     def play(fields, **dice):
-        live.api.post("/do/declare", json=fields).raise_for_status()
-        return dice and live.api.post("/rolls", json=dice).raise_for_status().json()
+        served.api.post("/do/declare", json=fields).raise_for_status()
+        return dice and served.api.post("/rolls", json=dice).raise_for_status().json()
 
     play(ATTACK)
     yield "declared", "67%"
-    live.api.post("/rolls", json={"black": "41 8 22", "white": "10"})
+    served.api.post("/rolls", json={"black": "41 8 22", "white": "10"})
     yield "waiting", "69%"
-    live.api.post("/rolls", json={"red": "36 3"})
+    served.api.post("/rolls", json={"red": "36 3"})
     yield "hit", "black 41"
     play(
         {**ATTACK, "who": LONG, "black": 10, "red": 9},
@@ -73,28 +73,28 @@ def scenes(live):
     play({"notation": "d100"}, dice="d100=70 d10=3")
     yield "percentile", "73"
     play({"notation": "4dF+2"})
-    live.session.table.enter([Reading("d6", value, "white", faces=FATE_FACES) for value in (1, 0, -1, 1)])
+    served.session.table.enter([Reading("d6", value, "white", faces=FATE_FACES) for value in (1, 0, -1, 1)])
     yield "fate", "Total 3"
     play({"rules": "total"})
-    live.session.table.enter(
+    served.session.table.enter(
         [Reading("d6", None, "yellow", faces=SYMBOL_FACES, symbols=face) for face in SYMBOL_FACES[:5]]
     )
     yield "symbols", "2 success"
-    live.session.table.enter([Reading("d12", 41, "black"), Reading("d12", 43, "red", doubt=Doubt.COCKED)])
+    served.session.table.enter([Reading("d12", 41, "black"), Reading("d12", 43, "red", doubt=Doubt.COCKED)])
     yield "unsure", "Checking the dice"
     players = [{"name": LONG if n == 7 else f"Player {n}", "colours": [it]} for n, it in enumerate(COLOURS)]
-    live.api.patch("/settings", json={"players": players}).raise_for_status()
+    served.api.patch("/settings", json={"players": players}).raise_for_status()
     play({"kind": "initiative"})
-    live.session.table.enter([Reading("d20", 10 + n, colour) for n, colour in enumerate(COLOURS)])
+    served.session.table.enter([Reading("d20", 10 + n, colour) for n, colour in enumerate(COLOURS)])
     yield "initiative", "1st Player 8"
     play({**ATTACK, "who": LONG, "black": 10, "red": 9})
     yield "everything-at-once", "Round"
-    live.api.post("/do/hold")
+    served.api.post("/do/hold")
     yield "holding", "in secret"
 
 
-def test_everything_fits_and_can_be_read(live, open_page):
-    snapshots = [(name, words, live.viewer.get("/state").text) for name, words in scenes(live)]
+def test_everything_fits_and_can_be_read(served, open_page):
+    snapshots = [(name, words, served.viewer.get("/state").text) for name, words in scenes(served)]
     page, sockets, faults = open_page(), [], {}
     # The real server's snapshots are played back, so that one evening serves every layout.
     page.route_web_socket("**/api/events*", lambda socket: sockets.append(socket))
@@ -102,8 +102,8 @@ def test_everything_fits_and_can_be_read(live, open_page):
         for width, height in SIZES:
             page.set_viewport_size({"width": width, "height": height})
             sockets.clear()
-            page.goto(f"{live.overlay}&layout={layout}")
-            live.wait_until(lambda: page.evaluate("true") and sockets)
+            page.goto(f"{served.overlay}&layout={layout}")
+            served.wait_until(lambda: page.evaluate("true") and sockets)
             for name, words, snapshot in snapshots:
                 sockets[0].send(snapshot)
                 page.wait_for_function(

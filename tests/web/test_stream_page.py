@@ -10,11 +10,9 @@ from tests.announce.fakes import SECRET, FakeObs, fake_receiver
 from tests.filming import go_first
 from tests.web.browsing import expect, press
 
-CRITICAL = {"black": "41", "white": "47", "red": "36"}
 
-
-def test_each_layout_keeps_its_choices_and_has_its_own_file(live, open_page):
-    console = open_page(f"{live.address}/#stream")
+def test_each_layout_keeps_its_choices_and_has_its_own_file(served, open_page):
+    console = open_page(f"{served.address}/#stream")
     press(console, "Card", "Top left", "Enemy critical", "Last five", "Light", "Card")
     console.reload()
     preview = console.frame_locator("iframe").locator("[data-layout=card][data-position=top-left] .roll")
@@ -24,12 +22,12 @@ def test_each_layout_keeps_its_choices_and_has_its_own_file(live, open_page):
         with console.expect_download() as download:
             press(console, layout, "Save as a local file")
         files[download.value.suggested_filename] = Path(download.value.path()).read_text("utf-8")
-    assert f'"{live.overlay}&layout=card&position=top-left"' in files["dicecam-card.html"]
-    assert f'"{live.overlay}&layout=list&theme=light"' in files["dicecam-list.html"]
+    assert f'"{served.overlay}&layout=card&position=top-left"' in files["dicecam-card.html"]
+    assert f'"{served.overlay}&layout=list&theme=light"' in files["dicecam-list.html"]
 
 
-def test_outputs_are_set_up_on_the_page_and_get_no_held_roll(live, open_page):
-    console = open_page(f"{live.address}/#stream")
+def test_outputs_are_set_up_on_the_page_and_get_no_held_roll(served, open_page):
+    console = open_page(f"{served.address}/#stream")
     with FakeObs() as obs, fake_receiver() as receiver:
         press(console, "Card", "Add to OBS")
         console.get_by_label("Port").fill(str(obs.port))
@@ -38,26 +36,29 @@ def test_outputs_are_set_up_on_the_page_and_get_no_held_roll(live, open_page):
         console.get_by_label("Password").fill(SECRET)
         press(console, "Connect")
         expect(console.locator(".toast")).to_have_text('"dicecam card" is in the scene "Table"')
-        assert obs.inputs["dicecam card"][1]["url"] == f"{live.overlay}&layout=card"
+        assert obs.inputs["dicecam card"][1]["url"] == f"{served.overlay}&layout=card"
         press(console, "Add a cue", "Fanfare", "Save the cue", "Add a webhook")
         console.get_by_label("Address", exact=True).fill(receiver.address)
         press(console, "Save the webhook")
         expect(console.locator(".output")).to_have_count(2)
-        assert SECRET not in console.content() + live.api.get("/stream").text + live.api.get("/state").text
-        assert live.viewer.get("/stream").status_code == 403
+        assert (
+            SECRET not in console.content() + served.api.get("/stream").text + served.api.get("/state").text
+        )
+        assert served.viewer.get("/stream").status_code == 403
         console.close()
 
-        live.api.post("/do/hold")
-        live.api.post("/rolls", json=CRITICAL)
+        served.api.post("/do/hold")
+        served.api.post("/do/declare", json={"notation": "d20 dc 10"})
+        served.api.post("/rolls", json={"dice": "d20=20"})
         # Stopping waits for the outputs, so anything that was on its way has arrived.
-        live.stop()
-        assert (obs.played, receiver.requests, live.session.text_file.read_text()) == ([], [], "")
-        live.start()
-        live.wait_until(lambda: obs.reloaded == ["dicecam card"])
-        live.api.post("/do/reveal")
-        live.wait_until(lambda: obs.played == ["Fanfare"] and receiver.requests)
+        served.stop()
+        assert (obs.played, receiver.requests, served.session.text_file.read_text()) == ([], [], "")
+        served.start()
+        served.wait_until(lambda: obs.reloaded == ["dicecam card"])
+        served.api.post("/do/reveal")
+        served.wait_until(lambda: obs.played == ["Fanfare"] and receiver.requests)
         assert receiver.requests[0].body["outcome"] == "critical-success"
-    assert not [path for path in live.home.rglob("*.log*") if SECRET in path.read_text("utf-8")]
+    assert not [path for path in served.home.rglob("*.log*") if SECRET in path.read_text("utf-8")]
 
 
 def test_discord_gets_a_photo_of_the_dice_once_it_is_turned_on_and_delays_no_roll(live):

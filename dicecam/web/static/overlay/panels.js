@@ -4,6 +4,7 @@ import { chanceOf } from "../shared/chance.js";
 import { h, svg } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { originOf } from "../shared/marks.js";
+import { drawnSymbols } from "../shared/symbols.js";
 import { gauge, oddsStrip, successChance } from "./odds.js";
 import { diceOf, emptyPlaces } from "./pool.js";
 
@@ -26,7 +27,7 @@ function emblem(symbol) {
 }
 
 /** `face` names what the panel says, so that the stage can tell news from a redraw. */
-function panel({ face, mood, roll, badge, who, purpose, stamp, title, story, numbers, aside, proof, dice, footer }) {
+function panel({ face, mood, roll, badge, who, purpose, stamp, title, tally, story, numbers, aside, proof, dice, footer }) {
   return h("section", { class: "roll", "data-mood": mood, "data-face": face, "data-roll": roll?.id, "data-certain": roll?.certain },
     h("div", { class: "verdict" },
       badge,
@@ -35,7 +36,7 @@ function panel({ face, mood, roll, badge, who, purpose, stamp, title, story, num
           who && h("span", { class: "who" }, who),
           purpose && h("span", { class: "purpose" }, purpose),
           stamp && h("span", { class: "stamp" }, stamp)),
-        h("div", { class: "title", style: { "--letters": title.length } }, title),
+        tally || h("div", { class: "title", style: { "--letters": title.length } }, title),
         (story || numbers || aside) && h("div", { class: "detail" },
           story && h("span", { class: "story" }, story), " ",
           numbers && h("span", { class: "numbers" }, numbers), " ",
@@ -47,6 +48,13 @@ function panel({ face, mood, roll, badge, who, purpose, stamp, title, story, num
 
 /** A declaration's title may begin with the roller's name, which has a place of its own. */
 const withoutName = (title, who) => (who && title.startsWith(`${who}: `) ? title.slice(who.length + 2) : title);
+
+/** What is left of the symbols once pairs have cancelled, and the total of any numbered dice among them. */
+function tallyOf({ symbols, total }) {
+  const entry = (picture, count, name) => h("span", { class: "count" }, picture, h("b", {}, String(count)), " ", h("span", { class: "symbol-name" }, name));
+  const counts = Object.entries(symbols).map(([name, count]) => entry(svg("svg", { viewBox: "0 0 100 100" }, drawnSymbols([name], 50, 88)), count, name));
+  return counts.length > 0 && h("div", { class: "tally" }, counts, total != null && entry(null, total, "total"));
+}
 
 function proofOf({ seen_summary: changes, pictures, dice }) {
   const wasTyped = dice.some((die) => die.picture == null && die.origin === "corrected");
@@ -67,6 +75,7 @@ export function rollPanel(roll) {
     face: `${roll.id} ${roll.state === "waiting" ? roll.certain : words.title}`,
     mood,
     roll,
+    tally: mood === "decided" && tallyOf(roll),
     badge: chance != null ? gauge(roll.declaration_id, chance) : emblem(roll.ranking.length && mood === "decided" ? "players" : mood),
     who: roll.who,
     purpose: roll.label ?? (isPlain ? null : withoutName(roll.title, roll.who)),

@@ -18,7 +18,7 @@ function sample(id, [title, story, numbers], values, fields = { outcome: id }) {
     list.map((value) => ({ id: value, shape: "d12", colour: side, side, value, sure: id !== "unsure" || side !== "red" })));
   dice.reduce((best, die) => (die.value > best.value ? die : best)).deciding = true;
   const parts = { title, story, numbers, aside: "" };
-  return { id, at: new Date().toISOString(), state: "decided", who: "Skye", title: DECLARED.title, parts, dice, missing: [], ranking: [], ...fields };
+  return { id, at: new Date().toISOString(), state: "decided", who: "Skye", title: DECLARED.title, parts, dice, missing: [], ranking: [], symbols: {}, ...fields };
 }
 
 const VERDICTS = [

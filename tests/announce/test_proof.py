@@ -1,0 +1,60 @@
+"""An audience can tell dice that were thrown from dice that somebody typed or corrected."""
+
+import csv
+import io
+
+import numpy as np
+import pytest
+
+from dicecam.announce.webhook import WebhookSettings
+from dicecam.dice import Reading
+from dicecam.rules import parse_dice
+from dicecam.store.export import write_csv
+from dicecam.table.corrections import add_dice, correct_die, remove_die
+from dicecam.tracking.throw import Throw
+
+THROWN = {n: Reading("d6", n, "red", box=(40 * n, 10, 40 * n + 30, 40)) for n in (1, 2)}
+
+
+def one_swapped(roll):
+    return add_dice(remove_die(roll, 1), parse_dice("d6=6"))
+
+
+def both_swapped(roll):
+    return add_dice(remove_die(one_swapped(roll), 2), parse_dice("d6=6"))
+
+
+@pytest.mark.parametrize(
+    ("change", "proof"),
+    [
+        (lambda roll: correct_die(roll, 1, 6), "The camera saw: red d6 1 corrected to 6."),
+        (one_swapped, "1 of 2 dice typed in. The camera saw: red d6 1 left out."),
+        (
+            both_swapped,
+            "Typed in, not read by the camera. The camera saw: red d6 1 left out, red d6 2 left out.",
+        ),
+        (
+            lambda roll: correct_die(one_swapped(roll), 3, 5),
+            "1 of 2 dice typed in. Changed: d6 6 corrected to 5, red d6 1 left out.",
+        ),
+    ],
+)
+def test_every_output_says_what_was_changed(studio, receiver, change, proof):
+    studio.outputs.use_discord(receiver.address)
+    studio.outputs.add_webhook(WebhookSettings(address=receiver.address, revisions=True))
+    (record,) = studio.table.take(
+        Throw(np.zeros((90, 160, 3), np.uint8), 0, (0, 0, 160, 90), THROWN, [], THROWN)
+    )
+    assert (studio.folder / "obs.txt").read_text() == "Total 3 on 2d6"
+    studio.table.edit(record["id"], change)
+
+    posted, thrown, edited, corrected = (request.body for request in receiver.requests)
+    assert ("camera" in posted["content"], thrown["origin"], thrown["seen"]) == (False, "camera", None)
+    assert edited["content"].splitlines()[-1] == proof
+    assert (studio.folder / "obs.txt").read_text().endswith("[corrected]")
+    export = io.StringIO()
+    write_csv(studio.table.log.records(), export)
+    (row,) = csv.DictReader(export.getvalue().splitlines())
+    for fields in (corrected, row):
+        assert fields["origin"] == "corrected"
+        assert proof.endswith(f": {fields['seen']}.")
