@@ -4,6 +4,7 @@ import { capitalised, h, region } from "../../shared/dom.js";
 import { refreshChoices, store } from "../store.js";
 import { attempt, button, chips, hint, row, toggle } from "../widgets.js";
 
+const BUILT_IN_SETS = { __proto__: null, "go-first": "Go First Dice", fate: "Fate" };
 const RULE_LABELS = { "go-first": "Go First", "double-die": "Double Die", "turn-order": "Turn order", total: "Total" };
 const RULE_HINTS = {
   "go-first": "Pools of Go First Dice, in which the highest die decides.",
@@ -22,7 +23,7 @@ function part(draw, data) {
 }
 
 function sets(chosen, known) {
-  const options = [...new Set([...known, ...chosen])].map((name) => [name, name === "go-first" ? "Go First Dice" : name]);
+  const options = [...new Set([...known, ...chosen])].map((name) => [name, BUILT_IN_SETS[name] ?? name]);
   return [
     chips("Sets", [[null, "Any dice"], ...options], chosen.length ? chosen : null, (name) => change("sets")(name && flipped(chosen, name))),
     hint("Plain d4s to d20s need no set. Choose several if players bring their own. Dice with logos or ornate numerals ",
