@@ -19,6 +19,7 @@ LAYERS = [
     {"errors", "paths", "picture", "dice"},
     {"text", "files", "logs"},
     {"validation"},
+    {"schema"},
     {"rules", "capture", "vision", "fairness"},
     {"sets", "tracking", "evaluation"},
     {"table"},

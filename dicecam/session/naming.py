@@ -6,7 +6,7 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
-from dicecam.rules import HABITS, Declaration, declare, likely_names
+from dicecam.rules import Declaration, declare, likely_names
 from dicecam.session.session import Session
 from dicecam.table import events
 from dicecam.table.players import Player
@@ -75,16 +75,14 @@ def rolls_of(session: Session, who: str) -> list[Name]:
         return [Name(label=label, fields=fields) for label, fields in named]
     own = (each for each in _declared_lately(session, with_held=False) if find_name(each.who or "", [who]))
     by_label = {each.title.removeprefix(f"{each.who}: "): each for each in reversed(list(own))}
-    return [
-        Name(label=label, fields={name: it for name, it in roll.to_json().items() if name not in HABITS})
-        for label, roll in sorted(by_label.items())
-    ]
+    return [Name(label=label, fields=roll.own_fields) for label, roll in sorted(by_label.items())]
 
 
 def _declared_lately(session: Session, with_held: bool) -> list[Declaration]:
-    """Newest first."""
-    return [
+    """Newest first. A turn order is nobody's own roll, and is seldom the next."""
+    rolls = (
         stored_declaration(record["declaration"])
         for record in session.log.recent(_ROLLS_REMEMBERED)
         if record["declared"] and not record["undone"] and (with_held or not record["held"])
-    ]
+    )
+    return [roll for roll in rolls if not roll.is_order]

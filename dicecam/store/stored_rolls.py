@@ -8,7 +8,6 @@ from pydantic import TypeAdapter
 
 from dicecam.errors import DicecamError
 from dicecam.store.sealing import unseal
-from dicecam.table.declarations import is_declared
 from dicecam.table.record import RollRecord
 from dicecam.table.roll import Roll, reading_json
 
@@ -56,7 +55,7 @@ def _from_version_1(old: Any) -> dict[str, Any]:
         "dice": dice,
         "parts": {"title": title, "story": "", "numbers": numbers, "aside": ""},
         "title": roll.declaration.title,
-        "declared": is_declared(roll.declaration),
+        "declared": roll.declaration.is_declared,
         # A die that was left out left no trace but this flag.
         "origin": "corrected" if old["corrected"] and not _shows_correction(roll) else roll.origin,
         "seen_summary": roll.seen_summary,

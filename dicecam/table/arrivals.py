@@ -22,8 +22,7 @@ def thrown(step: Step, throw: Throw) -> Step:
         return _begin(step, throw)
     if before.undone:
         return _begin(step.setting(roll=throws.follow_dice(before, throw)), throw)
-    closes_at_s = step.state.closes_at_s
-    is_closed = before.decided and (closes_at_s is None or throw.time_s > closes_at_s)
+    is_closed = belonging.is_closed(before, throw, step.state.closes_at_s, step.state.players)
     roll = throws.amend(before, throw, is_closed, step.state.players)
     if roll is None:
         step = step.setting(roll=throws.follow_dice(before, throw))
@@ -74,7 +73,7 @@ def _land(step: Step, roll: Roll, throw: Throw) -> Step:
     """Plays a roll that this throw has begun or changed. Its first verdict starts the time for stragglers."""
     step = regrouping.play_apart(step.keeping(NewPicture(roll.id, len(roll.pictures) - 1)), roll)
     in_play = step.state.in_play
-    if not (in_play and in_play.decided):
+    if not (in_play and in_play.is_complete):
         return step.setting(closes_at_s=None)
     closes_at_s = step.state.closes_at_s
     return step.setting(closes_at_s=throw.time_s + STRAGGLER_S if closes_at_s is None else closes_at_s)

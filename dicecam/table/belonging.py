@@ -10,8 +10,19 @@ from dicecam.table.regrouping import undeclared
 from dicecam.table.roll import Arrival, Roll
 from dicecam.tracking.throw import Throw, is_same_kind
 
+_LATECOMER_S = 30
+"""A turn order waits this much longer than other rolls, for a player who has no place in it yet."""
 _MOVED_ON_S = 20
 """Once its outcome is certain and its dice are picked up, a roll waits this long for the rest of its pool."""
+
+
+def is_closed(roll: Roll, throw: Throw, closes_at_s: float | None, players: Sequence[Player]) -> bool:
+    """A closed roll takes no dice but those that it has asked for."""
+    if not roll.is_complete:
+        return False
+    if closes_at_s is None:
+        return True
+    return throw.time_s > closes_at_s + (_LATECOMER_S if _is_latecomer(roll, throw, players) else 0)
 
 
 def begins_another(
@@ -28,7 +39,7 @@ def begins_another(
     if pool and is_whole_roll(roll, real_dice(roll, thrown)):
         return True
     lifted = [die.reading for die in roll.counted if die.track is None and die.picture is not None]
-    if pool and roll.decided and (lifted or _is_another_roll(roll, new)):
+    if pool and ((roll.decided and lifted) or (roll.is_complete and _is_another_roll(roll, new))):
         return True  # If it is being cleared away, these are not extras, whatever their shapes.
     lacks_dice = pool and verdict.state is State.WAITING
     # Undeclared Double Die has a pool too, but no odds, and nobody is counting towards it throw by throw.
@@ -77,7 +88,15 @@ def real_dice(roll: Roll, arrivals: Sequence[Arrival]) -> list[Arrival]:
 def _is_strangers(roll: Roll, added: Sequence[Arrival], players: Sequence[Player]) -> bool:
     """Whether the dice are another player's than the one who has just had a verdict."""
     owners = {owner.name for _, die in added if (owner := owner_of(die, players))}
-    return roll.decided and roll.roller is not None and bool(owners) and roll.roller not in owners
+    return roll.is_complete and roll.roller is not None and bool(owners) and roll.roller not in owners
+
+
+def _is_latecomer(roll: Roll, throw: Throw, players: Sequence[Player]) -> bool:
+    placed, shapes = {die.owner for die in roll.counted}, {die.reading.shape for die in roll.counted}
+    return bool(roll.verdict.ranking and throw.thrown) and all(
+        die.shape in shapes and (owner := owner_of(die, players)) and owner.name not in placed
+        for die in throw.thrown.values()
+    )
 
 
 def _has_moved_on(roll: Roll, arrivals: Sequence[Arrival], time_s: float) -> bool:

@@ -6,7 +6,6 @@ from typing import assert_never
 from dicecam.errors import DicecamError
 from dicecam.rules import Declaration, State
 from dicecam.table import arrivals, events, regrouping
-from dicecam.table.declarations import is_declared
 from dicecam.table.players import claim
 from dicecam.table.roll import Roll
 from dicecam.table.state import Declared, Status, TableState
@@ -99,7 +98,7 @@ def _is_meant_for(roll: Roll, declaration: Declaration) -> bool:
         return True
     # Adding a forgotten bonus half way through must not lose the dice that were typed, or picked up.
     names = ("kind", "using", "against")
-    is_same_roll = is_declared(was) and all(getattr(was, it) == getattr(declaration, it) for it in names)
+    is_same_roll = was.is_declared and all(getattr(was, it) == getattr(declaration, it) for it in names)
     is_same_pool = bool(was.pool) and was.pool == declaration.pool
     fits = replace(roll, declaration=declaration).verdict.state is not State.IMPOSSIBLE
     return fits and (is_same_roll or is_same_pool)

@@ -9,7 +9,6 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from dicecam.dice import Doubt, Reading
 from dicecam.errors import DicecamError
 from dicecam.rules.verdict import PLAYER
-from dicecam.table.declarations import is_order
 from dicecam.table.roll import PoolDie, Roll
 from dicecam.text import name_key, one_line, quoted
 
@@ -68,7 +67,7 @@ def claim(roll: Roll, players: Sequence[Player]) -> Roll:
 
     rollers = {owner for die in roll.counted if tells_roller(die) and (owner := owners[die.id])}
     rollers = {player for player in rollers if not player.gm} or rollers
-    is_one = len(rollers) == 1 and not is_order(roll.declaration) and not roll.verdict.ranking
+    is_one = len(rollers) == 1 and not roll.declaration.is_order and not roll.verdict.ranking
     dice = tuple(replace(die, owner=owner.name if (owner := owners[die.id]) else None) for die in roll.dice)
     return replace(roll, dice=dice, roller=rollers.pop().name if is_one else None)
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from dicecam.errors import DicecamError
 from dicecam.rules import HABITS, Declaration, State, declare
-from dicecam.table.declarations import is_declared, is_order
 from dicecam.table.players import claim
 from dicecam.table.roll import PoolDie, Roll
 from dicecam.table.step import NewPicture, Step
@@ -48,7 +47,7 @@ def spare_dice(roll: Roll) -> list[PoolDie]:
     rest = roll.without(*spare)
     is_alike = {die.reading.shape for die in spare} & {die.reading.shape for die in rest.dice}
     alone = replace(roll, declaration=undeclared(roll.declaration), dice=tuple(spare))
-    return spare if spare and not is_alike and _is_complete(rest) and _is_complete(alone) else []
+    return spare if spare and not is_alike and rest.is_complete and alone.is_complete else []
 
 
 def split(step: Step, roll: Roll, dice: Sequence[PoolDie]) -> Step:
@@ -120,14 +119,10 @@ def undeclared(declaration: Declaration, who: str | None = None) -> Declaration:
     return declare({"who": who, **{name: fields[name] for name in ("rules", *HABITS) if name in fields}})
 
 
-def _is_complete(roll: Roll) -> bool:
-    return roll.verdict.state in (State.DECIDED, State.UNSURE)
-
-
 def _is_plain_sum(roll: Roll) -> bool:
     """Whether nothing was declared, and the rules give the dice no sides."""
     declaration = roll.declaration
-    return not (is_declared(declaration) or is_order(declaration) or any(roll.verdict.sides))
+    return not (declaration.is_declared or declaration.is_order or any(roll.verdict.sides))
 
 
 def _is_initiative(roll: Roll) -> bool:
@@ -139,6 +134,6 @@ def _is_initiative(roll: Roll) -> bool:
 def _strangers_dice(roll: Roll) -> list[PoolDie]:
     """Where every die has an owner, those that are not the first owner's."""
     dice = roll.counted
-    if not all(die.owner for die in dice) or not _is_plain_sum(roll) or not roll.decided:
+    if not all(die.owner for die in dice) or not _is_plain_sum(roll) or not roll.is_complete:
         return []
     return [die for die in dice if die.owner != dice[0].owner]

@@ -9,7 +9,6 @@ from typing import Any, Self, cast
 from dicecam.dice import Box, Doubt, Reading, face_words
 from dicecam.errors import DicecamError
 from dicecam.rules import Declaration, State, Verdict, declare, judge
-from dicecam.table.declarations import is_declared
 from dicecam.table.record import ORIGINS, DieRecord, Origin, ReadingRecord, RollRecord, VerdictRecord
 
 Record = RollRecord
@@ -85,6 +84,17 @@ class Roll:
         return self.verdict.state is State.DECIDED
 
     @property
+    def is_complete(self) -> bool:
+        """Whether it has all its dice, if the doubtful ones are what they seem to be."""
+        if self.verdict.state is not State.UNSURE:
+            return self.decided
+        likely = (
+            die if die.reading.sure else replace(die, reading=replace(die.reading, doubt=Doubt.VALUE))
+            for die in self.counted
+        )
+        return replace(self, dice=tuple(likely)).verdict.state in (State.DECIDED, State.UNSURE)
+
+    @property
     def counted(self) -> list[PoolDie]:
         """Its dice, apart from strays and things that may be no die."""
         return [
@@ -144,7 +154,7 @@ class Roll:
             "title": self._named_declaration.title,
             "declaration": self.declaration.to_json(),
             "declaration_id": self.declaration_id,
-            "declared": is_declared(self.declaration),
+            "declared": self.declaration.is_declared,
             "roller": self.roller,
             "left_out": [reading_json(reading) for reading in self.left_out],
             "origin": self.origin,

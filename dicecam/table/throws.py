@@ -153,12 +153,12 @@ def _takes_new_reading(roll: Roll, die: PoolDie, move: Move, throw: Throw, is_cl
     if _is_in_question(roll, die):
         return move.turned or (move.after.sure and not die.rethrow)
     may_have_turned = move.turned or (brings_dice(throw) and move.before.sure and not move.after.sure)
-    if is_closed or move.lifted or not may_have_turned:
+    if move.lifted or not may_have_turned:
         return False
     if not roll.decided:
         return True
     toppled = roll.time_s is not None and 0 <= throw.time_s - roll.time_s < _TOPPLE_S
-    return not move.by_hand and (brings_dice(throw) or toppled)
+    return not (is_closed or move.by_hand) and (brings_dice(throw) or toppled)
 
 
 def _read_again(roll: Roll, die: PoolDie, track: int | None, reading: Reading) -> PoolDie:

@@ -12,6 +12,8 @@ FREE = {
     *("headline", "summary", "title", "repeatable", "verdict", "error", "warnings", "assumption", "words"),
     *("id", "in_play", "at", "view_token", "text_file", "cameras", "camera", "advice"),
 }
+GROWING = ("/sets", "/sets list", "GET /sets/1")
+"""There are more built-in sets than there were."""
 
 
 def differences(now, then, path="", values=True):
@@ -23,7 +25,9 @@ def differences(now, then, path="", values=True):
                 yield from differences(now[key], old, f"{path}/{key}", values and not is_free)
             else:
                 yield f"{path}/{key} is gone"
-    elif isinstance(then, list) and isinstance(now, list) and (len(now) == len(then) or not values):
+    elif isinstance(then, list) and isinstance(now, list):
+        if values and len(now) != len(then) and not path.endswith(GROWING):
+            yield f"{path} had {len(then)} entries and has {len(now)}"
         for place, (new, old) in enumerate(zip(now, then, strict=False)):
             yield from differences(new, old, f"{path}/{place}", values)
     elif now != then if values else None not in (now, then) and type(now) is not type(then):

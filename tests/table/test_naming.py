@@ -143,6 +143,18 @@ def test_a_d20_from_each_player_is_initiative_and_a_tie_is_thrown_again():
     assert (turns(mat), len(mat.rolls)) == ((["Di", "Cy", "Ann"], 0, 1), 1)
 
 
+def test_a_turn_order_waits_a_while_for_players_who_are_not_in_it_yet():
+    def two_have_thrown():
+        return (
+            Mat(PLAYERS).declare(kind="initiative").throw(d(20, 5, "black")).wait(9).throw(d(20, 9, "blue"))
+        )
+
+    assert turns(two_have_thrown().wait(9).throw(d(20, 7, "red")))[0] == ["Cy", "Di", "Ann"]
+    assert turns(two_have_thrown().wait(40).throw(d(20, 7, "red")))[0] == ["Cy", "Ann"]
+    for other in (d(20, 7, "blue"), d(20, 7, "green"), d(6, 2, "red")):
+        assert two_have_thrown().wait(9).throw(other).told("total")[1] == (2, other.value)
+
+
 def test_five_d20s_can_be_named_initiative_afterwards():
     colours = ["red", "blue", "green", "pink", "white"]
     mat = Mat().throw(*(d(20, 10 + place, colour) for place, colour in enumerate(colours)))

@@ -28,6 +28,19 @@ def test_the_three_seconds_start_with_the_verdict():
     assert mat.told("outcome") == [(1, "success")]
 
 
+def test_an_unsure_roll_closes_too_and_can_still_be_answered():
+    unsure = replace(d(20, 17), doubt=Doubt.VALUE, plausible=(17, 11))
+    assert Mat().throw(unsure).wait(30).throw(d(20, 4)).told("total") == [(1, None), (2, 4)]
+    mat = Mat().declare(notation="d20 vs 15").throw(unsure).throw(d(8, 5))
+    assert mat.edit(1, corrections.correct_die, 1, 17).told("total") == [(1, 17), (2, 5)]
+
+
+@pytest.mark.parametrize("doubt", [Doubt.COLOUR, Doubt.MAYBE_NO_DIE])
+def test_a_doubt_about_which_dice_have_come_does_not_close_a_roll(doubt):
+    mat = Mat(rules="go-first").throw(black(41), replace(black(8), doubt=doubt)).wait(30).throw(RED)
+    assert [len(record["dice"]) for record in mat.rolls] == [3]
+
+
 def test_a_throw_that_knocks_a_closed_rolls_die_leaves_its_verdict():
     mat = Mat().throw(d(20, 17)).wait(30).throw(d(20, 4), knocking={d(20, 17): d(20, 2)})
     assert mat.told("total") == [(1, 17), (2, 4)]
