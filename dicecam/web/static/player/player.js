@@ -30,9 +30,9 @@ const drawDeclared = part("upcoming", (declared) =>
 const drawRolls = part("own-rolls", (labels) =>
   labels.length ? labels.map((label) => button(label, ask("declare", { label }))) : hint("Your rolls become buttons here once the table loads a game file with your character."));
 
-const drawTurns = part("turns", (order, name) => order && [
+const drawTurns = part("turns", (order, hasTurn) => order && [
   turnList(order),
-  order.places[order.turn].name === name && button("End my turn", ask("end-turn"), { kind: "primary" }),
+  hasTurn && button("End my turn", ask("end-turn"), { kind: "primary" }),
 ]);
 
 const playerOf = fetched();
@@ -41,13 +41,13 @@ function draw() {
   drawNotices();
   const { table, rolls } = store;
   const latest = rolls.find((roll) => !roll.undone);
-  const player = table && playerOf("/player", [table.revision, latest?.id, latest?.revision]);
+  const player = table && playerOf("/player", [table, latest?.id, latest?.revision]);
   if (!player) return;
   drawName(player.name);
   drawVerdict(latest, player.unnamed_roll === latest?.id ? player.likely_names : []);
   drawDeclared(!(latest?.id === table.in_play && latest.state !== "decided") && table.declared);
   drawRolls(player.rolls);
-  drawTurns(table.turn_order, player.name);
+  drawTurns(table.turn_order, player.has_turn);
 }
 
 onChange(draw);

@@ -6,6 +6,7 @@ import { cameraNotes } from "../play/camera_notes.js";
 import { latestRoll } from "../play/latest.js";
 import { changeDeclaration } from "../rolls/declaring.js";
 import { editRoll } from "../rolls/editing.js";
+import { formsOfRolls } from "../rolls/modifying.js";
 import { likelyNames } from "../rolls/naming.js";
 import { poolAndOdds } from "../rolls/odds.js";
 import { diceInQuestion } from "../rolls/questions.js";
@@ -52,7 +53,7 @@ function mount(page) {
   const drawControls = region(parts.controls, controls);
   const drawEarlier = region(parts.earlier, earlier);
   const drawCameraNotes = region(parts["camera-notes"], cameraNotes);
-  const [namesOf, descriptionOf] = [likelyNames(), fetched("POST")];
+  const [namesOf, formOf, descriptionOf] = [likelyNames(), formsOfRolls(), fetched("POST")];
   onRoll((roll, before) => before || page.hidden || scrollTo({ top: 0, behavior: "smooth" }));
 
   return (inView) => {
@@ -65,7 +66,8 @@ function mount(page) {
     const abandoned = table.declared && !hasBegun && shown[0]?.state === "waiting";
     const [latest, ...past] = abandoned ? [null, ...shown] : shown;
     const entry = latest && diceInQuestion(latest).length > 0 && descriptionOf("/odds", latest.declaration)?.entry;
-    drawVerdict(latest, { names: namesOf(latest), before: latest && rollBefore(latest), entry }, table.in_play);
+    const form = latest?.declaration.using && latest.total !== null && formOf(latest);
+    drawVerdict(latest, { names: latest?.declared ? [] : namesOf(latest), before: latest && rollBefore(latest), entry, form }, table.in_play);
     drawUpcoming(table.declared, table.standing, table.diverted_to, hasBegun);
     drawTurns(table.turn_order);
     drawControls({ paused: table.paused, holding: table.holding, repeatable: table.repeatable, canUndo: rolls.some((roll) => !roll.undone) });

@@ -4,6 +4,7 @@ import { dieName } from "../../shared/dice.js";
 import { h } from "../../shared/dom.js";
 import { tappableDice } from "../rolls/correcting.js";
 import { editRoll } from "../rolls/editing.js";
+import { modifiers } from "../rolls/modifying.js";
 import { nameButtons } from "../rolls/naming.js";
 import { questions } from "../rolls/questions.js";
 import { join, split } from "../rolls/regrouping.js";
@@ -22,15 +23,17 @@ function regrouping(roll, before) {
   ];
 }
 
-export function latestRoll(roll, { names, before, entry }) {
+export function latestRoll(roll, { names, before, entry, form }) {
   if (!roll) return noVerdict("The verdict shows here as soon as they stop.");
   if (roll.undone) return verdictCard(roll, tappableDice(roll));
   return verdictCard(roll,
     tappableDice(roll),
     remarks(roll),
     questions(roll, entry),
+    // A named total has no outcome until it has a target, so that is the likeliest next tap.
+    !roll.outcome && modifiers(roll, form, ({ name }) => name === "against"),
     h("div", { class: "chips names", role: "group", "aria-label": "Name this roll" },
       regrouping(roll, before),
-      !roll.declared && nameButtons(roll, names.slice(0, MOST_NAMES)),
+      nameButtons(roll, names.slice(0, MOST_NAMES)),
       button("Edit…", () => editRoll(roll), { kind: "name", "aria-label": "Edit this roll" })));
 }

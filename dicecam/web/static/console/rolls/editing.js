@@ -1,11 +1,11 @@
 // One roll in a sheet, with everything that can still be done to it. Each tap takes effect at once.
 
 import { h } from "../../shared/dom.js";
-import { tappableDice } from "./correcting.js";
-import { fetched, store } from "../store.js";
+import { store } from "../store.js";
 import { attempt, button, openLiveDialog } from "../widgets.js";
-import { describeRoll, nameRoll } from "./declaring.js";
-import { drawControl } from "./form.js";
+import { tappableDice } from "./correcting.js";
+import { describeRoll } from "./declaring.js";
+import { formsOfRolls, modifiers } from "./modifying.js";
 import { labelled, likelyNames, nameButtons, rollerChips } from "./naming.js";
 import { chooseDiceToSplit, join, rollBefore } from "./regrouping.js";
 import { reportMisread } from "./reporting.js";
@@ -14,15 +14,6 @@ import { headline, remarks, styled } from "./verdict.js";
 
 export const undoButton = (roll, options) =>
   button(roll.undone ? "Restore" : "Undo", () => attempt("PATCH", `/rolls/${roll.id}`, { undone: !roll.undone }), options);
-
-function modifiers(roll, form) {
-  async function change(name, value) {
-    const changed = await attempt("POST", "/form", { ...form.values, [name]: value });
-    if (changed?.fields) await nameRoll(roll, changed.fields);
-  }
-  const controls = form?.fields ? form.controls.filter((control) => control.modifier && control.type !== "text") : [];
-  return h("div", { class: "choosing" }, controls.map((control) => drawControl(control, (value) => change(control.name, value))));
-}
 
 function actions(roll, before, close) {
   return h("div", { class: "actions" },
@@ -46,10 +37,10 @@ function sheet(close, roll, names, form, players, before) {
 }
 
 export function editRoll(opened) {
-  const [namesOf, formOf] = [likelyNames(), fetched("POST")];
+  const [namesOf, formOf] = [likelyNames(), formsOfRolls()];
   function data() {
     const roll = store.rolls.find(({ id }) => id === opened.id) ?? opened;
-    return [roll, namesOf(roll), formOf("/form", roll.declaration), store.table.players, rollBefore(roll)];
+    return [roll, namesOf(roll), formOf(roll), store.table.players, rollBefore(roll)];
   }
   openLiveDialog(`Roll ${opened.roll}`, data, sheet);
 }

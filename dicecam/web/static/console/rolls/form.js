@@ -26,7 +26,7 @@ const CONTROLS = {
 
 export const drawControl = (control, set) => CONTROLS[control.type](control, set);
 
-/** Gives the function that draws controls. The box being typed in is never touched, or it would lose its cursor and a phone's keyboard. */
+/** Gives the function that draws controls. A text box is drawn only once, or it would lose its cursor and a phone's keyboard. */
 function controlsIn(element, set) {
   const slots = new Map();
   function slotFor({ name, label }) {
@@ -45,7 +45,7 @@ function controlsIn(element, set) {
       if (element.children[place] !== slot) element.insertBefore(slot, element.children[place] ?? null);
       const box = control.type === "text" && slot.querySelector("input");
       if (!box) draw(control);
-      else if (box !== document.activeElement) box.value = control.value ?? "";
+      else if (box.value !== control.value) box.value = control.value;
     });
   };
 }
