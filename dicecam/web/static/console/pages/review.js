@@ -38,7 +38,7 @@ function mount(page) {
   return (inView) => {
     if (!inView) return;
     const path = laterEvenings.length ? `/review?before=${laterEvenings.at(-1)}` : "/review";
-    draw(reviewOf(path, store.rolls.map((roll) => roll.revision)), Math.min(page.clientWidth, PICTURE_WIDTH), laterEvenings);
+    draw(reviewOf(path, store.rolls.map(({ id, revision }) => [id, revision])), Math.min(page.clientWidth, PICTURE_WIDTH), laterEvenings);
   };
 }
 

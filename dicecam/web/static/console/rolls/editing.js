@@ -6,7 +6,7 @@ import { attempt, button, openLiveDialog } from "../widgets.js";
 import { tappableDice } from "./correcting.js";
 import { describeRoll } from "./declaring.js";
 import { formsOfRolls, modifiers } from "./modifying.js";
-import { labelled, likelyNames, nameButtons, rollerChips } from "./naming.js";
+import { labelled, likelyNames, nameButtons, rollerChips, rollers } from "./naming.js";
 import { chooseDiceToSplit, join, rollBefore } from "./regrouping.js";
 import { reportMisread } from "./reporting.js";
 import { typeDice } from "./typing.js";
@@ -40,7 +40,7 @@ export function editRoll(opened) {
   const [namesOf, formOf] = [likelyNames(), formsOfRolls()];
   function data() {
     const roll = store.rolls.find(({ id }) => id === opened.id) ?? opened;
-    return [roll, namesOf(roll), formOf(roll), store.table.players, rollBefore(roll)];
+    return [roll, namesOf(roll), formOf(roll), rollers(), rollBefore(roll)];
   }
   openLiveDialog(`Roll ${opened.roll}`, data, sheet);
 }

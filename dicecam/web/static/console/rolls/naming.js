@@ -17,7 +17,10 @@ export function likelyNames() {
 export const nameButtons = (roll, names) =>
   names.map(({ label, fields }) => button(label, () => nameRoll(roll, fields), { kind: "name" }));
 
-export const rollerChips = (roll, players) => chips("Who rolled", players.map(({ name }) => name), roll.who, (who) => nameRoll(roll, { who }));
+/** The players, and the game file's other characters. */
+export const rollers = () => [...new Set([...store.table.players.map(({ name }) => name), ...(store.choices.game?.who ?? [])])];
+
+export const rollerChips = (roll, names) => chips("Who rolled", names, roll.who, (who) => nameRoll(roll, { who }));
 
 export const labelled = (label, ...children) =>
   h("div", { class: "field", role: "group", "aria-label": label }, h("span", { class: "label" }, label), h("div", { class: "chips" }, children));
