@@ -39,8 +39,6 @@ class Gliding:
 
     sprite: Sprite
     route: Sequence[tuple[float, Array]]
-    degrees: float = 0
-    offset: Array = field(default_factory=lambda: np.zeros(2))
     start_s: float = field(init=False)
     end_s: float = field(init=False)
 
@@ -49,7 +47,7 @@ class Gliding:
 
     def draw(self, picture: Picture, time_s: float) -> None:
         at = self._at(time_s)
-        self.sprite.paste(picture, at + self.offset, self.degrees, at - self._at(time_s - _SHUTTER_S))
+        self.sprite.paste(picture, at, at - self._at(time_s - _SHUTTER_S))
 
     def _at(self, time_s: float) -> Array:
         progress = np.interp(time_s, [stop_s for stop_s, _ in self.route], range(len(self.route)))
@@ -71,12 +69,12 @@ class Tumbling:
     curve: float
 
     def draw(self, picture: Picture, time_s: float) -> None:
-        left_s, at = self.end_s - time_s, self._at(time_s)
+        left_s, at = self.end_s - time_s, self.at(time_s)
         pose = self.poses[int(_POSES_A_SECOND * (time_s + self.curve)) % len(self.poses)]
         sprite = self.at_rest if left_s < _SETTLING_S else pose
-        sprite.paste(picture, at, 700 * left_s**1.3, at - self._at(time_s - _SHUTTER_S))
+        sprite.turned(700 * left_s**1.3).paste(picture, at, at - self.at(time_s - _SHUTTER_S))
 
-    def _at(self, time_s: float) -> Array:
+    def at(self, time_s: float) -> Array:
         left = ((self.end_s - time_s) / (self.end_s - self.start_s)) ** 1.7
         way = self.origin - self.target
         return np.asarray(self.target + way * left + way[::-1] * (-1, 1) * self.curve * left * (1 - left))

@@ -34,7 +34,7 @@ class _Player:
     """Where the palm is while the hand is out of the picture."""
 
     def moving(self, route: list[tuple[float, Array]]) -> Gliding:
-        return Gliding(self.hand, route, -math.degrees(math.atan2(self.forward[1], self.forward[0])))
+        return Gliding(self.hand, route)
 
 
 class Script:
@@ -138,25 +138,43 @@ class Script:
         """Sends the dice tumbling. One may knock a die that was left lying, which then shows another face."""
         rng, room, values, rest_s = self._rng, self._room, [], start_s
         centre, older = room.size * rng.uniform(0.35, 0.65, 2), list(self._dice)
+        paths = []
         for index, die in enumerate(pool):
             begin_s = start_s + index * spacing_s
             end_s = begin_s + rng.uniform(0.5, 1) + (rng.random() < 0.03)
             lying, value = self._lay(die, self._free_spot(centre, 2.2), end_s)
-            self._tumble(die, origin + rng.normal(0, room.die_width / 4, 2), lying, begin_s)
+            paths.append(self._tumble(die, origin + rng.normal(0, room.die_width / 4, 2), lying, begin_s))
             values.append(value)
             rest_s = max(rest_s, end_s)
-        if older and rng.random() < 0.25:
-            knocked, hit_s = older[rng.integers(len(older))], start_s + 0.4
-            knocked.actor.end_s = hit_s
-            lying, _ = self._lay(knocked.die, self._free_spot(knocked.actor.at, 1.5), hit_s + 0.4)
-            self._dice.remove(knocked)
-            self._tumble(knocked.die, knocked.actor.at, lying, hit_s)
-            rest_s = max(rest_s, lying.start_s)
-        return values, rest_s
+        return values, max([rest_s, *(self._knock(each, paths) for each in older)])
 
-    def _tumble(self, die: Die, origin: Array, to: Lying, start_s: float) -> None:
+    def _knock(self, old: _OnMat, paths: list[Tumbling]) -> float:
+        """A die that is run into slides on a little, or tips over. Gives the time at which it stops."""
+        rng, width, at = self._rng, self._room.die_width, old.actor.at
+        hits = [
+            (time_s, at - path.at(time_s))
+            for path in paths
+            for time_s in np.arange(path.start_s, path.end_s, 0.02)
+            if np.hypot(*(at - path.at(time_s))) < 0.8 * width and np.hypot(*(at - path.origin)) > 4 * width
+        ]
+        if not hits:
+            return 0
+        hit_s, push = min(hits, key=lambda hit: hit[0])
+        self._dice.remove(old)
+        target = self._free_spot(at + push * rng.uniform(0.5, 1.5), 0.1)
+        old.actor.end_s, stop_s = hit_s, hit_s + rng.uniform(0.15, 0.35)
+        if rng.random() < 0.5:
+            self._tumble(old.die, at, self._lay(old.die, target, stop_s)[0], hit_s)
+        else:
+            self._dice.append(_OnMat(old.die, Lying(old.actor.sprite, target, stop_s)))
+            self.on_mat += [Gliding(old.actor.sprite, [(hit_s, at), (stop_s, target)]), self._dice[-1].actor]
+        return float(stop_s)
+
+    def _tumble(self, die: Die, origin: Array, to: Lying, start_s: float) -> Tumbling:
         curve = self._rng.normal(0, 0.4)
-        self.on_mat.append(Tumbling(die.tumbling, to.sprite, origin, to.at, start_s, to.start_s, curve))
+        tumbling = Tumbling(die.tumbling, to.sprite, origin, to.at, start_s, to.start_s, curve)
+        self.on_mat.append(tumbling)
+        return tumbling
 
     def _lay(self, die: Die, at: Array, from_s: float) -> tuple[Lying, int]:
         sprite, value = self._room.rest(die, np.round(at))
@@ -227,7 +245,9 @@ class Script:
         heading = side * np.pi / 2 + rng.uniform(-0.3, 0.3)
         forward = np.array([np.cos(heading), np.sin(heading)])
         return _Player(
-            room.hands[side], forward, room.size / 2 - forward * (room.size[side % 2] / 2 + 7 * room.unit)
+            room.hands[side].turned(-math.degrees(heading)),
+            forward,
+            room.size / 2 - forward * (room.size[side % 2] / 2 + 7 * room.unit),
         )
 
     def _withdraw(self, player: _Player, route: list[tuple[float, Array]]) -> None:

@@ -29,27 +29,33 @@ class Sprite:
         through = on_white - on_black
         return cls(develop(on_black), develop(through / max(float(np.percentile(through, 90)), 0.3)), anchor)
 
-    def paste(self, picture: Picture, at: Array, degrees: float = 0, smear: Array | None = None) -> None:
-        """`smear` is how far it moves while the shutter is open."""
+    def turned(self, degrees: float) -> "Sprite":
         matrix = cv2.getRotationMatrix2D(self.anchor, degrees, 1)
-        matrix[:, 2] += at - self.anchor
         height, width = self.colour.shape[:2]
         corners = np.array([[0, 0, 1], [width, 0, 1], [0, height, 1], [width, height, 1]]) @ matrix.T
-        limits = picture.shape[1::-1]
-        (left, top), (right, bottom) = np.clip([corners.min(axis=0), corners.max(axis=0)], 0, limits).astype(
-            int
-        )
-        if left == right or top == bottom:
-            return
-        matrix[:, 2] -= (left, top)
+        corner = np.floor(corners.min(axis=0))
+        matrix[:, 2] -= corner
+        size = np.ceil(corners.max(axis=0) - corner).astype(int).tolist()
         colour, through = (
-            cv2.warpAffine(layer, matrix, (right - left, bottom - top), borderValue=(outside,) * 3)
+            cv2.warpAffine(layer, matrix, size, borderValue=(outside,) * 3)
             for layer, outside in ((self.colour, 0), (self.through, 255))
+        )
+        return Sprite(colour, through, tuple(self.anchor - corner))
+
+    def paste(self, picture: Picture, at: Array, smear: Array | None = None) -> None:
+        """`smear` is how far it moves while the shutter is open."""
+        corner = np.round(at - self.anchor).astype(int)
+        edges = np.clip([corner, corner + self.colour.shape[1::-1]], 0, picture.shape[1::-1])
+        if (edges[0] == edges[1]).any():
+            return
+        window, colour, through = (
+            layer[top:bottom, left:right]
+            for layer, origin in ((picture, 0), (self.colour, corner), (self.through, corner))
+            for (left, top), (right, bottom) in [edges - origin]
         )
         if smear is not None and np.abs(smear).max() >= 2:
             across, down = (int(each) | 1 for each in np.abs(smear))
             colour, through = cv2.blur(colour, (across, down)), cv2.blur(through, (across, down))
-        window = picture[top:bottom, left:right]
         window[:] = cv2.add(cv2.multiply(window, through, scale=1 / 255), colour)
 
 

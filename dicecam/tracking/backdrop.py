@@ -5,13 +5,14 @@ import numpy as np
 
 from dicecam.dice import Box
 from dicecam.picture import Array
-from dicecam.tracking.shots import Detail, Mask, Shot, blobs, grow, shrink, warped
+from dicecam.tracking.shots import Detail, Mask, Shot, blobs, grow, middle, shrink, warped
 
 _TINT_NOISE_LEVELS = 4
 _TINT_ANGLE = 0.07
-_DEEPEST_SHADOW = 3.0
+_SHADE, _DEEPEST_SHADOW = 1.25, 3.0
 _SAME_THING = 0.85
 _GHOST_CONTRAST = 1.3
+_SPECK = np.ones((2, 2), np.uint8)
 _SUM = np.ones((1, 3), np.float32)
 
 
@@ -31,17 +32,29 @@ class Backdrop:
         cv2.accumulateWeighted(seen, picture, 0.4, gradually.view(np.uint8))
         self._keep(cv2.copyTo(seen, at_once.view(np.uint8), picture))
 
-    def foreign(self, shot: Shot) -> Mask:
-        """Where the shot shows a tint or an outline that neither the backdrop nor a shadow on it has."""
+    def compare(self, shot: Shot) -> tuple[Mask, Mask]:
+        """What is foreign: a tint or an outline that neither the backdrop nor a shadow on it has.
+
+        Also what is merely shaded: lighter or darker than the backdrop, as a hand of the mat's tint is.
+        """
         lighting = _lighting(shot, self._picture)
-        seen = cv2.transform(shot.thumbnail.astype(np.float32), np.diag(1 / lighting))
+        seen = cv2.transform(_halved(shot.thumbnail).astype(np.float32), np.diag(1 / lighting))
         squares = cv2.transform(seen * seen, _SUM)
-        tinted = _unlike(squares, cv2.transform(seen * self._picture, _SUM) / self._lengths, self._lengths)
+        length = cv2.sqrt(squares)
+        tinted = _unlike(length, cv2.transform(seen * self._coarse, _SUM) / self._lengths, self._lengths)
         if tinted.any():
             # Where something stood while the backdrop was learned, the mat's usual colour is no news.
-            length = float(np.linalg.norm(self._usual)) + 1e-3
-            tinted &= _unlike(squares, cv2.transform(seen, self._usual[None] / length), length)
-        return grow(shrink(tinted, 1), 1) | shot.detail.new_since(self._detail)
+            usual = float(np.linalg.norm(self._usual)) + 1e-3
+            tinted &= _unlike(length, cv2.transform(seen, self._usual[None] / usual), usual)
+            solid = cv2.erode(tinted.view(np.uint8), _SPECK, anchor=(0, 0))
+            tinted = cv2.dilate(solid, _SPECK, anchor=(1, 1)).view(bool)
+        shaded = _is_beyond(_SHADE, length, self._lengths) | (lighting.max() < 1 / _DEEPEST_SHADOW)
+        size = shot.thumbnail.shape[1::-1]
+        tinted, shaded = (
+            cv2.resize(mask.view(np.uint8), size, interpolation=cv2.INTER_NEAREST).view(bool)
+            for mask in (tinted, shaded)
+        )
+        return tinted | shot.detail.new_since(self._detail), shaded
 
     def ghosts(self, shot: Shot, foreign: Mask) -> Mask:
         """The foreign patches whose outline is in the backdrop and not in the shot: something has left."""
@@ -61,24 +74,36 @@ class Backdrop:
         return bool(cv2.matchTemplate(place, thing, cv2.TM_CCOEFF_NORMED).max() > _SAME_THING)
 
     def _keep(self, picture: Array) -> None:
-        self._picture = picture
-        self._lengths = cv2.sqrt(cv2.transform(picture * picture, _SUM)) + np.float32(1e-3)
-        self._usual = np.median(picture[::8, ::8], axis=(0, 1))
+        self._picture, self._coarse = picture, _halved(picture)
+        self._lengths = cv2.sqrt(cv2.transform(self._coarse * self._coarse, _SUM)) + np.float32(1e-3)
+        self._usual = middle(_sample(picture))
         self._detail = Detail.of(cv2.convertScaleAbs(picture))
+
+
+def _halved(picture: Array) -> Array:
+    """Tints need no more than this, and cost a quarter."""
+    return cv2.resize(picture, [max(side // 2, 1) for side in picture.shape[1::-1]])
+
+
+def _sample(picture: Array) -> Array:
+    return picture[::14, ::14].reshape(-1, 3)
 
 
 def _lighting(shot: Shot, picture: Array) -> Array:
     """How exposure and white balance have scaled each channel since the picture."""
-    ratios = (shot.thumbnail[::8, ::8] + np.float32(2)) / (picture[::8, ::8] + 2)
-    return np.asarray(np.median(ratios, axis=(0, 1)), np.float32)
+    return middle((_sample(shot.thumbnail) + np.float32(2)) / (_sample(picture) + np.float32(2)))
 
 
-def _unlike(squares: Array, along: Array, mat_length: Array | float) -> Mask:
+def _unlike(length: Array, along: Array, mat_length: Array | float) -> Mask:
     """A shadow scales a colour's channels together, within limits. Anything else changes its tint.
 
-    Colours are vectors: `squares` are their squared lengths, and `along` their lengths along the mat's.
+    Colours are vectors: `length` is theirs, and `along` their lengths along the mat's.
     """
-    length, tint = cv2.sqrt(squares), cv2.sqrt(cv2.absdiff(squares, along * along))
+    tint = cv2.sqrt(cv2.absdiff(length * length, along * along))
+    is_tinted = tint > _TINT_NOISE_LEVELS + _TINT_ANGLE * length
+    return np.asarray(is_tinted | _is_beyond(_DEEPEST_SHADOW, length, mat_length))
+
+
+def _is_beyond(ratio: float, length: Array, mat_length: Array | float) -> Mask:
     brightness = (length + 15) / (mat_length + 15)
-    beyond_shadow = (brightness > _DEEPEST_SHADOW) | (brightness < 1 / _DEEPEST_SHADOW)
-    return np.asarray((tint > _TINT_NOISE_LEVELS + _TINT_ANGLE * length) | beyond_shadow)
+    return np.asarray((brightness > ratio) | (brightness < 1 / ratio))

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from dicecam.picture import Array
-from dicecam.tracking.shots import Mask, Shot
+from dicecam.tracking.shots import Mask, Shot, grow
 
 _MOST_CORNERS = 48
 _FEWEST_CORNERS = 4
@@ -17,6 +17,9 @@ _SPREAD = 0.25
 """Corners that span less of the picture than this may all be on one thing, which moved by itself."""
 _MOST_ZOOM = 0.2
 _KEY_LASTS_S = 1.0
+_LEAST_CONTRAST = 3
+_STIRRED_SHARE = 0.3
+_CHECK_EVERY_S = 0.5
 
 
 class CameraMotion:
@@ -24,13 +27,16 @@ class CameraMotion:
 
     def __init__(self, shot: Shot) -> None:
         self._take_key(shot, ~shot.mask())
+        self._checked_at = self._moved_at = shot.time_s
 
-    def follow(self, shot: Shot) -> Array | None:
+    def follow(self, shot: Shot, motion: Mask) -> Array | None:
         """The 2x3 matrix from the last thumbnail's pixels to this one's, or None if they are the same."""
         if len(self._corners) < _FEWEST_CORNERS:
             return None
-        texture = _texture(shot)
         expected = cv2.transform(self._corners, self._pose[:2])
+        if not self._may_have_moved(shot.time_s, expected, motion):
+            return None
+        texture, self._checked_at = _texture(shot), shot.time_s
         found, matched = self._flow(texture, expected)
         if matched.mean() < 0.5:
             # A knock can move the picture further than the flow reaches.
@@ -43,6 +49,7 @@ class CameraMotion:
         if np.abs(cv2.transform(self._corners, pose[:2]) - expected).max() < _NOTICED_PIXELS:
             return None
         step, self._pose = pose @ np.linalg.inv(self._pose), pose
+        self._moved_at = shot.time_s
         return np.asarray(step[:2])
 
     def renew(self, shot: Shot, scenery: Mask) -> None:
@@ -51,13 +58,21 @@ class CameraMotion:
         if (far or shot.time_s - self._key_at > _KEY_LASTS_S) and scenery.mean() > 0.4:
             self._take_key(shot, scenery)
 
+    def _may_have_moved(self, now: float, corners: Array, motion: Mask) -> bool:
+        """Most cameras stand still all evening, and the flow is costly."""
+        if now - self._moved_at < _CHECK_EVERY_S or now - self._checked_at > _CHECK_EVERY_S:
+            return True
+        columns, rows = corners[:, 0].clip(0, np.subtract(motion.shape[::-1], 1)).astype(int).T
+        return bool(grow(motion, 3)[rows, columns].mean() > _STIRRED_SHARE)
+
     def _take_key(self, shot: Shot, scenery: Mask) -> None:
         self._key, self._key_at, self._pose = _texture(shot), shot.time_s, np.eye(3)
         corners = cv2.goodFeaturesToTrack(self._key, _MOST_CORNERS, 0.004, 9, mask=scenery.view(np.uint8))
-        self._corners = np.zeros((0, 1, 2), np.float32) if corners is None else corners
-        columns, rows = self._corners[:, 0].astype(int).T
+        corners = np.zeros((0, 1, 2), np.float32) if corners is None else corners
+        columns, rows = corners[:, 0].astype(int).T
         contrast = cv2.blur(cv2.absdiff(self._key, np.full_like(self._key, 128)), (_WINDOW, _WINDOW))
-        self._contrasts = contrast[rows, columns]
+        are_clear = contrast[rows, columns] >= _LEAST_CONTRAST
+        self._corners, self._contrasts = corners[are_clear], contrast[rows, columns][are_clear]
 
     def _flow(self, texture: Array, expected: Array) -> tuple[Array, Mask]:
         found, followed, errors = cv2.calcOpticalFlowPyrLK(

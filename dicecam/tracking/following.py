@@ -22,6 +22,8 @@ _TAKEN_AFTER_S = 0.15
 _CLEARING_S = 1.5
 """A hand that has taken one die may be clearing the whole mat, so that is told when it has finished."""
 _FEWEST_PIXELS = 6
+_PUT_BACK_WITHIN_S, _HAND_GONE_AFTER_S = 6.0, 0.55
+_COVERED_FOR_S, _MOST_GONE = 1800.0, 40
 
 
 class Follower:
@@ -32,6 +34,8 @@ class Follower:
         """When the first die of the throw in progress was found."""
         self.tumbled_at = self.flew_at = -math.inf
         """When a die last changed its face, and when anything of a die's size last moved on its own."""
+        self.tumbles = 0
+        """In how many shots of the throw in progress a die has changed its face, clear of any hand."""
         self.vanished: Box | None = None
         """Where a die was last seen rolling with no other found near it afterwards."""
         self._find = find
@@ -59,8 +63,8 @@ class Follower:
     @property
     def is_busy(self) -> bool:
         """Whether the next shots need examining even if nothing moves in them."""
-        unsettled = any(track.phase is not Phase.KNOWN or not track.in_place for track in self.tracks)
-        return unsettled or bool(self.scene.motion.any() or self.scene.hands.any())
+        unsettled = self.having(Phase.ROLLING, Phase.LANDED) or self._away(Phase.KNOWN)
+        return bool(unsettled or self.scene.motion.any() or self.scene.hands.any())
 
     @property
     def is_calm(self) -> bool:
@@ -80,10 +84,12 @@ class Follower:
             self._earlier.clear()
         for track in self.tracks:
             track.follow(shot, scene.camera_step)
+        self._drop_doubles()
         lost = [track for track in self.having(Phase.ROLLING) if not track.in_place]
         self.tracks = [track for track in self.tracks if track not in lost]
-        if any(track.hand <= BESIDE and shot.clearance(track.box) > 0.2 for track in lost):
-            self.tumbled_at = shot.time_s
+        is_steady = scene.swung_at < previous.time_s
+        if is_steady and any(track.hand <= BESIDE and shot.clearance(track.box) > 0.2 for track in lost):
+            self.tumbled_at, self.tumbles = shot.time_s, self.tumbles + 1
         scene.find_hands(self._in_view())
         self._search(self._worth_searching(bool(lost)))
         self._note_hands(shot.time_s - previous.time_s)
@@ -108,7 +114,7 @@ class Follower:
         track.stills.append((self.scene.shot, box))
         self.tracks.append(track)
 
-    def let_go(self, put_back_within_s: float, at_once: bool = False) -> None:
+    def let_go(self, at_once: bool = False) -> None:
         """Old dice that are neither in their places nor under a hand have left the mat."""
         scene, now = self.scene, self.scene.shot.time_s
         for track in self.having(Phase.KNOWN):
@@ -116,17 +122,31 @@ class Follower:
             if not track.in_place and not is_hidden and (at_once or track.lifted):
                 track.phase, self._taken_at = Phase.GONE, now
                 track.stills.clear()
-        within_s = put_back_within_s if scene.hands.any() else 0
-        self.tracks = [
-            track for track in self.tracks if track.phase is not Phase.GONE or now - track.seen_at < within_s
+        may_be_in_hand = not at_once and now - scene.hand_seen_at < _HAND_GONE_AFTER_S
+        remembered = [
+            track
+            for track in self.having(Phase.GONE)
+            if now - track.seen_at
+            < (_PUT_BACK_WITHIN_S * may_be_in_hand if track.vacated else _COVERED_FOR_S)
         ]
+        self.tracks = remembered[-_MOST_GONE:] + [it for it in self.tracks if it.phase is not Phase.GONE]
 
     def end_throw(self) -> None:
-        self.began_at, self.vanished, self._counts = None, None, []
+        self.began_at, self.vanished, self._counts, self.tumbles = None, None, [], 0
         self.scene.unchecked = self.scene.shot.mask()
 
     def _in_view(self) -> list[Box]:
         return [track.box for track in self.tracks if track.in_place]
+
+    def _away(self, *phases: Phase) -> list[Track]:
+        return [track for track in self.having(*phases) if not track.in_place]
+
+    def _drop_doubles(self) -> None:
+        """A die that was partly hidden may have been found afresh. Its first track has the better claim."""
+        for track in self.having(Phase.ROLLING, Phase.LANDED):
+            elders = (it for it in self.tracks if it.in_place and it.number < track.number)
+            if any(distance(track.box, elder.box) < SAME_PLACE for elder in elders if elder.may_be_die):
+                self.tracks.remove(track)
 
     def _restless(self) -> Mask:
         return self.scene.restless(self.scene.shot.time_s if self.began_at is None else self.began_at)
@@ -157,6 +177,7 @@ class Follower:
             for box in self._find(shot.picture, region)
             if all(distance(box, other) > SAME_PLACE for other in known)
         ]
+        found = [box for box in found if not _is_huddle(box, known + found)]
         scene.unsearched = scene.unsearched & ~(shot.mask([region]) & ~scene.motion)
         self._searched_at = shot.time_s
         self.tracks += [Track(shot, box, self._earlier) for box in found]
@@ -166,8 +187,10 @@ class Follower:
     def _note_hands(self, step_s: float) -> None:
         scene, shot, dice = self.scene, self.scene.shot, self._in_view()
         for track in self.tracks:
-            track.hand = scene.hand_around(track.box, dice)
-        away = [track for track in self.having(Phase.LANDED, Phase.KNOWN) if not track.in_place]
+            track.hand = 0 if track.phase is Phase.GONE else scene.hand_around(track.box, dice)
+            if not (track.in_place or track.vacated):
+                track.vacated = scene.was_bared(track.box)
+        away = self._away(Phase.LANDED, Phase.KNOWN)
         newcomers = [track for track in self.having(Phase.ROLLING, Phase.LANDED) if track.in_place]
         # There is no telling moving dice apart, so they count as out of sight when most of them are.
         out_of_sight = 2 * sum(track.hand <= HELD for track in newcomers) < len(away)
@@ -178,7 +201,6 @@ class Follower:
             elif track in away:
                 covered = shot.share(scene.hands, track.box) > 0.3
                 track.handled |= covered or track.hand > TOUCHED
-                track.vacated |= shot.share(scene.foreign, track.box) < 0.15
                 track.covered_s += step_s * covered
                 track.unseen_s += step_s * out_of_sight
                 track.tumbled_s += step_s * (self.flew_at > track.seen_at and not scene.hands.any())
@@ -199,9 +221,14 @@ class Follower:
                 track.phase, track.landed_at = Phase.LANDED, shot.time_s
                 tumbled = self.tumbled_at > track.same_since - _THROW_ENDS_AFTER_S
                 # A die that slides a long way while nothing tumbles is one that the camera passes over.
-                track.was_there = (track.slid > 1 and not tumbled) or scene.backdrop.has(shot, track.box)
+                is_passed = track.slid > 1 or scene.swung_at > track.same_since - _THROW_ENDS_AFTER_S
+                track.was_there = (is_passed and not tumbled) or scene.backdrop.has(shot, track.box)
                 with_hand = track.hand > BESIDE and not tumbled
                 track.placed = with_hand or shot.share(scene.hand_was_last, track.box) > 0.5
+                for earlier in self._away(Phase.LANDED):
+                    if distance(earlier.box, track.box) < SAME_PLACE:
+                        self.tracks.remove(earlier if track.hand <= TOUCHED else track)
+                        break
         for track in self.tracks:
             wants_looks = track.phase is not Phase.KNOWN or not track.looks or not track.reading.sure
             is_clear = track.hand <= TOUCHED
@@ -221,13 +248,20 @@ class Follower:
         if self.rolling_free or landed:
             # The finder can take a fist for a die, so only those clear of any hand are counted.
             count = sum(track.hand <= BESIDE for track in self.rolling_free)
-            count += sum(not track.placed for track in landed)
+            count += sum(not track.placed and not track.was_there for track in landed)
+            # An old die that another rolls past is found again as if it were new.
+            count -= sum(not track.vacated and track.hand <= TOUCHED for track in self._away(Phase.KNOWN))
             self._dice_seen_at = now
             self.began_at = now if self.began_at is None else self.began_at
             if self._searched_at == now:
                 self._counts = sorted([*self._counts, count])[-2:]
         elif self.began_at is not None and now - self._dice_seen_at > _THROW_ENDS_AFTER_S:
             self.end_throw()
+
+
+def _is_huddle(box: Box, others: list[Box]) -> bool:
+    """The finder can take several dice for one large one."""
+    return sum(width_of(it) < 0.6 * width_of(box) and distance(it, box) < 0.7 for it in others) > 1
 
 
 def find_strays(scene: Scene, dice: list[Box]) -> list[Box]:

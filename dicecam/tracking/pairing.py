@@ -2,51 +2,104 @@
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 
+from dicecam.dice import Doubt
 from dicecam.tracking.following import SAME_PLACE
 from dicecam.tracking.shots import distance
 from dicecam.tracking.throw import is_same_kind
 from dicecam.tracking.tracks import TOUCHED, Phase, Track
 
+Pairs = dict[Track, Track]
+"""From an old die that is not in its place to the landed die that it has become."""
+
 _TUMBLED_S = 0.4
+_PLAINLY_THROWN = 3
+"""In shots that showed a die turning over by itself."""
+_FLICKED_WITHIN_S = 1.2
+_TURNED_OVER_WITHIN_S = 2.0
+_SAME_ROLL_S = 3.0
+_CLEARLY_NEARER, _CLEARLY_NEARER_WIDTHS = 1.4, 0.5
 
 
-def pair_off(away: Sequence[Track], landed: Sequence[Track], none_stayed: bool) -> dict[Track, Track]:
-    """For each old die that is not in its place, the landed die that it has become, if any."""
-    placed = 2 * sum(track.placed for track in landed) > len(landed)
+def pair_off(away: Sequence[Track], landed: Sequence[Track], tumbles: int, none_stayed: bool) -> Pairs:
+    """`tumbles` counts the shots of this throw in which a die turned over, clear of any hand."""
+    placed = tumbles < _PLAINLY_THROWN and 2 * sum(track.placed for track in landed) > len(landed)
 
     def could_be(old: Track, new: Track) -> bool:
         if is_unmoved(old, new):
             return True
-        hidden = old.phase is Phase.KNOWN and old.hand > TOUCHED
-        not_thrown = placed or new.was_there or not (old.lifted or hidden)
-        return old.is_die and new.is_die and not_thrown and is_same_kind(old.reading, new.reading)
+        if not (old.is_die and new.is_die and _are_alike(old, new)):
+            return False
+        gone_s = new.landed_at - old.seen_at
+        if old.phase is Phase.GONE and not old.vacated:
+            return False  # For all that is known it lies where it did, under something.
+        if new.was_there or (placed and (_show_one_face(old, new) or gone_s < _TURNED_OVER_WITHIN_S)):
+            return True
+        if tumbles <= 1 and _show_one_face(old, new) and old.handled and gone_s < _FLICKED_WITHIN_S:
+            return True
+        return not (old.lifted or old.hand > TOUCHED)
 
-    def unlikeliness(pair: tuple[Track, Track]) -> tuple[bool, bool, float]:
-        old, new = pair
-        return not is_unmoved(old, new), old.reading.face != new.reading.face, distance(old.box, new.box)
-
-    pairs: dict[Track, Track] = {}
-    for old, new in sorted(itertools.product(away, landed), key=unlikeliness):
+    pairs: Pairs = {}
+    for old, new in sorted(itertools.product(away, landed), key=lambda pair: _unlikeliness(*pair)):
         if old not in pairs and new not in pairs.values() and could_be(old, new):
             pairs[old] = new
-    new_dice = sum(track.is_die and track not in pairs.values() for track in landed)
+    new_dice = sum(track.is_die and not track.was_there and track not in pairs.values() for track in landed)
+    if placed and _came_from_a_cup(pairs, new_dice):
+        return {old: new for old, new in pairs.items() if is_unmoved(old, new) and _show_one_face(old, new)}
     return {} if none_stayed and _were_scattered(pairs, new_dice) else pairs
 
 
 def is_unmoved(old: Track, new: Track) -> bool:
+    if distance(old.box, new.box) >= SAME_PLACE / 2:
+        return False
+    if old.phase is Phase.GONE and not old.vacated:
+        return new.was_there or (new.placed and _show_one_face(old, new))
     has_left = old.phase is Phase.GONE or (old.vacated and old.lifted) or old.tumbled_s >= _TUMBLED_S
-    return distance(old.box, new.box) < SAME_PLACE / 2 and (not has_left or new.was_there)
+    return not has_left or new.was_there
 
 
-def _were_scattered(pairs: dict[Track, Track], new_dice: int) -> bool:
+def doubt_mix_ups(pairs: Pairs, thrown: Sequence[Track]) -> None:
+    """A thrown die has knocked a like die of an earlier roll, and either may be the one that was thrown."""
+    for old, knocked in pairs.items():
+        if is_unmoved(old, knocked) or knocked.landed_at - old.landed_at < _SAME_ROLL_S:
+            continue
+        reach = _CLEARLY_NEARER * _unlikeliness(old, knocked)[1] + _CLEARLY_NEARER_WIDTHS
+        for rival in thrown:
+            values = rival.reading.value, knocked.reading.value
+            is_close = is_same_kind(old.reading, rival.reading) and _unlikeliness(old, rival)[1] < reach
+            if is_close and rival.reading.sure and not _show_one_face(rival, knocked):
+                plausible = tuple(value for value in values if value is not None)
+                rival.reading = replace(rival.reading, doubt=Doubt.VALUE, plausible=plausible)
+                rival.stop_looking()
+
+
+def _unlikeliness(old: Track, new: Track) -> tuple[bool, float]:
+    """A die goes a short way, and often slides without turning over."""
+    way = distance(old.box, new.box) * (0.5 if _show_one_face(old, new) else 1)
+    return not is_unmoved(old, new), way
+
+
+def _show_one_face(first: Track, second: Track) -> bool:
+    return (first.reading.shape, first.reading.face) == (second.reading.shape, second.reading.face)
+
+
+def _are_alike(old: Track, new: Track) -> bool:
+    """A colour between two names may be given either, so the same face is enough."""
+    return is_same_kind(old.reading, new.reading) or _show_one_face(old, new)
+
+
+def _came_from_a_cup(pairs: Pairs, new_dice: int) -> bool:
+    """Whoever tidies dice brings no others, and turns over one at the most."""
+    turned = sum(old.handled and not _show_one_face(old, new) for old, new in pairs.items())
+    return turned > 1 or (new_dice > 0 and all(old.lifted for old in pairs))
+
+
+def _were_scattered(pairs: Pairs, new_dice: int) -> bool:
     """More dice rolled than new ones could have knocked: a popper threw them, or the stream skipped."""
     rolled = sum(
         not (old.handled or new.was_there or new.placed)
-        and (
-            old.tumbled_s >= _TUMBLED_S
-            or (old.reading.face != new.reading.face and distance(old.box, new.box) > 1)
-        )
+        and (old.tumbled_s >= _TUMBLED_S or (not _show_one_face(old, new) and distance(old.box, new.box) > 1))
         for old, new in pairs.items()
     )
     return rolled > max(new_dice, len(pairs) / 2)

@@ -15,6 +15,11 @@ _HAND_AT_EDGE, _HAND_ANYWHERE = 2.0, 7.0
 """The least areas of a hand, in dice."""
 _HALO = 0.3
 """The margin that a die's shadow and contrast take up, as a share of its width."""
+_PALM = 2.0
+"""Half a palm's width, in dice."""
+_BARED_WITHIN_S = 1.5
+_SWING = 1.5
+"""In die widths a second."""
 _FEWEST_FLYING = 4
 """In pixels of the thumbnail."""
 _RUN_BREAKS_S = 0.5
@@ -23,7 +28,7 @@ _FURNITURE_AFTER_S = 2.5
 """What lies motionless for this long is a tray, a book or a resting arm, and joins the backdrop."""
 _NEW_ROOM_AFTER_S = 0.6
 """The same, when most of the picture has changed: a lamp was switched, or the camera was turned away."""
-_LEARN_EVERY_S = 0.3
+_LEARN_EVERY_S = 0.38
 _STUCK_LEVELS = 12
 _STUCK_FOR_S = 0.5
 _TOO_FAST_TO_STOP = 9.0
@@ -40,7 +45,9 @@ class Scene:
         self.backdrop = Backdrop(shot)
         self.camera_step: Array | None = None
         """How the camera moved since the shot before, as a 2x3 matrix on pixels of the picture."""
-        self.motion = self.foreign = self.hands = shot.mask()
+        self.motion = self.foreign = self.hands = self._shaded = shot.mask()
+        self.hand_seen_at = self.swung_at = _LONG_AGO
+        """When a hand was last in the picture, and when the camera last moved fast."""
         self.loose = shot.mask()
         """What is neither backdrop, hand nor a known die."""
         self.islands = shot.mask()
@@ -83,13 +90,12 @@ class Scene:
             self.stuck_until = _LONG_AGO
         elif self._is_noisy and self._paces[0] and self._paces[1] > _TOO_FAST_TO_STOP:
             self.stuck_until = previous.time_s + _STUCK_FOR_S
-        before = previous.detail
-        self.camera_step = step = self._camera.follow(shot)
+        self.motion = shot.detail.differs_from(previous.detail)
+        self.camera_step = step = self._camera.follow(shot, self.motion)
         if step is not None:
-            before = before.warped(step)
+            self.motion = shot.detail.differs_from(previous.detail.warped(step))
             self._follow_camera(step)
-        self.motion = shot.detail.differs_from(before)
-        self.foreign = self.backdrop.foreign(shot)
+        self.foreign, self._shaded = self.backdrop.compare(shot)
         self.unsearched = self.unsearched | self.motion
         near = grow(self.motion, 2)
         now = shot.time_s - self._started_s
@@ -99,7 +105,11 @@ class Scene:
     def find_hands(self, dice: list[Box]) -> None:
         """A hand is whatever is foreign, large and not dice, in any colour: so is a sleeve or a cup."""
         shot, area = self.shot, self.die_pixels**2
-        others = self.foreign & ~shot.mask(dice, _HALO)
+        not_dice = ~shot.mask(dice, _HALO)
+        others = self.foreign & not_dice
+        if not others.any():
+            self.hands = self.loose = self.islands = others
+            return
         # A hand of the mat's own colour shows only as outlines, which this joins up.
         joined = grow(others, 2)
         labels, stats = blobs(joined)
@@ -108,9 +118,22 @@ class Scene:
         solid = shrink(joined, 2)
         areas = np.bincount(labels[solid], minlength=len(stats))
         is_hand = areas > area * np.where(at_edge, _HAND_AT_EDGE, _HAND_ANYWHERE)
-        self.hands = is_hand[labels] & solid
+        self.hands, self.islands = (
+            which.take(labels) & solid if which.any() else shot.mask()
+            for which in (is_hand, is_hand & ~at_edge)
+        )
+        if is_hand.any():
+            between_outlines = shrink(grow(self.hands, _PALM * self.die_pixels), _PALM * self.die_pixels)
+            self.hands = self.hands | (between_outlines & self._shaded & not_dice)
+            self.hand_seen_at = shot.time_s
         self.loose = others & ~self.hands
-        self.islands = (is_hand & ~at_edge)[labels] & solid
+
+    def was_bared(self, box: Box) -> bool:
+        """Whether something has just left this place, and it now looks like the backdrop."""
+        shot = self.shot
+        is_bare = shot.share(self.foreign, box) < 0.15 and shot.share(self._shaded, box) < 0.5
+        moved_at = self._started_s + self._moved_at[shot.region(box)].max(initial=_LONG_AGO)
+        return is_bare and bool(shot.time_s - moved_at < _BARED_WITHIN_S)
 
     def hand_around(self, box: Box, dice: list[Box]) -> float:
         """The share of a die's surroundings that a hand takes up, other dice aside."""
@@ -168,3 +191,6 @@ class Scene:
             for mask in (self.hand_was_last, self.unchecked, self.unsearched, self._reach)
         )
         self.camera_step = step / (1, 1, self.shot.scale)
+        centre = np.array(self.motion.shape[::-1]) / 2
+        if np.hypot(*(step @ (*centre, 1) - centre)) > _SWING * self.die_pixels * self._step_s:
+            self.swung_at = self.shot.time_s

@@ -76,6 +76,7 @@ class Detail:
     def __init__(self, levels: Array) -> None:
         self.levels = levels
         """128 where the picture is smooth."""
+        self._sample = np.ascontiguousarray(levels[::10, ::10])
         self._least, self._most = cv2.erode(levels, _NEIGHBOURS), cv2.dilate(levels, _NEIGHBOURS)
 
     @classmethod
@@ -92,9 +93,11 @@ class Detail:
     def new_since(self, earlier: "Detail") -> Mask:
         """Contrasts that the earlier picture had nowhere near, so that a tremble does not count."""
         excess = cv2.max(cv2.subtract(self.levels, earlier._most), cv2.subtract(earlier._least, self.levels))
-        noise = np.median(cv2.absdiff(self.levels[::8, ::8], earlier.levels[::8, ::8]))
+        noise = middle(cv2.absdiff(self._sample, earlier._sample).ravel())
         limit = _LEAST_CHANGE_OF_DETAIL + 1.5 * float(noise)
         new = cv2.bitwise_not(cv2.inRange(excess, (0, 0, 0), (limit, limit, limit)))
+        if not cv2.countNonZero(new):
+            return new.view(bool)
         # Noise comes as lone pixels.
         return np.asarray((cv2.blur(new, (3, 3)) > 70) & (new > 0))
 
@@ -115,6 +118,11 @@ def warped(picture: Array, step: Array, smooth: bool = True) -> Array:
     """A thumbnail, or a map of its size, as the moved camera would see it."""
     flags = cv2.INTER_LINEAR if smooth else cv2.INTER_NEAREST
     return cv2.warpAffine(picture, step, picture.shape[1::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def middle(values: Array) -> Array:
+    """The median along the first axis. NumPy's own takes several times as long on so few."""
+    return np.asarray(np.sort(values, axis=0, kind="stable")[len(values) // 2])
 
 
 def grow(mask: Mask, pixels: float) -> Mask:

@@ -1,7 +1,6 @@
 """Frames in, throws out: says what has changed on the mat, as soon as that is known."""
 
 import math
-from collections import deque
 from dataclasses import replace
 from statistics import median
 
@@ -11,7 +10,8 @@ from dicecam.errors import DicecamError
 from dicecam.tracking.conditions import Advice, Conditions
 from dicecam.tracking.examining import Examiner
 from dicecam.tracking.following import Follower, find_strays
-from dicecam.tracking.pairing import is_unmoved, pair_off
+from dicecam.tracking.pairing import Pairs, doubt_mix_ups, is_unmoved, pair_off
+from dicecam.tracking.recording import Recording
 from dicecam.tracking.shots import Shot, distance, width_of
 from dicecam.tracking.throw import Move, Throw, is_same_kind
 from dicecam.tracking.tracks import TOUCHED, Phase, Track
@@ -22,14 +22,14 @@ from dicecam.vision import Reader
 __all__ = ["Move", "Throw", "Tracker", "is_same_kind"]
 
 _STEP_S = 0.049
-_IDLE_STEP_S = 0.095
+_AWAKE_STEP_S = 0.095
+_ASLEEP_STEP_S = 0.19
+"""The time between shots while dice roll, while anything else moves, and while nothing does."""
 _IDLE_CHECK_S = 1.0
 """Even an unchanged picture is examined this often, to keep up with slow changes of light."""
-_AWAKE_FOR_S = 0.4
-_PUT_BACK_WITHIN_S = 6.0
+_AWAKE_FOR_S, _DOZES_FOR_S = 0.3, 1.0
 _HIDDEN_FOR_S = 10.0
 _LONGEST_BETWEEN_LOOKS_S = 8.0
-_RECENT_FRAMES, _RECENT_STEP_S = 20, 0.125
 
 
 class Tracker:
@@ -38,7 +38,7 @@ class Tracker:
         self._conditions = Conditions()
         self._examiner = Examiner(reader, view, self._conditions)
         self._follower: Follower | None = None
-        self._recent: deque[Frame] = deque(maxlen=_RECENT_FRAMES)
+        self._recording = Recording()
         self._glanced_at = self._awake_until = -math.inf
         self._told: dict[int, Reading] | None = None
         self._unseen: dict[int, Reading] = {}
@@ -65,7 +65,8 @@ class Tracker:
         """Something only when the dice on the mat have changed, or an unsure one has become sure."""
         self._conditions.note_frame(frame)
         follower = self._follower
-        step_s = _STEP_S if follower and follower.dice_roll else _IDLE_STEP_S
+        step_s = _AWAKE_STEP_S if frame.time_s < self._awake_until + _DOZES_FOR_S else _ASLEEP_STEP_S
+        step_s = _STEP_S if follower and follower.dice_roll else step_s
         if 0 <= frame.time_s - self._glanced_at < step_s and not frame.after_gap:
             return None
         self._glanced_at = frame.time_s
@@ -82,7 +83,8 @@ class Tracker:
         except DicecamError as error:
             # A bucket of dice that is beyond the reader must not end the evening.
             for track in follower.having(Phase.LANDED):
-                track.phase, track.next_look_at = Phase.KNOWN, math.inf
+                track.phase = Phase.KNOWN
+                track.stop_looking()
             follower.end_throw()
             return replace(self._tell(follower), problem=str(error))
 
@@ -91,7 +93,8 @@ class Tracker:
         known = self._follower.having(Phase.KNOWN) if self._follower else []
         self._follower = Follower(Shot(frame, self.view), self.reader.find)
         self._follower.tracks += known
-        self._recent = deque([frame], _RECENT_FRAMES)
+        self._recording = Recording()
+        self._recording.add(frame)
         self._awake_until = frame.time_s + _AWAKE_FOR_S
 
     def _shot_to_examine(self, frame: Frame, follower: Follower) -> Shot | None:
@@ -99,8 +102,7 @@ class Tracker:
         is_due = now <= self._awake_until or now - follower.scene.shot.time_s >= _IDLE_CHECK_S
         if not is_due and not self._due_a_look(follower, now) and follower.scene.is_unchanged_in(shot):
             return None
-        if now - self._recent[-1].time_s >= _RECENT_STEP_S:
-            self._recent.append(frame)
+        self._recording.add(frame)
         return shot
 
     def _news(self, follower: Follower) -> Throw | None:
@@ -111,7 +113,7 @@ class Tracker:
             return self._tell(follower, reread=reread)
         if follower.began_at is None:
             self._note_small_things(follower)
-            follower.let_go(put_back_within_s=_PUT_BACK_WITHIN_S)
+            follower.let_go()
             if follower.is_calm and self._is_changed(self._lying(follower)):
                 return self._tell(follower)
         return None
@@ -142,7 +144,8 @@ class Tracker:
         landed = self._without_dice_in_hand(follower, landed)
         known = follower.having(Phase.KNOWN, Phase.GONE)
         away = [track for track in known if not track.in_place]
-        pairs = pair_off(away, landed, not any(track.in_place and track.is_die for track in known))
+        none_stayed = not any(track.in_place and track.is_die for track in known)
+        pairs = pair_off(away, landed, follower.tumbles, none_stayed)
         moved, reread = self._carry_over(follower, pairs)
         new = [
             track for track in landed if track.is_die and not track.was_there and track not in pairs.values()
@@ -162,12 +165,13 @@ class Tracker:
         if widths := [width_of(track.box) for track in landed if track.reading.sure]:
             follower.scene.die_width = median(widths)
         self._examiner.learn(shot, thrown)
+        doubt_mix_ups(pairs, thrown)
         readings = {track.number: self._reading(shot, track) for track in thrown}
         if thrown:
             self._unseen = self._stand_ins(follower, thrown[0], missing)
             self._unseen_until = shot.time_s + _HIDDEN_FOR_S
             readings |= self._unseen
-        follower.let_go(put_back_within_s=0 if thrown else _PUT_BACK_WITHIN_S, at_once=bool(thrown))
+        follower.let_go(at_once=bool(thrown))
         follower.end_throw()
         if thrown or moved or reread or self._is_changed(self._lying(follower)):
             return self._tell(follower, readings, moved, reread)
@@ -188,7 +192,7 @@ class Tracker:
             track.was_there = True
         return [track for track in landed if track in follower.tracks]
 
-    def _carry_over(self, follower: Follower, pairs: dict[Track, Track]) -> tuple[list[Move], list[Track]]:
+    def _carry_over(self, follower: Follower, pairs: Pairs) -> tuple[list[Move], list[Track]]:
         """Gives old dice their new tracks. Says which moved, and which can only now be read."""
         shot, moved, reread = follower.scene.shot, [], []
         for old, new in pairs.items():
@@ -281,5 +285,5 @@ class Tracker:
             moved or [],
             self._told,
             reread={track.number: self._reading(shot, track) for track in reread or []},
-            frames=(*(each for each in self._recent if each is not frame), frame),
+            frames=self._recording.frames,
         )

@@ -1,6 +1,7 @@
 """One die, followed by its appearance from the moment it is found until it leaves the mat."""
 
 import itertools
+import math
 from collections import deque
 from collections.abc import Sequence
 from enum import Enum, auto
@@ -41,7 +42,7 @@ class Phase(Enum):
     KNOWN = auto()
     """The table has been told of it."""
     GONE = auto()
-    """Off the mat, and remembered for a while in case the hand puts it back."""
+    """Out of sight, and remembered in case a hand puts it back or takes away what covers it."""
 
 
 class Track:
@@ -101,6 +102,10 @@ class Track:
         return self.reading.confidence > 0
 
     @property
+    def may_be_die(self) -> bool:
+        return self.is_die or self.phase is not Phase.KNOWN
+
+    @property
     def lifted(self) -> bool:
         if self.phase is Phase.GONE:
             return True
@@ -116,6 +121,10 @@ class Track:
     def is_stopping(self) -> bool:
         """It has not moved since the shot before, and no hand holds it."""
         return self.hand <= HELD and self.still_since < self.seen_at
+
+    def stop_looking(self) -> None:
+        """Its doubt is one that no further look can settle."""
+        self.next_look_at = math.inf
 
     def has_stopped(self, now: float) -> bool:
         if self.hand > HELD or (self.hand > TOUCHED and now - self.still_since < REST_S):

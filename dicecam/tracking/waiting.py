@@ -13,7 +13,7 @@ _SPINNING_S = 8.0
 _STRAY_MOTION_S = 1.5
 _UNDER_A_HAND_S = 1.5
 _OUT_OF_SIGHT_S = 0.3
-_BESIDE_A_HAND_S = 1.0
+_BESIDE_A_HAND_S = 1.5
 _UNSURE_S = 0.2
 _REFOCUS_S = 1.0
 _AFTER_FLIGHT_S = 0.05
@@ -30,6 +30,7 @@ def dice_may_still_come(follower: Follower, landed: Sequence[Track]) -> bool:
     reasons = [
         (now < scene.stuck_until, np.inf),
         (bool(follower.rolling_free), _SPINNING_S),
+        (not follower.tumbles and all(track.in_place and not track.seen_clear for track in landed), np.inf),
         (now - follower.flew_at < _AFTER_FLIGHT_S, _STRAY_MOTION_S),
         (follower.missing > 0, _UNDER_A_HAND_S if scene.hands.any() else _OUT_OF_SIGHT_S),
         (bool((under_hand & near_dice).any()), _BESIDE_A_HAND_S),
@@ -47,6 +48,6 @@ def more_looks_may_help(landed: Sequence[Track], now: float) -> bool:
     """A question is put off for a moment, and for longer while the lens is hunting for focus."""
     waited_s = now - max(track.landed_at for track in landed)
     unsure = [track for track in landed if track.in_place and not track.reading.sure and not track.was_there]
-    if any(track.looks and blur(track.looks[-1]) > BLURRED for track in landed if track.in_place):
-        return bool(unsure) and waited_s < _REFOCUS_S
-    return bool(unsure) and waited_s < _UNSURE_S
+    if not unsure or waited_s >= _REFOCUS_S:
+        return False
+    return waited_s < _UNSURE_S or any(track.looks and blur(track.looks[-1]) > BLURRED for track in unsure)
