@@ -42,9 +42,10 @@ class Evening:
         faults: Collection[str] | None = None,
         size: tuple[int, int] = SIZE,
         every_s: float = 0,
+        held_out: bool = False,
     ) -> None:
         rng = np.random.default_rng(seed)
-        self.room = Room(rng, POOR if poor else FAIR, size, fonts)
+        self.room = Room(rng, POOR if poor else FAIR, size, fonts, held_out)
         if faults is None:
             faults = rng.choice(FAULTS, poor * rng.integers(1, _MOST_FAULTS + 1), replace=False).tolist()
         self.faults = Faults(rng.spawn(1)[0], faults, size, self.room.hands[0])

@@ -14,6 +14,8 @@ from simulator.sprites import Sprite
 
 Rng = np.random.Generator
 MATS = ("felt", "wood", "leather", "battle map", "patterned")
+HELD_OUT_MATS = {"felt": "woven cloth", "battle map": "hex map"}
+"""What takes their places in the evenings that are reported."""
 _ARM_UNITS = 22
 _HAND_UNIT = 20
 """Hands are drawn at this many pixels to a d6's edge, and enlarged."""
@@ -26,9 +28,12 @@ def mat(rng: Rng, kind: str, size: tuple[int, int], unit: float, fonts: Sequence
     colour = any_colour(rng)
     if kind == "wood":
         grain += 0.07 * np.sin(6 * smooth_noise(rng, 12, 3, size)) + 0.05 * smooth_noise(rng, 110, 7, size)
+    if kind == "woven cloth":
+        rows, columns = np.indices(size[::-1]) * rng.uniform(0.5, 1.2)
+        grain += 0.06 * np.sin(rows) * np.sin(columns)
     if kind in ("wood", "leather"):
         colour = np.sqrt(linear(rng.uniform(15, 32), rng.uniform(0.3, 0.6), rng.uniform(0.45, 0.8))) * 255
-    if kind == "battle map":
+    if kind.endswith(" map"):
         colour = np.array([170, 200, 215]) * rng.uniform(0.7, 1)
     picture: Picture = np.multiply.outer(1 + grain, colour).clip(0, 255).astype(np.uint8)
     if kind == "battle map":
@@ -38,7 +43,17 @@ def mat(rng: Rng, kind: str, size: tuple[int, int], unit: float, fonts: Sequence
             cv2.rectangle(picture, *corners, (any_colour(rng) * 0.7).tolist(), int(rng.choice([-1, 4, 4])))
         picture[::square] //= 2
         picture[:, ::square] //= 2
+    if kind == "hex map":
+        _draw_hexagons(picture, 0.95 * unit, (any_colour(rng) * 0.4).tolist())
     return picture
+
+
+def _draw_hexagons(picture: Picture, side: float, colour: list[float]) -> None:
+    angles = np.arange(6) * np.pi / 3
+    outline = side * np.column_stack([np.cos(angles), np.sin(angles)])
+    for row, column in np.ndindex(int(len(picture) / side), int(picture.shape[1] / side)):
+        centre = side * np.array([1.5 * column, np.sqrt(3) * (row + column % 2 / 2)])
+        cv2.polylines(picture, [np.round(centre + outline).astype(np.int32)], True, colour, 1, cv2.LINE_AA)
 
 
 def hand(rng: Rng, unit: float) -> Sprite:

@@ -18,7 +18,9 @@ from simulator.props import Rng
 from simulator.sprites import Sprite, solid_sprite
 
 _DIE_UNITS = 1.35
-_TUMBLING_POSES = 7
+_TUMBLING_POSES = 5
+_PALE = 0.3
+"""In linear light. Paler dice have black ink, and darker ones white."""
 _POLYHEDRAL = ("d20", "d20", "d12", "d10", "d8", "d8", "d6", "d6", "pips", "d4")
 
 
@@ -44,12 +46,16 @@ class Die:
     colour: str
     markings: Markings
     material: Material
-    tumbling: list[Sprite]
 
 
 class Room:
     def __init__(
-        self, rng: Rng, setting: Setting, size: tuple[int, int], fonts: Sequence[Sequence[Font]]
+        self,
+        rng: Rng,
+        setting: Setting,
+        size: tuple[int, int],
+        fonts: Sequence[Sequence[Font]],
+        held_out: bool,
     ) -> None:
         self._rng, self._setting, self._fonts = rng, setting, fonts
         self.size = np.array(size)
@@ -61,9 +67,11 @@ class Room:
         lamp = [slant * np.cos(heading), slant * np.sin(heading), np.sqrt(1 - slant**2), 0.6, 0.25, 0.2]
         self._lighting = Lighting(np.array([lamp]), ambient=rng.uniform(0.4, 0.6))
         self.mat_kind = str(rng.choice(props.MATS, p=setting.mat_shares))
+        self.mat_kind = props.HELD_OUT_MATS.get(self.mat_kind, self.mat_kind) if held_out else self.mat_kind
         self.mat = props.mat(rng, self.mat_kind, size, unit, fonts)
         self.game = str(rng.choice(["go-first", "polyhedral", "pips"], p=[0.4, 0.4, 0.2]))
         self.dice = self._bag()
+        self._tumbling: dict[Die, list[Sprite]] = {}
         self.hands = [props.hand(rng, 0.8 * unit) for _ in range(4)]
         self.cup = props.vessel(rng, 2.3 * self.die_width)
 
@@ -81,6 +89,15 @@ class Room:
         """The die lying at this pixel with a random face up, and that face's value."""
         top = int(self._rng.integers(len(die.markings.marks)))
         return self._sprite(die, at, top, lean=0), KINDS[die.kind].values[die.markings.marks[top]]
+
+    def tumbling(self, die: Die) -> list[Sprite]:
+        """The poses that the die goes through as it rolls."""
+        if die not in self._tumbling:
+            tops = self._rng.integers(len(die.markings.marks), size=_TUMBLING_POSES).tolist()
+            self._tumbling[die] = [
+                self._sprite(die, self.size / 2, top, self._rng.uniform(0.1, 0.6)) for top in tops
+            ]
+        return self._tumbling[die]
 
     def _sprite(self, die: Die, at: Array, top: int, lean: float) -> Sprite:
         thing = place(
@@ -107,10 +124,8 @@ class Room:
             markings = random_markings(rng, shape, kind, font)
         material = random_material(rng, colour, shape.name, shape.radius, kind == "pips")
         if self._setting.plain_dice or kind in GO_FIRST_FACES:
+            ink = np.full_like(material.body, 0.02 if material.body.mean() > _PALE else 0.85)
             material = material._replace(
-                second=material.body, clarity=0.0, metal=0.0, wear=0.0, ink_metal=0.0
+                second=material.body, ink=ink, clarity=0.0, metal=0.0, wear=0.0, ink_metal=0.0
             )
-        die = Die(kind, colour, markings, material, [])
-        for top in rng.integers(len(markings.marks), size=_TUMBLING_POSES):
-            die.tumbling.append(self._sprite(die, self.size / 2, int(top), lean=rng.uniform(0.1, 0.6)))
-        return die
+        return Die(kind, colour, markings, material)

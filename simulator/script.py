@@ -172,7 +172,7 @@ class Script:
 
     def _tumble(self, die: Die, origin: Array, to: Lying, start_s: float) -> Tumbling:
         curve = self._rng.normal(0, 0.4)
-        tumbling = Tumbling(die.tumbling, to.sprite, origin, to.at, start_s, to.start_s, curve)
+        tumbling = Tumbling(self._room.tumbling(die), to.sprite, origin, to.at, start_s, to.start_s, curve)
         self.on_mat.append(tumbling)
         return tumbling
 

@@ -264,9 +264,11 @@ def _is_huddle(box: Box, others: list[Box]) -> bool:
     return sum(width_of(it) < 0.6 * width_of(box) and distance(it, box) < 0.7 for it in others) > 1
 
 
-def find_strays(scene: Scene, dice: list[Box]) -> list[Box]:
+def find_strays(scene: Scene, dice: list[Box], die_width: float) -> list[Box]:
     """Compact things that came by themselves and lie apart, but were not taken for dice."""
     shot = scene.shot
+    if not scene.loose.any():
+        return []
     labels, stats = blobs(grow(scene.loose, 1))
     ghosts = scene.backdrop.ghosts(shot, scene.loose)
     not_strays = set(labels[shot.mask(dice, 0.3) | scene.hand_was_last | scene.motion | ghosts].tolist())
@@ -277,4 +279,4 @@ def find_strays(scene: Scene, dice: list[Box]) -> list[Box]:
         if label and label not in not_strays
         if min(width, height) > max(6, 0.65 * max(width, height)) and area > 0.6 * width * height
     ]
-    return [box for box in boxes if shot.clearance(box) > 0.3 and width_of(box) < 1.5 * scene.die_width]
+    return [box for box in boxes if shot.clearance(box) > 0.3 and width_of(box) < 1.8 * die_width]

@@ -19,6 +19,7 @@ _PLAINLY_THROWN = 3
 _FLICKED_WITHIN_S = 1.2
 _TURNED_OVER_WITHIN_S = 2.0
 _SAME_ROLL_S = 3.0
+_NUDGE_WIDTHS = 1.8
 _CLEARLY_NEARER, _CLEARLY_NEARER_WIDTHS = 1.4, 0.5
 
 
@@ -27,7 +28,7 @@ def pair_off(away: Sequence[Track], landed: Sequence[Track], tumbles: int, none_
     placed = tumbles < _PLAINLY_THROWN and 2 * sum(track.placed for track in landed) > len(landed)
 
     def could_be(old: Track, new: Track) -> bool:
-        if is_unmoved(old, new):
+        if is_unmoved(old, new) or _was_nudged(old, new):
             return True
         if not (old.is_die and new.is_die and _are_alike(old, new)):
             return False
@@ -46,7 +47,8 @@ def pair_off(away: Sequence[Track], landed: Sequence[Track], tumbles: int, none_
             pairs[old] = new
     new_dice = sum(track.is_die and not track.was_there and track not in pairs.values() for track in landed)
     if placed and _came_from_a_cup(pairs, new_dice):
-        return {old: new for old, new in pairs.items() if is_unmoved(old, new) and _show_one_face(old, new)}
+        stayed = (old for old, new in pairs.items() if is_unmoved(old, new) or _was_nudged(old, new))
+        return {old: pairs[old] for old in stayed if _show_one_face(old, pairs[old])}
     return {} if none_stayed and _were_scattered(pairs, new_dice) else pairs
 
 
@@ -72,6 +74,25 @@ def doubt_mix_ups(pairs: Pairs, thrown: Sequence[Track]) -> None:
                 plausible = tuple(value for value in values if value is not None)
                 rival.reading = replace(rival.reading, doubt=Doubt.VALUE, plausible=plausible)
                 rival.stop_looking()
+
+
+def doubt_newness(taken: Sequence[Track], thrown: Sequence[Track]) -> None:
+    """An old die went under the hand as others were thrown. It may have been knocked there, not picked up."""
+    if len(thrown) <= len(taken):
+        return
+    for old, new in itertools.product(taken, thrown):
+        if _is_uncovered_beside(old, new) and new.landed_at - old.seen_at < _TURNED_OVER_WITHIN_S:
+            new.reading = replace(new.reading, doubt=Doubt.MAYBE_NO_DIE, plausible=())
+            new.stop_looking()
+
+
+def _is_uncovered_beside(old: Track, new: Track) -> bool:
+    is_near = distance(old.box, new.box) < _NUDGE_WIDTHS
+    return old.phase is Phase.KNOWN and new.placed and is_near and is_same_kind(old.reading, new.reading)
+
+
+def _was_nudged(old: Track, new: Track) -> bool:
+    return _is_uncovered_beside(old, new) and _show_one_face(old, new)
 
 
 def _unlikeliness(old: Track, new: Track) -> tuple[bool, float]:

@@ -17,6 +17,8 @@ _HALO = 0.3
 """The margin that a die's shadow and contrast take up, as a share of its width."""
 _PALM = 2.0
 """Half a palm's width, in dice."""
+_ROLLS_UNDER = 4
+"""How far under a hand a die may have rolled, in die widths."""
 _BARED_WITHIN_S = 1.5
 _SWING = 1.5
 """In die widths a second."""
@@ -162,8 +164,9 @@ class Scene:
         self._paces = (self._paces[1], pace)
         self.hand_was_last = (self.hand_was_last & ~grow(free, 2)) | near_hand
         if moving and self.hands.any():
-            self.unchecked = self.unchecked | shot.mask(moving, 2)
-        self.unchecked = self.unchecked & self.hands
+            self.unchecked = self.unchecked | shot.mask(moving, _ROLLS_UNDER)
+        # A blurred hand of the mat's tint is only a shade.
+        self.unchecked = self.unchecked & (reach | (near_hand & self._shaded))
         self._reach = reach
         if shot.time_s - self._learned_at >= _LEARN_EVERY_S:
             self._learn(shot.mask(resting + moving, 0.3), shot.mask(in_hand, 0.3))

@@ -10,7 +10,7 @@ from dicecam.errors import DicecamError
 from dicecam.tracking.conditions import Advice, Conditions
 from dicecam.tracking.examining import Examiner
 from dicecam.tracking.following import Follower, find_strays
-from dicecam.tracking.pairing import Pairs, doubt_mix_ups, is_unmoved, pair_off
+from dicecam.tracking.pairing import Pairs, doubt_mix_ups, doubt_newness, is_unmoved, pair_off
 from dicecam.tracking.recording import Recording
 from dicecam.tracking.shots import Shot, distance, width_of
 from dicecam.tracking.throw import Move, Throw, is_same_kind
@@ -125,7 +125,9 @@ class Tracker:
             return False
         landed = follower.having(Phase.LANDED)
         if any(not track.was_there and not track.placed for track in landed):
-            for box in find_strays(scene, [track.box for track in follower.tracks if track.in_place]):
+            in_view = [track.box for track in follower.tracks if track.in_place]
+            widest = max(scene.die_width, *(width_of(track.box) for track in landed))
+            for box in find_strays(scene, in_view, widest):
                 follower.add_stray(box)
             landed = follower.having(Phase.LANDED)
         is_first_look = not any(track.looks for track in landed)
@@ -166,6 +168,7 @@ class Tracker:
             follower.scene.die_width = median(widths)
         self._examiner.learn(shot, thrown)
         doubt_mix_ups(pairs, thrown)
+        doubt_newness([track for track in away if track.is_die and track not in pairs], thrown)
         readings = {track.number: self._reading(shot, track) for track in thrown}
         if thrown:
             self._unseen = self._stand_ins(follower, thrown[0], missing)
@@ -246,7 +249,7 @@ class Tracker:
         scene = follower.scene
         if scene.loose.any() and scene.shot.time_s - follower.flew_at < 1 and not scene.motion.any():
             follower.flew_at = -math.inf
-            strays = find_strays(scene, [track.box for track in follower.tracks])
+            strays = find_strays(scene, [track.box for track in follower.tracks], scene.die_width)
             self._conditions.note_widths([width_of(box) for box in strays])
 
     def _reading(self, shot: Shot, track: Track) -> Reading:
