@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from dicecam.dice import FACES, Reading
 from dicecam.review.luck import USUAL, Luck, Result, luck_of
 from dicecam.rules import Outcome, luck
 from dicecam.table.record import RollRecord
@@ -80,12 +81,7 @@ def _time(record: RollRecord) -> datetime:
 def _goes(roll: Roll) -> Iterator[_Go]:
     verdict = roll.verdict
     if verdict.ranking:
-        # Bonuses favour some places, and unlike dice do too. Otherwise every order is as likely as any other.
-        count = len(verdict.ranking)
-        is_even = not verdict.modifiers and len({die.reading.shape for die in roll.counted}) == 1
-        for place, seat in enumerate(reversed(verdict.ranking)):
-            result = Result((1 / count,) * count, place) if is_even else None
-            yield _Go(roll.dice[seat.die].owner or NOBODY, result)
+        yield from _goes_in_order(roll)
         return
     readings, throws = [die.reading for die in roll.dice], [die.throw for die in roll.dice]
     odds = luck(readings, roll.declaration, mat=roll.mat, throws=throws)
@@ -96,6 +92,26 @@ def _goes(roll: Roll) -> Iterator[_Go]:
         float(odds.chance) if odds and odds.chance is not None else None,
         verdict.natural,
     )
+
+
+def _goes_in_order(roll: Roll) -> Iterator[_Go]:
+    """Among like dice every place is as likely as any other. Otherwise each die is judged by its own faces."""
+    ranking = roll.verdict.ranking
+    is_even = not roll.verdict.modifiers and len({die.reading.shape for die in roll.counted}) == 1
+    for place, seat in enumerate(reversed(ranking)):
+        die = roll.dice[seat.die]
+        result = _one_of(range(len(ranking)), place) if is_even else _face_among_faces(die.reading)
+        yield _Go(die.owner or NOBODY, result)
+
+
+def _face_among_faces(die: Reading) -> Result | None:
+    # A d12 may be a Go First die, and a taught die has faces of its own.
+    return None if die.shape == "d12" or die.faces else _one_of(FACES.get(die.shape, ()), die.value)
+
+
+def _one_of(equally_likely: Sequence[int], rolled: int | None) -> Result | None:
+    count = len(equally_likely)
+    return Result((1 / count,) * count, equally_likely.index(rolled)) if rolled in equally_likely else None
 
 
 def _player(name: str, goes: Sequence[_Go]) -> PlayerReview:

@@ -115,8 +115,9 @@ export const diceOf = (roll) => [...new Set([...roll.ranking.map((place) => roll
 export const counts = (die) => !(die.replaced || die.dropped || die.stray);
 
 /** Why a die is not simply counted as it was read, if it is not. */
-function noteOn(die) {
-  const applies = { "throw again": die.rethrow, replaced: die.replaced, dropped: die.dropped, ignored: die.stray, extra: die.extra };
+function noteOn(roll, die) {
+  const breaksTie = roll.ranking.length > 0 && !roll.ranking.some((place) => roll.dice[place.die] === die);
+  const applies = { "throw again": die.rethrow, replaced: die.replaced, dropped: die.dropped, ignored: die.stray, extra: die.extra, "tie-break": breaksTie };
   return Object.keys(applies).find((note) => applies[note]) ?? (die.seen && wasSeenAs(die));
 }
 
@@ -127,7 +128,7 @@ function markOn(die, decides) {
 
 export function labelledDie(roll, die, face, onTap) {
   const decides = die.deciding && !roll.dice.every((each) => each.deciding || !counts(each));
-  const [mark, note] = [markOn(die, decides), noteOn(die)];
+  const [mark, note] = [markOn(die, decides), noteOn(roll, die)];
   const words = [dieName(die), faceOf(die), decides && "deciding", !die.sure && "unsure", note];
   return h(onTap ? "button" : "span",
     {

@@ -6,14 +6,10 @@ import { cameraNotes } from "../play/camera_notes.js";
 import { latestRoll } from "../play/latest.js";
 import { changeDeclaration } from "../rolls/declaring.js";
 import { editRoll } from "../rolls/editing.js";
-import { formsOfRolls } from "../rolls/modifying.js";
-import { likelyNames } from "../rolls/naming.js";
 import { poolAndOdds } from "../rolls/odds.js";
-import { diceInQuestion } from "../rolls/questions.js";
-import { rollBefore } from "../rolls/regrouping.js";
 import { tags, timeOf } from "../rolls/tags.js";
 import { moodOf, styled } from "../rolls/verdict.js";
-import { fetched, onRoll, store } from "../store.js";
+import { onRoll, store } from "../store.js";
 import { act, button, hint, row } from "../widgets.js";
 
 const EARLIER_ROLLS = 5;
@@ -35,6 +31,9 @@ function upcoming(declared, standing, purpose, hasBegun) {
     !hasBegun && poolAndOdds(shown));
 }
 
+/** Such as an attack and its damage die, which were counted apart. Neither may hide the other. */
+const areOneThrow = (roll, other) => roll && other && !roll.undone && !other.undone && roll.time_s !== null && roll.time_s === other.time_s && roll.at === other.at;
+
 const earlier = (rolls) =>
   rolls.map((roll) =>
     h("button", { ...styled(roll, "line"), onclick: () => editRoll(roll), "aria-label": `Roll ${roll.roll}: ${roll.headline}` },
@@ -42,18 +41,18 @@ const earlier = (rolls) =>
 
 function mount(page) {
   const camera = liveCamera();
-  const parts = Object.fromEntries(["verdict", "upcoming", "camera-notes", "turns", "controls", "earlier"].map((id) => [id, h("div", { id })]));
+  const parts = Object.fromEntries(["verdict", "alongside", "upcoming", "camera-notes", "turns", "controls", "earlier"].map((id) => [id, h("div", { id })]));
   parts.verdict.setAttribute("aria-live", "polite");
   page.append(
     h("div", { class: "column" }, camera.element, h("div", { id: "dock" }, parts.turns, parts.controls), parts["camera-notes"]),
-    h("div", { class: "column" }, parts.upcoming, parts.verdict, parts.earlier));
-  const drawVerdict = region(parts.verdict, latestRoll);
+    h("div", { class: "column" }, parts.upcoming, parts.alongside, parts.verdict, parts.earlier));
+  const drawVerdict = latestRoll(parts.verdict);
+  const drawAlongside = latestRoll(parts.alongside, { isBrief: true });
   const drawUpcoming = region(parts.upcoming, upcoming);
   const drawTurns = region(parts.turns, turnBar);
   const drawControls = region(parts.controls, controls);
   const drawEarlier = region(parts.earlier, earlier);
   const drawCameraNotes = region(parts["camera-notes"], cameraNotes);
-  const [namesOf, formOf, descriptionOf] = [likelyNames(), formsOfRolls(), fetched("POST")];
   onRoll((roll, before) => before || page.hidden || scrollTo({ top: 0, behavior: "smooth" }));
 
   return (inView) => {
@@ -65,9 +64,8 @@ function mount(page) {
     // A roll that was left waiting would seem to be the one that has just been declared.
     const abandoned = table.declared && !hasBegun && shown[0]?.state === "waiting";
     const [latest, ...past] = abandoned ? [null, ...shown] : shown;
-    const entry = latest && diceInQuestion(latest).length > 0 && descriptionOf("/odds", latest.declaration)?.entry;
-    const form = latest?.declaration.using && latest.total !== null && formOf(latest);
-    drawVerdict(latest, { names: latest?.declared ? [] : namesOf(latest), before: latest && rollBefore(latest), entry, form }, table.in_play);
+    drawVerdict(latest);
+    drawAlongside(areOneThrow(latest, past[0]) ? past.shift() : null);
     drawUpcoming(table.declared, table.standing, table.diverted_to, hasBegun);
     drawTurns(table.turn_order);
     drawControls({ paused: table.paused, holding: table.holding, repeatable: table.repeatable, canUndo: rolls.some((roll) => !roll.undone) });

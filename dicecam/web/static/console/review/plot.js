@@ -5,24 +5,22 @@ import { svg } from "../../shared/dom.js";
 const PAINTS = { page: "#161e1c", line: "#2c3a36", text: "#f1f4f0", muted: "#9fb0aa", band: "#2f4a42", mean: "#f2c14e" };
 const MARGIN = 16;
 const HEAD = 66;
-const ROW = 104;
+const ROW = 116;
 const FOOT = 86;
-const LONGEST_NAME = 24;
+const LETTER = 12;
+const LUCK_WIDTH = 100;
 
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const percent = (share) => `${Math.round(100 * share)}%`;
-const shortened = (name) => ([...name].length > LONGEST_NAME ? `${[...name].slice(0, LONGEST_NAME - 1).join("")}…` : name);
+const shortened = (name, letters) => ([...name].length > letters ? `${[...name].slice(0, letters - 1).join("")}…` : name);
 
 const text = (x, y, words, attributes) => svg("text", { x, y, fill: PAINTS.muted, "font-size": 13, ...attributes }, words);
 const strong = (size) => ({ fill: PAINTS.text, "font-size": size, "font-weight": 700 });
 
-function results({ contests, successes, expected_successes: expected, criticals, critical_failures: fumbles }) {
-  return [
-    contests > 0 && `${successes} of ${contests} won (par ${expected.toFixed(1)})`,
-    criticals > 0 && counted(criticals, "critical"),
-    fumbles > 0 && `${fumbles} against`,
-  ].filter(Boolean).join(" · ");
-}
+const inLine = (...phrases) => phrases.filter(Boolean).join(" · ");
+const wins = ({ contests, successes, expected_successes: par }) => contests > 0 && `${successes} of ${contests} won (par ${par.toFixed(1)})`;
+const criticals = ({ criticals: good, critical_failures: bad }) =>
+  inLine(good > 0 && counted(good, "critical"), bad > 0 && counted(bad, "critical failure")) || "No criticals";
 
 function scale(luck, x) {
   const [low, high] = luck.usual_range.map(x);
@@ -39,12 +37,13 @@ function scale(luck, x) {
 function playerRow(player, top, width) {
   const { name, rolls, luck } = player;
   const x = (rank) => MARGIN + rank * (width - 2 * MARGIN);
-  const sample = luck && luck.ranks.length < rolls ? `${luck.ranks.length} of ${rolls} rolls` : counted(rolls, "roll");
+  const sample = `${counted(rolls, "roll")}${luck && luck.ranks.length < rolls ? `, ${luck.ranks.length} with odds` : ""}`;
   return svg("g", { transform: `translate(0 ${top})` },
-    text(MARGIN, 22, shortened(name), strong(17)),
+    text(MARGIN, 22, shortened(name, (width - 2 * MARGIN - LUCK_WIDTH) / LETTER), strong(17)),
     luck && text(width - MARGIN, 22, `Luck ${percent(luck.mean_rank)}`, { ...strong(17), fill: PAINTS.mean, "text-anchor": "end" }),
-    text(MARGIN, 41, [sample, results(player)].filter(Boolean).join(" · ")),
-    luck ? svg("g", { transform: "translate(0 68)" }, scale(luck, x)) : text(MARGIN, 72, "None of these rolls has odds to compare with."));
+    text(MARGIN, 41, inLine(sample, wins(player))),
+    text(MARGIN, 58, criticals(player)),
+    luck ? svg("g", { transform: "translate(0 83)" }, scale(luck, x)) : text(MARGIN, 87, "None of these rolls has odds to compare with."));
 }
 
 function legend(top, width) {

@@ -9,6 +9,9 @@ import { poolAndOdds } from "./odds.js";
 /** By rules, the choices that the next declaration starts from. */
 const remembered = {};
 
+/** The players, and the game file's other characters. */
+export const rollers = () => [...new Set([...store.table.players.map(({ name }) => name), ...(store.choices.game?.who ?? [])])];
+
 const refusal = (words) => h("p", { class: "warning" }, capitalised(words));
 
 /** `send(fields)` resolves to whether the server took them. */
@@ -32,13 +35,15 @@ function openForm({ title, confirm, values, send, onForm }) {
 }
 
 export function declareRoll() {
-  const { rules } = store.table.standing.declaration;
+  const { standing: { declaration: { rules } }, turn_order: order } = store.table;
   function remember({ values, controls }) {
     const forOneRoll = controls.filter((control) => control.modifier).map((control) => control.name);
     remembered[rules] = Object.fromEntries(Object.entries(values).filter(([name]) => !forOneRoll.includes(name)));
   }
   const send = (fields) => attempt("POST", "/do/declare", fields);
-  openForm({ title: "Declare a roll", confirm: "Declare", values: remembered[rules] ?? { rules }, send, onForm: remember });
+  const toPlay = rollers().find((name) => name === order?.places[order.turn].name);
+  const values = { ...(remembered[rules] ?? { rules }), ...(toPlay && { who: toPlay }) };
+  openForm({ title: "Declare a roll", confirm: "Declare", values, send, onForm: remember });
 }
 
 export function changeDeclaration() {

@@ -23,7 +23,7 @@ async function modify(roll, { values }, change) {
 
 function countChips({ label, value, least }, set) {
   const counts = [...new Set([...USUAL_COUNTS, value])].filter((count) => count >= least).sort((a, b) => a - b);
-  return chips(label, counts.map((count) => [count, count < 0 ? `−${-count}` : `+${count}`]), value, set);
+  return chips(label, counts.map((count) => [count, `${["−", "", "+"][Math.sign(count) + 1]}${Math.abs(count)}`]), value, set);
 }
 
 function textForm({ label, value }, set) {

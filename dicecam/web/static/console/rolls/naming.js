@@ -1,6 +1,6 @@
 // Naming a roll after its throw.
 
-import { h } from "../../shared/dom.js";
+import { capitalised, h } from "../../shared/dom.js";
 import { fetched, store } from "../store.js";
 import { button, chips } from "../widgets.js";
 import { nameRoll } from "./declaring.js";
@@ -10,15 +10,20 @@ export function likelyNames() {
   const ask = fetched();
   return (roll) => {
     const { players, game, turn_order: order } = store.table;
-    return (roll && !roll.undone && ask(`/rolls/${roll.id}/suggestions`, [roll.revision, players, game, order?.turn])) || [];
+    const names = !roll.undone && ask(`/rolls/${roll.id}/suggestions`, [roll.revision, players, game, order?.turn]);
+    return rollersOwn(roll, names || []);
   };
 }
 
-export const nameButtons = (roll, names) =>
-  names.map(({ label, fields }) => button(label, () => nameRoll(roll, fields), { kind: "name" }));
+/** Once the roller is known, other people's rolls are left out and their own need no name in front. */
+function rollersOwn(roll, names) {
+  const own = names.filter(({ fields }) => !fields.who || fields.who === roll.who);
+  const prefix = `${roll.who}: `;
+  return roll.who && own.length ? own.map(({ label, fields }) => ({ fields, label: label.startsWith(prefix) ? label.slice(prefix.length) : label })) : names;
+}
 
-/** The players, and the game file's other characters. */
-export const rollers = () => [...new Set([...store.table.players.map(({ name }) => name), ...(store.choices.game?.who ?? [])])];
+export const nameButtons = (roll, names) =>
+  names.map(({ label, fields }) => button(capitalised(label), () => nameRoll(roll, fields), { kind: "name" }));
 
 export const rollerChips = (roll, names) => chips("Who rolled", names, roll.who, (who) => nameRoll(roll, { who }));
 

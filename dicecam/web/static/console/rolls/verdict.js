@@ -29,9 +29,9 @@ export function verdictCard(roll, ...more) {
   const storyHasTitle = roll.state === "waiting" && story.startsWith(title);
   return h("div", styled(roll, "card verdict"),
     smallPrint(roll),
-    largeWords(moodOf(roll), storyHasTitle ? story : title),
+    storyHasTitle ? h("h1", { class: "sentence" }, icon(moodOf(roll)), story) : largeWords(moodOf(roll), title),
     story && !storyHasTitle && h("p", { class: "story" }, capitalised(story)),
-    numbers && h("p", { class: "detail" }, capitalised(numbers)),
+    numbers && h("p", { class: "detail" }, numbers),
     symbolCounts(roll.symbols),
     (aside || roll.modifiers.length > 0) && h("div", { class: "row" },
       aside && h("p", { class: "aside" }, capitalised(aside)),
@@ -39,6 +39,8 @@ export function verdictCard(roll, ...more) {
     roll.chance && !roll.certain && chanceBar(roll.chance),
     more);
 }
+
+export const briefCard = (roll, ...more) => h("div", styled(roll, "card verdict"), headline(roll), more);
 
 export const noVerdict = (words) =>
   h("div", { class: "card verdict empty", "data-mood": "waiting" }, largeWords("play", "Throw the dice"), h("p", { class: "detail" }, words));
