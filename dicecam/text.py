@@ -1,22 +1,18 @@
 """Text as people save and type it: encodings, names in any case, and near misses."""
 
-import codecs
 import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
+from charset_normalizer import from_bytes
+
 from dicecam.errors import DicecamError
 from dicecam.paths import user_path
 
-# UTF-32 comes first because its little-endian mark starts with UTF-16's.
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+# The lowest rank that fits is taken, and within a rank the reading that looks least like a muddle.
+_ENCODINGS = {"utf_8": 0, "cp1252": 1, "cp1251": 1, "utf_16": 2, "utf_32": 2, "utf_16_le": 2, "utf_16_be": 2}
 _BRITISH = {"defens": "defenc", "color": "colour", "gray": "grey"}
 _YES, _NO = ("true", "yes", "on", "1", "y", "t"), ("false", "no", "off", "0", "n", "f")
 _LONGEST_NAME = 200
@@ -25,26 +21,13 @@ _MOST_NAMES_LISTED = 12
 
 
 def decode_text(data: bytes, source: str) -> str:
-    """Decode UTF-8, UTF-16, UTF-32 or Windows-1252, with every line ending turned into a line feed."""
-    for encoding in _likely_encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff"))
-    raise DicecamError(f"{source} is not a text file: save it as plain text in UTF-8")
-
-
-def _likely_encodings(data: bytes) -> list[str]:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return [encoding]
-    # Without a mark, UTF-16 shows as a zero in every other byte.
-    even_zeros, odd_zeros = data[0::2].count(0), data[1::2].count(0)
-    if abs(odd_zeros - even_zeros) > len(data) / 4:
-        return ["utf-16-le" if odd_zeros > even_zeros else "utf-16-be"]
-    return ["utf-8", "cp1252"]
+    """The text, with every line ending turned into a line feed."""
+    matches = from_bytes(data, steps=1, chunk_size=20_000, threshold=100, cp_isolation=list(_ENCODINGS))
+    texts = [match for match in matches if "\0" not in str(match)]
+    if not texts:
+        raise DicecamError(f"{source} is not a text file: save it as plain text in UTF-8")
+    best = min(texts, key=lambda match: (_ENCODINGS[match.encoding], match.chaos, match.encoding == "cp1251"))
+    return re.sub(r"\r+\n?", "\n", str(best).lstrip("\ufeff"))
 
 
 def read_text(path: str | Path, max_bytes: int) -> str:

@@ -41,7 +41,7 @@ def likely_names(
         NamedRoll(label, {**fields, "who": declaration.who})
         for label, fields in declaration._plain_names(dice)
     )
-    again = (NamedRoll(it.title, it.own_fields) for it in dict.fromkeys(recent) if it.is_declared)
+    again = (NamedRoll(_label(it), it.own_fields) for it in dict.fromkeys(recent) if it.is_declared)
     found: dict[tuple[str, str], tuple[tuple[int, ...], NamedRoll]] = {}
     for offered in (_rolls_in(game, rollers), again, plain):
         for label, fields in islice(offered, _MOST_TRIED):
@@ -66,6 +66,14 @@ def _rolls_in(game: Game | None, rollers: Sequence[str]) -> Iterator[NamedRoll]:
     for character in dict.fromkeys((*rollers, *game.characters)):
         for label, fields in game.named_rolls(character):
             yield NamedRoll(f"{character}: {label}", fields)
+
+
+def _label(roll: Declaration) -> str:
+    """Its dice, where it has no name of its own."""
+    if roll.label or roll.using or roll.against or not roll.pool:
+        return roll.title
+    kind = "" if roll.kind in (None, roll.rules) else f"{roll.kind}, "
+    return f"{roll.who + ': ' if roll.who else ''}{kind}{roll.pool_words}"
 
 
 def _misfit(scene: Scene, roll: Declaration) -> int | None:

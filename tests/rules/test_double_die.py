@@ -33,6 +33,7 @@ def test_only_the_largest_bonus_and_penalty_count_on_each_side():
     dice = double_die("d6=3,d8=4", "d6=2,d6=3")
     result = verdict(dice, bonus=[2, 4], penalty=[3, 2], gm_bonus=[4, 4])
     assert (result.player_total, result.gm_total, result.outcome) == (8, 9, "failure")
+    assert result.modifiers == ("bonus +4", "penalty -3", "GM bonus +4")
     assert verdict(dice, gm_penalty=[2, 3]).gm_total == 2
 
 

@@ -10,6 +10,7 @@ from dicecam.rules import declare, judge, load_game, parse_game
 GO_FIRST_FILE = bundled("samples", "games", "go-first.toml")
 GO_FIRST = load_game(GO_FIRST_FILE)
 DOUBLE_DIE = load_game(bundled("samples", "games", "double-die.toml"))
+D20 = load_game(bundled("samples", "games", "d20.toml"))
 # As the first release took them. Never edit them: every release must open them as they are.
 VERSION_1 = Path(__file__).with_name("version-1")
 GO_FIRST_START = 'rules = "go-first"\n[characters.Skye]\nPhysique = 3\n'
@@ -27,6 +28,12 @@ DOUBLE_DIE_START = 'rules = "double-die"\n[stats]\nStrength = ["Brawn"]\n'
         (GO_FIRST, {"against": " rusted  LOCK", "who": "zoe"}, "3 black, 3 red"),
         (GO_FIRST, {"kind": "Defense", "against": "Goblin"}, "2 black, 2 red"),
         (GO_FIRST, {"using": "Slam", "against": "mill-troll"}, "3 black, 3 red, 1 blue"),
+        (GO_FIRST, {"who": "A guest", "black": 1, "against": "Cliff"}, "1 black, 2 red"),
+        (D20, {"using": "longsword", "against": "goblin"}, "d20+5 vs 13 crit 19"),
+        (D20, {"using": "Athletics", "advantage": "dis", "modifier": -2, "target": 9}, "2d20kl1+3 vs 9 nocrit"),
+        (D20, {"using": "Death save"}, "d20 vs 10"),
+        (D20, {"who": "A guest", "using": "healing potion"}, "2d4+2"),
+        (D20, {"who": "A guest", "notation": "d12", "against": "Ogre"}, "d12 vs 11"),
         (DOUBLE_DIE, {"against": "Rock", "penalty": 2}, "d6 + d8 - 2 against 2d6"),
         (DOUBLE_DIE, {"against": "Rock", "stat": "Social"}, "d10 + d8 against 2d6"),
         (DOUBLE_DIE, {"using": "Stealth", "gm": "2d12"}, "d8 + d4 against 2d12"),
@@ -97,6 +104,10 @@ def test_a_game_lists_its_names_for_a_menu():
         (GO_FIRST, {"against": "Mill Troll", "kind": "defence"}, "Slam or Millstone"),
         (GO_FIRST, {"against": "Cliff", "kind": "attack"}, "check, not attack"),
         (GO_FIRST, {"against": "Cliff", "who": None}, "name the character"),
+        (GO_FIRST, {"using": "Sword", "against": "Goblin", "bonus": 2}, "bonus does not apply .* go-first"),
+        (GO_FIRST, {"gm_bonus": 2}, "GM bonus does not apply"),
+        (D20, {"using": "Shortbow"}, "unknown roll of Skye"),
+        (D20, {"using": "Longsword", "against": "Gobiln"}, 'did you mean "Goblin"'),
         (DOUBLE_DIE, {"against": "Faded runes"}, "name the skill"),
         (DOUBLE_DIE, {"against": "Rock", "using": "Lore"}, "Skye has no die for Mind"),
         (DOUBLE_DIE, {"against": "Fungal Guardian", "using": "Brawn"}, "or an improvised die"),
@@ -121,6 +132,42 @@ def test_a_file_as_windows_saves_it(tmp_path, encoding):
     path = tmp_path / "game.toml"
     path.write_bytes(GO_FIRST_FILE.read_text(encoding="utf-8").replace("\n", "\r\n").encode(encoding))
     assert load_game(path) == GO_FIRST
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Иван", "cp1251"),
+        ("Ночной дух", "cp1251"),
+        ("Renée", "cp1252"),
+        ("Åsa Größe", "cp1252"),
+        ("Иван", "utf-8"),
+        ("小林", "utf-16-le"),
+    ],
+)
+@pytest.mark.parametrize("text", [GO_FIRST_START, GO_FIRST_FILE.read_text("utf-8").replace("ë", "e")], ids=len)
+def test_names_survive_their_encoding(tmp_path, text, name, encoding):
+    (tmp_path / "game.toml").write_bytes(text.replace("Skye", name).encode(encoding))
+    assert load_game(tmp_path / "game.toml").to_json()["who"][0] == name
+
+
+def test_dots_in_text_are_not_taken_for_nesting():
+    assert parse_game(f'title = "{"." * 50}"  # {"." * 50}\n{GO_FIRST_START}').title == "." * 50
+
+
+@pytest.mark.parametrize(
+    ("game", "count", "label", "pool"),
+    [
+        (GO_FIRST, 11, "Defend v Mill Troll's Slam", "3 black, 3 red, 1 blue"),
+        (DOUBLE_DIE, 13, "Endurance v Fungal Guardian's Entangle", "d6 + d8 against d6 + d8"),
+        (D20, 6, "Longsword damage", "d8+3"),
+    ],
+)
+def test_a_characters_named_rolls_each_declare_a_whole_roll(game, count, label, pool):
+    rolls = {name: declare(fields, game) for name, fields in game.named_rolls("skye")}
+    assert (len(rolls), rolls[label].pool_words) == (count, pool)
+    assert all(roll.has_odds and roll.who == "Skye" for roll in rolls.values())
+    assert list(game.named_rolls("A guest")) == []
 
 
 def test_a_file_as_people_type_it():
@@ -164,6 +211,11 @@ def test_a_file_as_people_type_it():
         (DOUBLE_DIE_START + '[characters.Skye]\nBrwn = "d6"', 'did you mean "Brawn"'),
         (DOUBLE_DIE_START + 'Mind = ["brawn"]', "stats.Mind: .*already"),
         (DOUBLE_DIE_START + '[obstacles]\nRock = "d6+d8"', "obstacles.Rock.difficulty: .*one size"),
+        ('rules = "total"\n[characters.Skye]\nAxe = "d20+x"', "characters.Skye.Axe: .*character 5"),
+        ('rules = "total"\n[targets]\nOgre = "tough"', "targets.Ogre: .*whole number"),
+        ("a." * 20_000 + "a=1", "nested too deeply"),
+        ('"a" . ' * 20_000 + "a=1", "nested too deeply"),
+        ('x = """\\""" #"""\n[' + "a." * 400_000 + "a]", "nested too deeply"),
         ("x = " + "[" * 5000, "nested too deeply"),
     ],
     ids=lambda value: value[-30:],

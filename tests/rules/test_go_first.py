@@ -221,6 +221,38 @@ def test_a_bad_declaration_says_what_to_change(fields, words):
         declare(fields)
 
 
+@pytest.mark.parametrize("stray", [Reading("d6", 5, "white"), Reading("d20", 19, "red"), doubtful("red", shape="d20")])
+@pytest.mark.parametrize("fields", [{}, {"kind": "check", "black": 1, "red": 1}, {"rules": "turn-order"}])
+def test_a_stray_is_named_and_ignored(stray, fields):
+    dice = go_first(black=8, red=3)
+    result = verdict([*dice, stray], **fields)
+    assert (result.headline, result.strays) == (verdict(dice, **fields).headline, (2,))
+    assert [f"the {stray.colour} {stray.shape}" in note for note in result.notes] == [True]
+
+
+def test_what_may_be_a_stray_is_asked_about_if_it_would_win():
+    assert held(verdict([*go_first(black=8, red=3), doubtful("red", 19, doubt=Doubt.SHAPE, shape="d20")])) == [2]
+    assert verdict([*go_first(black=8), doubtful("red", 19, doubt=Doubt.SHAPE, shape="d20")], black=1, red=1).holds
+
+
+def test_a_colour_in_anothers_role_gets_both_words():
+    dice = [*go_first(black=8), Reading("d12", 36, "purple", role="red")]
+    assert verdict(dice).headline == "Opponent wins: purple (red) 36 beats black 8"
+    assert verdict(dice, rules="turn-order").order == ("red", "black")
+    assert verdict(dice[:1], colours={"red": "purple"}).waiting_for == "purple (red)"
+    assert verdict(dice[:1], black=1, red=2, colours="red=purple").waiting_for == "2 more purple (red)"
+
+
+def test_the_headline_comes_in_parts():
+    result = verdict(go_first(black=8, red=36), kind="check", who="Skye", on_failure="slips", cost="falls prone")
+    assert result.to_json()["parts"] == {
+        "title": "Failure",
+        "story": "Skye slips",
+        "numbers": "red 36 beats black 8",
+        "aside": "falls prone",
+    }
+
+
 def test_a_role_is_no_surer_than_the_colour_that_it_came_from():
     look_alike = doubtful("teal", 46, doubt=Doubt.COLOUR, role="black")
     assert held(verdict([*go_first(black=8, red=3), look_alike])) == [2]

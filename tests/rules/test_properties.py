@@ -36,6 +36,10 @@ ROLLS = [
     ({"notation": "3d6kh2-d4 vs 6"}, "red:d6 red:d6 red:d6 red:d4"),
     ({"notation": "2d20kh1+d4 vs 15"}, "red:d20 red:d20 red:d4"),
     ({"notation": "d6+d8 vs 8"}, "red:d6 red:d8"),
+    ({"notation": "3d10cs>=6"}, "red:d10 red:d10 red:d10"),
+    ({"notation": "(d8+d3)*2 vs 12"}, "red:d8 red:d6"),
+    ({"notation": "2d6ro1! vs 6"}, "red:d6 red:d6"),
+    ({"kind": "initiative", "bonuses": "red=2"}, "black:d20 red:d20 blue:d20"),
     ({"notation": "d100 <= 50"}, "red:d100 red:d10"),
 ]
 every_roll = pytest.mark.parametrize(("fields", "pool"), ROLLS)
@@ -181,7 +185,7 @@ def test_odds_sum_to_one_and_a_declaration_survives_json(fields):
     assert declare(json.loads(json.dumps(roll.to_json()))) == roll
 
 
-dice_like_text = st.text(max_size=12) | st.text("0123456789dkhl+-=,% vs<", max_size=12)
+dice_like_text = st.text(max_size=12) | st.text("0123456789dkhl+-=,% vs<>!rocF*/()[#", max_size=12)
 json_values = st.recursive(
     st.none()
     | st.booleans()

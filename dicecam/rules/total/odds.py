@@ -21,6 +21,8 @@ FacesOf = Callable[[str], Sequence[int]]
 _ENDLESS = 10**300
 """Stands for no upper bound. No division that a notation can hold brings it down to a target."""
 _MOST_PAIRS = 1_000_000
+_MOST_WAYS = 10**4000
+"""Python refuses to write out a number much longer than this."""
 _RARE = 1000
 """Totals of exploding dice are listed until they are about one in this many."""
 
@@ -197,7 +199,7 @@ def _clamped(notation: Notation, prospects: dict[Term, _Prospect], window: Bound
             and len(ways := chances.combined(operation, left, right)) <= MAX_TOTALS
         ):
             return ways
-        raise NoOdds(f"there are no odds for {notation}: it can come to more than {MAX_TOTALS} totals")
+        raise NoOdds(f"there are no odds for {notation}: it has too many totals to count")
 
     terms = {term: Counter({0: 1}) for term in notation.terms}
     terms |= {
@@ -206,4 +208,6 @@ def _clamped(notation: Notation, prospects: dict[Term, _Prospect], window: Bound
     if not all(terms.values()):
         raise NoOdds(f"{notation} has no odds on these dice, since it may never end")
     totals = notation.sum.fold(terms, lambda number: Counter({number: 1}), combined)
+    if totals.total() > _MOST_WAYS:
+        raise NoOdds(f"there are no odds for {notation}: its fractions are too long to write")
     return chances.mapped(lambda total: max(low, min(high, total)), totals)
