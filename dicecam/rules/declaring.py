@@ -6,7 +6,7 @@ from typing import Any
 
 from dicecam.errors import DicecamError
 from dicecam.rules import double_die, go_first, total, turn_order
-from dicecam.rules.declaration import Declaration, Fields
+from dicecam.rules.declaration import HABITS, Declaration, Fields
 from dicecam.rules.form import Form, FormBuilder
 from dicecam.rules.game import Game
 from dicecam.rules.system import System
@@ -77,12 +77,13 @@ def declaration_form(values: Fields, game: Game | None = None, *, default_rules:
 
 def _form_by_dice(form: FormBuilder, home: System, game: Game | None) -> dict[str, Any] | None:
     kinds = {kind: SYSTEMS[KINDS[kind]].kinds[kind] for kind in (*home.kinds, *home.borrowed_kinds)}
-    kind = form.choice("kind", "Roll", kinds)
-    dice = SYSTEMS[KINDS[kind]].form(form, kind)
-    who = None if KINDS[kind] == turn_order.SYSTEM.name else form.text("who", "Who rolls (optional)")
+    kind = form.choice("kind", "Roll", kinds, optional=home.kind_is_optional)
+    system = SYSTEMS[KINDS[kind]] if kind else home
+    dice = system.form(form, kind)
+    who = None if system is turn_order.SYSTEM else form.text("who", "Who rolls (optional)")
     if dice is None:
         return None
-    fields = {"kind": kind, "who": who, **dice}
+    fields = {"rules": system.name, "kind": kind, "who": who, **dice}
     # A roll that is changed keeps its story, unless that no longer goes with the dice.
     with suppress(DicecamError):
         if isinstance(story := form.values.get("story"), dict) and declare({**story, **fields}, game):
@@ -94,7 +95,7 @@ def _follows_from_names(values: Fields, game: Game) -> bool:
     """Whether a form can start from the game's names without changing the roll."""
     if values.get("kind", game.rules) in SYSTEMS[game.rules].borrowed_kinds:
         return False
-    if not values.keys() & {"using", "against", *SYSTEMS[game.rules].dice_fields}:
+    if values.keys() <= {"rules", "kind", "who", *HABITS}:
         return True
     with suppress(DicecamError):
         named = game.form(FormBuilder(values))

@@ -17,10 +17,12 @@ class System:
     """Its kinds of roll, with what a form calls each."""
     dice_fields: tuple[str, ...]
     """The fields that give its dice outright."""
-    form: Callable[[FormBuilder, str], Fields | None]
+    form: Callable[[FormBuilder, str | None], Fields | None]
     """Adds the controls for one kind of roll, and returns the fields that they make."""
     borrowed_kinds: tuple[str, ...] = ()
     """Other systems' kinds that its tables play too."""
+    kind_is_optional: bool = False
+    """Whether a form may leave the kind of roll open."""
     game: type[Game] | None = None
     difficulties: Callable[[Fields, int], dict[str, list[Any]]] | None = None
     """For a table of odds: the player's field and then the opponent's, each with the values to try."""

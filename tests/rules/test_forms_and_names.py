@@ -57,6 +57,11 @@ def test_change_keeps_all_that_was_declared(fields, game):
     assert declare(declaration_form(roll.to_json(), game)["fields"], game) == roll
 
 
+def test_a_bonus_for_an_undeclared_roll_assumes_no_dice():
+    form = declaration_form(declaration_form({"rules": "double-die"})["values"] | {"bonus": 3})
+    assert judge(double_die("d4=1,d12=2", "d6=2,d20=4"), declare(form["fields"])).outcome == "success"
+
+
 def test_a_stale_choice_falls_back_and_a_half_typed_notation_is_kept():
     stale = {"rules": "go-first", "by": "name", "against": "Goblin", "kind": "defence", "using": "Slam"}
     assert declaration_form(stale, GO_FIRST)["fields"]["using"] == "Spear"
@@ -67,7 +72,9 @@ def test_bare_values_take_the_shapes_that_are_still_wanted():
     roll = declare({"player": "d6,d8", "gm": "2d6"})
     first = roll.typed_dice({"player": "3", "gm": "2 3"})
     assert roll.typed_dice({"player": "8"}, first) == parse_dice("d8=8", "player")
-    assert declare({"notation": "d20+d4"}).typed_dice({"dice": "3"}, parse_dice("d20=3")) == parse_dice("d4=3")
+    assert declare({"notation": "d20+d4"}).typed_dice({"dice": "3"}, parse_dice("d20=3")) == parse_dice(
+        "d4=3"
+    )
 
 
 def labels(dice, rules, game=None, **hints):
@@ -90,7 +97,10 @@ def test_likely_names_in_a_d20_game():
     assert labels([*d20, *parse_dice("d8=3")], "total", D20, who=["Marek"])[0] == "Marek: Greatsword"
     recent = [declare({"who": "Zoë", "using": "Stealth"}, D20)]
     assert labels(d20, "total", D20, who=["Zoë"], recent=recent)[:2] == ["Zoë: Stealth", "Zoë: Shortbow"]
-    assert labels([Reading("d20", 3, "red"), Reading("d20", 9, "blue")], "total")[:2] == ["Initiative", "Advantage"]
+    assert labels([Reading("d20", 3, "red"), Reading("d20", 9, "blue")], "total")[:2] == [
+        "Initiative",
+        "Advantage",
+    ]
 
 
 def test_a_recent_roll_is_offered_again_and_its_fields_judge_the_dice():
@@ -104,7 +114,12 @@ def test_a_recent_roll_is_offered_again_and_its_fields_judge_the_dice():
     [
         (parse_dice("d4=3"), {"modifier": 2}, "1/4 1/4 1/4 1/4", 2),
         (parse_dice("d20=12"), {"notation": "d20+5 vs 15"}, "1/20 2/5 1/2 1/20", 2),
-        (go_first(black="41,8,11", white=7, red="46,3"), {"rules": "go-first"}, "10169/31104 31427/62208 3481/20736", 0),
+        (
+            go_first(black="41,8,11", white=7, red="46,3"),
+            {"rules": "go-first"},
+            "10169/31104 31427/62208 3481/20736",
+            0,
+        ),
         (go_first(black=48), {"black": 1, "red": 1}, "1/2 1/2", 1),
         (double_die("d6=3,d8=4", "d6=2,d6=3"), {"rules": "double-die"}, "605/1728 1123/1728", 1),
     ],

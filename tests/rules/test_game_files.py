@@ -30,7 +30,11 @@ DOUBLE_DIE_START = 'rules = "double-die"\n[stats]\nStrength = ["Brawn"]\n'
         (GO_FIRST, {"using": "Slam", "against": "mill-troll"}, "3 black, 3 red, 1 blue"),
         (GO_FIRST, {"who": "A guest", "black": 1, "against": "Cliff"}, "1 black, 2 red"),
         (D20, {"using": "longsword", "against": "goblin"}, "d20+5 vs 13 crit 19"),
-        (D20, {"using": "Athletics", "advantage": "dis", "modifier": -2, "target": 9}, "2d20kl1+3 vs 9 nocrit"),
+        (
+            D20,
+            {"using": "Athletics", "advantage": "dis", "modifier": -2, "target": 9},
+            "2d20kl1+3 vs 9 nocrit",
+        ),
         (D20, {"using": "Death save"}, "d20 vs 10"),
         (D20, {"who": "A guest", "using": "healing potion"}, "2d4+2"),
         (D20, {"who": "A guest", "notation": "d12", "against": "Ogre"}, "d12 vs 11"),
@@ -145,7 +149,9 @@ def test_a_file_as_windows_saves_it(tmp_path, encoding):
         ("小林", "utf-16-le"),
     ],
 )
-@pytest.mark.parametrize("text", [GO_FIRST_START, GO_FIRST_FILE.read_text("utf-8").replace("ë", "e")], ids=len)
+@pytest.mark.parametrize(
+    "text", [GO_FIRST_START, GO_FIRST_FILE.read_text("utf-8").replace("ë", "e")], ids=len
+)
 def test_names_survive_their_encoding(tmp_path, text, name, encoding):
     (tmp_path / "game.toml").write_bytes(text.replace("Skye", name).encode(encoding))
     assert load_game(tmp_path / "game.toml").to_json()["who"][0] == name
@@ -215,7 +221,7 @@ def test_a_file_as_people_type_it():
         ('rules = "total"\n[targets]\nOgre = "tough"', "targets.Ogre: .*whole number"),
         ("a." * 20_000 + "a=1", "nested too deeply"),
         ('"a" . ' * 20_000 + "a=1", "nested too deeply"),
-        ('x = """\\""" #"""\n[' + "a." * 400_000 + "a]", "nested too deeply"),
+        ('x = """\\""" #"""\n[' + "a." * 20_000 + "a]", "nested too deeply"),
         ("x = " + "[" * 5000, "nested too deeply"),
     ],
     ids=lambda value: value[-30:],

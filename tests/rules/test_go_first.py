@@ -221,7 +221,9 @@ def test_a_bad_declaration_says_what_to_change(fields, words):
         declare(fields)
 
 
-@pytest.mark.parametrize("stray", [Reading("d6", 5, "white"), Reading("d20", 19, "red"), doubtful("red", shape="d20")])
+@pytest.mark.parametrize(
+    "stray", [Reading("d6", 5, "white"), Reading("d20", 19, "red"), doubtful("red", shape="d20")]
+)
 @pytest.mark.parametrize("fields", [{}, {"kind": "check", "black": 1, "red": 1}, {"rules": "turn-order"}])
 def test_a_stray_is_named_and_ignored(stray, fields):
     dice = go_first(black=8, red=3)
@@ -231,8 +233,12 @@ def test_a_stray_is_named_and_ignored(stray, fields):
 
 
 def test_what_may_be_a_stray_is_asked_about_if_it_would_win():
-    assert held(verdict([*go_first(black=8, red=3), doubtful("red", 19, doubt=Doubt.SHAPE, shape="d20")])) == [2]
-    assert verdict([*go_first(black=8), doubtful("red", 19, doubt=Doubt.SHAPE, shape="d20")], black=1, red=1).holds
+    assert held(
+        verdict([*go_first(black=8, red=3), doubtful("red", 19, doubt=Doubt.SHAPE, shape="d20")])
+    ) == [2]
+    assert verdict(
+        [*go_first(black=8), doubtful("red", 19, doubt=Doubt.SHAPE, shape="d20")], black=1, red=1
+    ).holds
 
 
 def test_a_colour_in_anothers_role_gets_both_words():
@@ -244,7 +250,9 @@ def test_a_colour_in_anothers_role_gets_both_words():
 
 
 def test_the_headline_comes_in_parts():
-    result = verdict(go_first(black=8, red=36), kind="check", who="Skye", on_failure="slips", cost="falls prone")
+    result = verdict(
+        go_first(black=8, red=36), kind="check", who="Skye", on_failure="slips", cost="falls prone"
+    )
     assert result.to_json()["parts"] == {
         "title": "Failure",
         "story": "Skye slips",

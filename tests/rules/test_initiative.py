@@ -64,7 +64,9 @@ def test_doubt_holds_the_order_only_when_it_could_change_it():
 
 
 def test_typed_initiative(cli):
-    record = cli("resolve", "initiative", "--dice", "red=9,blue=7,red=1,blue=4", "--bonuses", "blue=2", "--json").record
+    record = cli(
+        "resolve", "initiative", "--dice", "red=9,blue=7,red=1,blue=4", "--bonuses", "blue=2", "--json"
+    ).record
     assert record["order"] == ["blue", "red"]
 
 

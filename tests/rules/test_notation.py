@@ -164,7 +164,9 @@ def test_doubt_is_settled_before_it_can_call_for_a_die():
     assert held(thrown("2d6! vs 2", [seen("d6", 3), doubtful("red", 2, 6, shape="d6")])) == [1]
     assert thrown("2d6! vs 2", [seen("d6", 3), doubtful("red", 2, 3, shape="d6")]).outcome == "success"
     assert thrown("d6r<3", [doubtful("red", 1, 2, shape="d6")], [seen("d6", 4)]).total == 4
-    assert held(thrown("d6!", [seen("d6", 3), doubtful("red", 6, doubt=Doubt.MAYBE_NO_DIE, shape="d6")])) == [1]
+    assert held(thrown("d6!", [seen("d6", 3), doubtful("red", 6, doubt=Doubt.MAYBE_NO_DIE, shape="d6")])) == [
+        1
+    ]
 
 
 @pytest.mark.parametrize(("notation", "shape"), [("d100", "d10"), ("d66", "d6")])
@@ -197,11 +199,17 @@ def terms(draw, sides):
     explode = draw(st.sampled_from(["", "", "!", f"!>={sides}", f"!>={sides - 1}"])) if sides > 4 else ""
     top = range(int(explode[3:] or sides), sides + 1) if explode else ()
     end = draw(st.sampled_from(["", "cs>=4", "cs<=2"] + ([] if explode else ["kh1", "kl1", f"kh{count}"])))
-    score = {"cs>=4": lambda face: int(face >= 4), "cs<=2": lambda face: int(face <= 2)}.get(end, int)
+    score = {"cs>=4": lambda face: int(face >= 4), "cs<=2": lambda face: int(face <= 2)}.get(
+        end, lambda face: face
+    )
     if explode and end == "cs<=2":
         die = die.reroll(top, depth="inf").map(score)
     elif explode:
-        die = die.map(lambda face: score(face) + icepool.Again if face in top else score(face), again_depth=DEPTH, again_end=999)
+        die = die.map(
+            lambda face: score(face) + icepool.Again if face in top else score(face),
+            again_depth=DEPTH,
+            again_end=999,
+        )
     else:
         die = die.map(score)
     keep = {"kh": die.highest, "kl": die.lowest}.get(end[:2])

@@ -58,7 +58,12 @@ def test_the_chance_so_far_is_the_mean_of_the_chances_after_the_next_die(fields)
 @pytest.mark.parametrize(
     ("dice", "fields", "numbers", "aside"),
     [
-        (go_first(black="41,8", white=7), ATTACK, "black 41, with two red to come: they need 43 or 46", "69% to hit"),
+        (
+            go_first(black="41,8", white=7),
+            ATTACK,
+            "black 41, with two red to come: they need 43 or 46",
+            "69% to hit",
+        ),
         (
             go_first(red=13),
             {"black": 1, "red": 1},
@@ -77,7 +82,12 @@ def test_the_chance_so_far_is_the_mean_of_the_chances_after_the_next_die(fields)
             "7 against 2 so far: the GM needs 6 or more",
             "83% to succeed",
         ),
-        (parse_dice("d20=8"), {"notation": "d20+d4+4 vs 15"}, "d20 8 so far: needs 3 or more", "50% to succeed"),
+        (
+            parse_dice("d20=8"),
+            {"notation": "d20+d4+4 vs 15"},
+            "d20 8 so far: needs 3 or more",
+            "50% to succeed",
+        ),
     ],
 )
 def test_a_waiting_roll_says_what_is_needed(dice, fields, numbers, aside):
@@ -89,7 +99,12 @@ def test_a_waiting_roll_says_what_is_needed(dice, fields, numbers, aside):
 def test_a_certain_outcome_is_said_at_once_and_closes_with_that_verdict():
     roll, dice = declare({**ATTACK, "who": "Skye"}), go_first(black=48)
     waiting, closed = judge(dice, roll), judge(dice, roll, final=True)
-    assert (waiting.state, waiting.outcome, waiting.certain, waiting.chance) == ("waiting", None, "success", 1)
+    assert (waiting.state, waiting.outcome, waiting.certain, waiting.chance) == (
+        "waiting",
+        None,
+        "success",
+        1,
+    )
     assert waiting.headline == "a certain hit: black 48 cannot be beaten"
     assert (closed.state, closed.outcome, closed.missing, closed.chance) == ("decided", "success", (), None)
     assert closed.headline == "Skye hits the enemy: black 48 cannot be beaten"

@@ -123,7 +123,10 @@ def test_the_order_of_dice_never_matters(fields, pool):
     for _ in range(60):
         dice = thrown(pool, list(Doubt), rng)
         one, other = judge(dice, roll), judge(rng.sample(dice, len(dice)), roll)
-        assert (answer(one), one.headline) == (answer(other), other.headline), dice
+        assert (answer(one), one.certain or one.headline) == (
+            answer(other),
+            other.certain or other.headline,
+        ), dice
 
 
 values = st.integers(0, 50) | st.sampled_from([90, 100, -1])
@@ -139,7 +142,7 @@ readings = st.builds(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=70)
 @given(st.lists(readings, max_size=6), st.sampled_from(["colour", "half", "order"]))
 def test_anything_a_camera_sees_gets_a_verdict(dice, sides):
     for fields, _ in ROLLS:

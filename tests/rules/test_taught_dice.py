@@ -38,7 +38,10 @@ def test_a_taught_die_explodes_on_its_own_highest_face_and_may_show_any_of_them(
 def test_odds_use_the_real_faces():
     die = icepool.Die(AVERAGE)
     roll = declare({"notation": "2d6 vs 11", "faces": {"d6": AVERAGE}})
-    assert (roll.odds()["success"], roll.assumption) == ((2 @ die).probability(">=", 11), "with a d6 of 2 3 3 4 4 9")
+    assert (roll.odds()["success"], roll.assumption) == (
+        (2 @ die).probability(">=", 11),
+        "with a d6 of 2 3 3 4 4 9",
+    )
     roll = declare({"player": "d6,d8", "gm": "2d6", "faces": {"player d6": AVERAGE}})
     assert roll.odds()["success"] == (die + icepool.d8 >= 2 @ icepool.d6).probability(True)
     assert declare(roll.to_json()) == roll

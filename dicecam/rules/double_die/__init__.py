@@ -29,6 +29,7 @@ SYSTEM = System(
     dice_fields=(PLAYER, GM),
     form=by_dice,
     borrowed_kinds=("initiative",),
+    kind_is_optional=True,
     game=DoubleDieGame,
     difficulties=_difficulties,
 )

@@ -1,5 +1,6 @@
 """The controls that declare a Double Die roll."""
 
+from functools import partial
 from typing import Any
 
 from dicecam.rules.declaration import Fields
@@ -9,21 +10,23 @@ from dicecam.rules.form import FormBuilder
 from dicecam.rules.verdict import GM, PLAYER, sentence
 
 
-def by_dice(form: FormBuilder, kind: str) -> Fields:
-    form.suggest(**dict(zip(("stat_die", "skill_die"), _two_dice(form, PLAYER), strict=True)))
-    form.suggest(**dict(zip(("general_die", "specific_die"), _two_dice(form, GM), strict=True)))
-    player = [
-        form.choice("stat_die", "Stat die", SHAPES[PLAYER]),
-        form.choice("skill_die", "Skill die", SHAPES[PLAYER]),
-    ]
+def by_dice(form: FormBuilder, kind: str | None) -> Fields | None:
+    """A side's dice may be left open, so that a bonus alone can be declared."""
+    for side, names in {PLAYER: ("stat_die", "skill_die"), GM: ("general_die", "specific_die")}.items():
+        form.suggest(**dict(zip(names, items(form.values.get(side) or ()), strict=False)))
+    die = partial(form.choice, optional=True)
+    player = [die("stat_die", "Stat die", SHAPES[PLAYER]), die("skill_die", "Skill die", SHAPES[PLAYER])]
     if kind == "challenge":
-        gm = [form.choice("general_die", "Difficulty", {die: f"2{die}" for die in SHAPES[GM]})] * 2
+        gm = [die("general_die", "Difficulty", {shape: f"2{shape}" for shape in SHAPES[GM]})] * 2
     else:
         gm = [
-            form.choice("general_die", "General competence", SHAPES[GM]),
-            form.choice("specific_die", "Specific competence", SHAPES[GM]),
+            die("general_die", "General competence", SHAPES[GM]),
+            die("specific_die", "Specific competence", SHAPES[GM]),
         ]
-    return {PLAYER: player, GM: gm, **modifier_controls(form)}
+    modifiers = modifier_controls(form)
+    if any(dice.count(None) == 1 for dice in (player, gm)):
+        return None
+    return {PLAYER: [*filter(None, player)], GM: [*filter(None, gm)], **modifiers}
 
 
 def modifier_controls(form: FormBuilder) -> dict[str, Any]:
@@ -35,7 +38,3 @@ def modifier_controls(form: FormBuilder) -> dict[str, Any]:
         sizes = {size: f"{sign}{size}" for size in MODIFIER_SIZES}
         chosen[name] = form.choice(name, sentence(label), sizes, optional=True, modifier=True)
     return chosen
-
-
-def _two_dice(form: FormBuilder, side: str) -> list[str]:
-    return [*items(form.values.get(side) or ()), "d6", "d6"][:2]

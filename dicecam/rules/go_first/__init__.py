@@ -10,7 +10,7 @@ from dicecam.rules.go_first.roll import KINDS, GoFirstRoll
 from dicecam.rules.system import System
 
 
-def _form(form: FormBuilder, kind: str) -> Fields:
+def _form(form: FormBuilder, kind: str | None) -> Fields:
     return {
         "black": form.count("black", "Black dice", 3, least=0 if kind == "attack" else 1),
         "red": form.count("red", "Red dice", 2, least=0 if kind == "defence" else 1),

@@ -95,7 +95,7 @@ def _needs(
     rivals: Sequence[str],
     numbering: Mapping[str, str],
     side_words: Callable[[str], str],
-) -> str | None:
+) -> str:
     """What would turn the roll round or, if nothing can, make it a critical."""
     others = [role for role in rivals if (role in PLAYERS) != (leader in PLAYERS)]
     special = [role for role in rivals if OUTCOMES[role].critical and role not in others]
@@ -105,4 +105,4 @@ def _needs(
             who = "they need" if are_opponents else f"{listed(map(side_words, roles), 'or')} needs"
             what = listed(faces, "or") if len(faces) <= _MOST_NEEDS_LISTED else f"{faces[0]} or more"
             return f"{who} {what}{prize}"
-    return None
+    return "only a die of another numbering than expected could change it"

@@ -14,7 +14,7 @@ _COMMON = ("d20", "2d6", "3d6", "4d6d1", "d100", "4dF")
 _LEAST_MODIFIER = -99
 
 
-def by_dice(form: FormBuilder, _: str) -> Fields | None:
+def by_dice(form: FormBuilder, _: str | None) -> Fields | None:
     typed = form.values.get("notation")
     form.choice("notation", "Common rolls", _COMMON, optional=True)
     form.values["notation"] = typed

@@ -10,14 +10,15 @@ from dicecam.rules.turn_order.initiative import INITIATIVE
 from dicecam.rules.turn_order.roll import TurnOrder
 
 
-def _form(form: FormBuilder, kind: str) -> Fields:
+def _form(form: FormBuilder, kind: str | None) -> Fields | None:
     if kind == TURN_ORDER:
-        return {"players": form.choices("players", "Players' dice", ROLES, default=ROLES)}
+        players = form.choices("players", "Players' dice", ROLES, default=ROLES)
+        return {"players": players} if len(players) > 1 else None
     given = form.values.get("players")
     names = [str(name) for name in given if str(name) not in COLOURS] if isinstance(given, list) else []
     form.values["players"] = items(given or (), "[,;]")
     players = form.choices("players", "Wait for these dice (optional)", [*names, *COLOURS])
-    return {"players": players, "bonuses": form.values.get("bonuses")}
+    return None if len(players) == 1 else {"players": players, "bonuses": form.values.get("bonuses")}
 
 
 SYSTEM = System(
