@@ -140,7 +140,7 @@ Odds = Mapping[str, Fraction]
 
 
 def chance_of_success(odds: Odds) -> Fraction:
-    return sum((odds.get(outcome, 0) for outcome in Outcome if outcome.succeeded), Fraction())
+    return Fraction(sum(odds.get(outcome, 0) for outcome in Outcome if outcome.succeeded))
 
 
 def waiting(words: str, *missing: PoolDice, asked: bool = False) -> Verdict:

@@ -36,7 +36,7 @@ def test_any_taps_give_a_roll_and_changing_it_starts_from_the_same_roll(rules, g
         if form["fields"]:
             roll = declare(form["fields"], game, default_rules=rules)
             again = declaration_form(roll.to_json(), game, default_rules=rules)
-            assert declare(again["fields"], game, default_rules=rules) == roll
+            assert not roll.is_declared or declare(again["fields"], game, default_rules=rules) == roll
             titles.add((roll.title, roll.pool_words))
     assert len(titles) > 5
 

@@ -71,7 +71,7 @@ _EXAMPLE = "write a roll like 2d6+3 or 2d20kh1+5 vs 15"
 class _Refusal(Exception):
     def __init__(self, problem: str, place: Token | None = None) -> None:
         super().__init__(problem)
-        self.place = place and place.start_pos
+        self.place = None if place is None else place.start_pos
 
 
 @lru_cache(maxsize=256)
@@ -172,9 +172,9 @@ class _Builder(Transformer[Token, Any]):
         return Sum((("+", term),))
 
 
-def _once_each(options: tuple[Tree[Token] | Token, ...]) -> list[Tree[Any]]:
+def _once_each(options: tuple[Tree[Token] | Token, ...]) -> list[Any]:
     """Advantage is left for later, since it belongs to the d20 wherever it is written."""
-    trees: list[Tree[Any]] = [option for option in options if isinstance(option, Tree)]
+    trees: list[Any] = [option for option in options if isinstance(option, Tree)]
     for n, tree in enumerate(trees):
         if tree.data != "reroll" and any(tree.data == earlier.data for earlier in trees[:n]):
             raise _Refusal(

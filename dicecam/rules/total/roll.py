@@ -213,7 +213,7 @@ class TotalRoll(Declaration):
     def _odds_of(self, dice: Sequence[Candidate], verdict: Verdict) -> Odds | None:
         if self.notation is None:
             totals = undeclared.distribution(dice) if len(dice) <= MAX_POOL else None
-            return totals and chances.as_odds(chances.mapped(self.modifier.__add__, totals))
+            return chances.as_odds(chances.mapped(self.modifier.__add__, totals)) if totals else None
         # The dice that were thrown know their own faces better than the declaration does.
         seen = {(die.die.shape, numbers_on(die.die)) for die in dice if die.seen_as != (None, FATE)}
         if len(dict(seen)) < len(seen):
