@@ -72,7 +72,9 @@ def declaration_form(values: Fields, game: Game | None = None, *, default_rules:
         fields = game.form(form)
     else:
         fields = _form_by_dice(form, home, game)
-    return Form(values=form.values, controls=form.controls, fields=None if fields is None else _filled(fields))
+    return Form(
+        values=form.values, controls=form.controls, fields=None if fields is None else _filled(fields)
+    )
 
 
 def _form_by_dice(form: FormBuilder, home: System, game: Game | None) -> dict[str, Any] | None:

@@ -101,7 +101,7 @@ def test_naturals_and_criticals(notation, value, outcome, natural):
 def test_a_label_and_the_modifiers_reach_the_verdict(notation):
     verdict = typed(notation, "11,3", modifier=-2, advantage="Advantage", who="Skye")
     assert (verdict.label, verdict.modifiers) == ("Stealth roll", ("+5", "-2", "advantage"))
-    assert verdict.headline == "Skye rolls 14 on 2d20kh1+3 (Stealth roll)"
+    assert verdict.headline == "Skye rolls 14 for Stealth roll on 2d20kh1+3"
     assert (verdict.deciding, verdict.dropped) == ((0,), (1,))
 
 
@@ -138,6 +138,21 @@ def test_a_target_that_other_tools_would_count_successes_for(notation, warns):
 def test_an_error_points_at_the_place(notation, words):
     with pytest.raises(DicecamError, match=words):
         declare({"notation": notation})
+
+
+@pytest.mark.parametrize(
+    ("notation", "values", "numbers"),
+    [
+        ("2d6ro<3-1", "3,1,2", "3 + 2 - 1 on 2d6ro<3-1"),
+        ("d20+5 adv vs 13", "2,17", "17 + 5 = 22 against 13"),
+        ("d8*2", "4", "on d8*2"),
+        (None, "d20=17 d8=5", "17 + 5"),
+        (None, "d20=17", ""),
+        (None, "d100=70 d10=0", ""),
+    ],
+)
+def test_the_working_shows_only_the_dice_that_count(notation, values, numbers):
+    assert typed(notation, values).parts.numbers == numbers
 
 
 def test_a_reroll_is_asked_for_and_takes_the_place_of_the_old_die():

@@ -23,6 +23,14 @@ from dicecam.rules.typed import FATE
 from dicecam.rules.verdict import Outcome, PoolDice, State, Verdict, waiting
 from dicecam.text import listed
 
+_MOST_NUMBERS_SHOWN = 10
+
+
+def as_sum(numbers: Sequence[int]) -> str:
+    if not 1 < len(numbers) <= _MOST_NUMBERS_SHOWN:
+        return ""
+    return " + ".join(map(str, numbers)).replace("+ -", "- ")
+
 
 def first_throw(notation: Notation) -> tuple[PoolDice, ...]:
     counts = Counter(shape for term in notation.terms for shape in term.shapes * term.count)
@@ -90,14 +98,24 @@ class Following:
             return at_low[0], []
         return None, unsettled if at_low != at_high else d20[0].unsettled()
 
-    def needs(self) -> str | None:
-        """What the dice still wanted must come to, where the total is a plain sum."""
-        notation = self.notation
-        is_plain = all(
-            sign == "+" and isinstance(part, Term) and not (part.keep or part.successes or part.is_pair)
-            for sign, part in notation.sum.parts
+    @property
+    def _is_plain_sum(self) -> bool:
+        return all(
+            sign == "+" and isinstance(part, Term) and not (part.successes or part.is_pair)
+            for sign, part in self.notation.sum.parts
         )
-        if notation.target is None or not is_plain:
+
+    def working(self) -> str:
+        """The dice that count and the modifier, as people say them: "17 + 5". Empty if that would not help."""
+        kept = [each.faces(die) for each in self.landed for die in each.kept()]
+        if not self._is_plain_sum or len(set(self.bounds())) > 1:
+            return ""
+        return as_sum([*map(min, kept), *filter(None, [self.notation.sum.modifier])])
+
+    def needs(self) -> str | None:
+        """What the dice still wanted must come to."""
+        notation = self.notation
+        if notation.target is None or not self._is_plain_sum or any(term.keep for term in notation.terms):
             return None
         way = "less" if notation.comparison == "<=" else "more"
         return f"needs {notation.target - self.bounds()[0]} or {way}"

@@ -18,13 +18,13 @@ from dicecam.rules.declaration import Declaration, NamedRoll, Outlook
 from dicecam.rules.fields import whole_number
 from dicecam.rules.limits import MAX_POOL
 from dicecam.rules.total import undeclared
-from dicecam.rules.total.following import Following, candidate, first_throw
+from dicecam.rules.total.following import Following, as_sum, candidate, first_throw
 from dicecam.rules.total.notation import PERCENTILE, Notation, Sum, Term
 from dicecam.rules.total.odds import NoOdds, notation_odds
 from dicecam.rules.total.parser import parse_notation
 from dicecam.rules.total.typed import typed_for_notation, typed_for_sum
 from dicecam.rules.typed import FATE, Entry, TypingBox
-from dicecam.rules.verdict import Headline, Odds, PoolDice, State, Verdict, sentence
+from dicecam.rules.verdict import Headline, Odds, Outcome, PoolDice, State, Verdict, sentence
 from dicecam.text import choose_name
 
 EDGES = {"adv": "Advantage", "dis": "Disadvantage"}
@@ -136,15 +136,18 @@ class TotalRoll(Declaration):
         (low, high), natural, notation = following.bounds(), following.natural(), following.notation
         is_critical = natural is not None and natural >= (notation.critical_from or 20)
         remark = f"natural {natural}" if is_critical or natural == 1 else ""
+        working = following.working()
         if outcome:
-            target = f"{notation.target}{' or under' if notation.comparison == '<=' else ''}"
-            verdict = self._verdict(
-                outcome, f"{remark + ', ' if remark else ''}{span(low, high)} against {target}"
-            )
+            natural_words = f"{remark}, " if remark else ""
+            under = " or under" if notation.comparison == "<=" else ""
+            result = f"{span(low, high)} against {notation.target}{under}"
+            verdict = self._verdict(outcome, natural_words + result)
+            numbers = f"{natural_words}{working + ' = ' if working else ''}{result}"
+            verdict = replace(verdict, parts=replace(verdict.parts, numbers=numbers))
         else:
             is_count = isinstance(lone := notation.sum.lone, Term) and lone.successes is not None
-            result = f"{low} success{'' if low == 1 else 'es'}" if is_count else low
-            verdict = self._plain_verdict(result, dice, remark)
+            count = f"{low} success{'' if low == 1 else 'es'}"
+            verdict = self._plain_verdict(count if is_count else low, working, remark)
         kept = {die.index for each in following.landed for die in each.kept()}
         standing = {die.index for each in following.landed for die in each.dice if not die.optional}
         return replace(
@@ -169,8 +172,16 @@ class TotalRoll(Declaration):
             result = counts or "no symbols"
         else:
             result = f"{counts} and a total of {total}" if counts else total
+        numbers = [
+            *(min(die.values) for die in dice if die.die.symbols is None),
+            *filter(None, [self.modifier]),
+        ]
         return replace(
-            self._plain_verdict(result, dice, f"natural {natural}" if natural else ""),
+            self._plain_verdict(
+                result,
+                as_sum(numbers) if sum(numbers) == total else "",
+                f"natural {natural}" if natural else "",
+            ),
             total=total,
             natural=natural,
             symbols=symbols,
@@ -178,16 +189,16 @@ class TotalRoll(Declaration):
             warnings=warnings,
         )
 
-    def _plain_verdict(self, result: int | str, dice: Sequence[Candidate], remark: str) -> Verdict:
+    def _plain_verdict(self, result: int | str, working: str, remark: str) -> Verdict:
         """For a roll with no target. The result is a total, or words such as "3 successes"."""
         title = f"Total {result}" if isinstance(result, int) else sentence(result)
-        purpose = self.label or self.using
-        opening = f"{self.who} rolls {result}" if self.who else title
-        on = f" on {self._parsed}" if self._parsed else f" with {self.modifier:+}" if self.modifier else ""
-        headline = f"{opening}{on}{f' ({purpose})' if purpose else ''}{f', {remark}' if remark else ''}"
-        story = opening if self.who else ""
-        numbers = f"{self._parsed}: {self._summary(dice)}" if self._parsed else self._summary(dice)
-        return Verdict(State.DECIDED, headline, parts=Headline(title, story, numbers, remark))
+        purpose = f" for {name}" if (name := self.label or self.using) else ""
+        opening = f"{self.who} rolls {result}{purpose}" if self.who else f"{title}{purpose}"
+        dice = f" on {self._parsed}" if self._parsed else ""
+        modifier = f" with {self.modifier:+}" if self.modifier and not dice else ""
+        headline = f"{opening}{dice}{modifier}{f', {remark}' if remark else ''}"
+        parts = Headline(title, opening if self.who else name or "", f"{working}{dice}".strip(), remark)
+        return Verdict(State.DECIDED, headline, parts=parts)
 
     def _outlook(self, dice: Sequence[Candidate], waiting: Verdict) -> Outlook | None:
         if self._parsed is None or self._parsed.target is None or not self.has_odds:
@@ -244,6 +255,11 @@ class TotalRoll(Declaration):
     @property
     def _purpose(self) -> str:
         return self.label or self.using or "total"
+
+    def _story(self, outcome: Outcome, who: str) -> str:
+        purpose = f" with {name}" if (name := self.label or self.using) else ""
+        against = f" against {self.against}" if self.against else ""
+        return f"{who} {'succeeds' if outcome.succeeded else 'fails'}{purpose}{against}"
 
 
 @lru_cache(maxsize=256)
