@@ -131,7 +131,7 @@ def _correct(step: Step, roll: Roll) -> Step:
 
 def _undo(step: Step, roll: Roll) -> Step:
     """If it was the latest roll and was declared, it can be thrown again."""
-    step = step.publish(replace(roll, undone=True))
+    step = step.publish(replace(roll.without_rethrows(), undone=True))
     declared = step.state.last_declared
     if declared and declared.id == roll.declaration_id and step.state.in_play is None:
         return step.arm(declared.declaration, retry_of=roll.id)

@@ -129,6 +129,10 @@ class Roll:
     def without(self, *dice: PoolDie) -> Self:
         return replace(self, dice=tuple(die for die in self.dice if die not in dice))
 
+    def without_rethrows(self) -> Self:
+        """The roll with people's requests for a rethrow withdrawn."""
+        return self.updated(*(replace(die, rethrow=False) for die in self.dice if die.rethrow))
+
     def with_throw(self, arrivals: Iterable[Arrival]) -> Self:
         """The roll with one more throw in it. Dice that were seen refer to the picture that comes next."""
         first_id = max((die.id for die in self.dice), default=0) + 1

@@ -100,5 +100,5 @@ class Step:
 
 
 def _closed(roll: Roll) -> Roll:
-    roll = roll.updated(*(replace(die, rethrow=False) for die in roll.dice if die.rethrow))
+    roll = roll.without_rethrows()
     return replace(roll, final=True) if roll.verdict.certain and not roll.decided else roll

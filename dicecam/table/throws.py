@@ -89,7 +89,7 @@ def _after_lifting(roll: Roll, lifted: Sequence[PoolDie]) -> Roll:
         return roll.without(*_withdrawn(roll, lifted))
     if roll.decided and not roll.is_on_mat and not all(die.rethrow for die in lifted):
         # Whoever clears the whole mat has decided against the rethrow.
-        return roll.updated(*(replace(die, rethrow=False) for die in roll.dice))
+        return roll.without_rethrows()
     return roll
 
 

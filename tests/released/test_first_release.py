@@ -7,10 +7,10 @@ from tests.released import program
 
 THEN = json.loads(Path(__file__).with_name("first-release.json").read_text("utf-8"))
 
-# Sentences may be worded better, and the rest differ from run to run.
+# Sentences and advice may get better, and the rest differ from run to run.
 FREE = {
     *("headline", "summary", "title", "repeatable", "verdict", "error", "warnings", "assumption", "words"),
-    *("id", "in_play", "at", "view_token", "text_file", "cameras", "camera", "advice"),
+    *("id", "in_play", "at", "view_token", "text_file", "cameras", "camera", "advice", "wanted"),
 }
 GROWING = ("/sets", "/sets list", "GET /sets/1")
 """There are more built-in sets than there were."""
