@@ -106,7 +106,7 @@ class Following:
         )
 
     def working(self) -> str:
-        """The dice that count and the modifier, as people say them: "17 + 5". Empty if that would not help."""
+        """The dice that count and the modifier, as people say them: "17 + 5". It may be empty."""
         kept = [each.faces(die) for each in self.landed for die in each.kept()]
         if not self._is_plain_sum or len(set(self.bounds())) > 1:
             return ""
