@@ -18,6 +18,8 @@ from dicecam.web.routes.context import TheSession
 
 open_router = APIRouter(prefix="/api/player", dependencies=[allow(PLAYER)])
 
+_MOST_NAMES = 4
+
 _Words = Annotated[str, Body(embed=True, max_length=500)]
 
 
@@ -80,7 +82,8 @@ def _unnamed_roll(session: Session, name: str) -> tuple[str | None, list[Name]]:
     latest = next(public, None)
     if latest is None or latest["declared"] or name_key(latest["who"] or name) != name_key(name):
         return None, []
-    return latest["id"], suggestions(session, latest["id"], who=name)
+    likely = suggestions(session, latest["id"], who=name)[:_MOST_NAMES]
+    return latest["id"], [{**each, "label": each["label"].removeprefix(f"{name}: ")} for each in likely]
 
 
 def _choose(label: str, choices: Iterable[Name]) -> Name:

@@ -27,6 +27,10 @@ export const hint = (...words) => h("p", { class: "hint" }, words);
 export const row = (...children) => h("div", { class: "row" }, children);
 export const field = (label, input) => h("label", { class: "field" }, h("span", { class: "label" }, label), input);
 
+/** Some buttons under a label. */
+export const labelled = (label, ...children) =>
+  h("div", { class: "field", role: "group", "aria-label": label }, h("span", { class: "label" }, label), h("div", { class: "chips" }, children));
+
 /** One row of choices. An option is a value, or a value with its label. `chosen` may be a list. */
 export function chips(label, options, chosen, onChoose) {
   if (!options.length) return null;

@@ -6,7 +6,7 @@ import { poolAndOdds } from "../console/rolls/odds.js";
 import { noVerdict, remarks, verdictCard } from "../console/rolls/verdict.js";
 import { api, connect, fetched, keptToken, onChange, store } from "../console/store.js";
 import { ignoreSecondTaps } from "../console/taps.js";
-import { attempt, button, card, hint } from "../console/widgets.js";
+import { attempt, button, card, hint, labelled } from "../console/widgets.js";
 import { diceOf, drawnDie, labelledDie } from "../shared/dice.js";
 import { capitalised, h, region } from "../shared/dom.js";
 
@@ -20,8 +20,8 @@ const drawVerdict = part("verdict", (roll, names) => {
   return verdictCard(roll,
     h("div", { class: "dice" }, diceOf(roll).map((die) => labelledDie(roll, die, drawnDie(die)))),
     remarks(roll),
-    names.length > 0 && h("div", { class: "chips names", role: "group", "aria-label": "That was your" },
-      names.map((label) => button(label, ask("name", { roll: roll.id, label }), { kind: "name" }))));
+    names.length > 0 && h("div", { class: "names" },
+      labelled("If that was yours", names.map((label) => button(label, ask("name", { roll: roll.id, label }), { kind: "name" })))));
 });
 
 const drawDeclared = part("upcoming", (declared) =>

@@ -3,7 +3,7 @@
 import { dieName } from "../../shared/dice.js";
 import { h, region } from "../../shared/dom.js";
 import { tappableDice } from "../rolls/correcting.js";
-import { editRoll } from "../rolls/editing.js";
+import { editRoll, undoButton } from "../rolls/editing.js";
 import { formsOfRolls, modifiers } from "../rolls/modifying.js";
 import { likelyNames, nameButtons } from "../rolls/naming.js";
 import { diceInQuestion, questions } from "../rolls/questions.js";
@@ -29,7 +29,7 @@ const lacksTarget = (roll) => Boolean(roll.declaration.using) && !roll.outcome &
 
 function drawRoll(roll, isBrief, { names, before, entry, form }) {
   if (!roll) return !isBrief && noVerdict("The verdict shows here as soon as they stop.");
-  if (roll.undone) return verdictCard(roll, tappableDice(roll));
+  if (roll.undone) return verdictCard(roll, tappableDice(roll), h("div", { class: "chips names" }, undoButton(roll, { kind: "name" })));
   const nextTaps = [
     questions(roll, entry),
     modifiers(roll, form, ({ name }) => name === "against"),

@@ -2,18 +2,19 @@
 
 import { h } from "../../shared/dom.js";
 import { store } from "../store.js";
-import { attempt, button, openLiveDialog } from "../widgets.js";
+import { attempt, button, labelled, openLiveDialog } from "../widgets.js";
 import { tappableDice } from "./correcting.js";
 import { describeRoll, rollers } from "./declaring.js";
 import { formsOfRolls, modifiers } from "./modifying.js";
-import { labelled, likelyNames, nameButtons, rollerChips } from "./naming.js";
+import { likelyNames, nameButtons, rollerChips } from "./naming.js";
 import { chooseDiceToSplit, join, rollBefore } from "./regrouping.js";
 import { reportMisread } from "./reporting.js";
 import { typeDice } from "./typing.js";
 import { headline, remarks, styled } from "./verdict.js";
 
+/** A roll whose dice have joined another cannot come back. */
 export const undoButton = (roll, options) =>
-  button(roll.undone ? "Restore" : "Undo", () => attempt("PATCH", `/rolls/${roll.id}`, { undone: !roll.undone }), options);
+  !roll.joined_to && button(roll.undone ? "Restore" : "Undo", () => attempt("PATCH", `/rolls/${roll.id}`, { undone: !roll.undone }), options);
 
 function actions(roll, before, close) {
   return h("div", { class: "actions" },

@@ -1,6 +1,6 @@
 // Naming a roll after its throw.
 
-import { capitalised, h } from "../../shared/dom.js";
+import { capitalised } from "../../shared/dom.js";
 import { fetched, store } from "../store.js";
 import { button, chips } from "../widgets.js";
 import { nameRoll } from "./declaring.js";
@@ -26,6 +26,3 @@ export const nameButtons = (roll, names) =>
   names.map(({ label, fields }) => button(capitalised(label), () => nameRoll(roll, fields), { kind: "name" }));
 
 export const rollerChips = (roll, names) => chips("Who rolled", names, roll.who, (who) => nameRoll(roll, { who }));
-
-export const labelled = (label, ...children) =>
-  h("div", { class: "field", role: "group", "aria-label": label }, h("span", { class: "label" }, label), h("div", { class: "chips" }, children));
