@@ -7,7 +7,7 @@ import typer
 
 from dicecam.cli.output import JsonFlag, columns, complain, report
 from dicecam.cli.read import SameCameraFlag, way_of_reading
-from dicecam.cli.table_options import SetOption
+from dicecam.cli.table_options import SetsOption
 from dicecam.errors import DicecamError
 
 app = typer.Typer()
@@ -29,7 +29,7 @@ _TITLES = {
 @app.command("eval")
 def evaluate_folder(
     folder: Annotated[Path, typer.Argument(help="A folder of pictures with a labels.jsonl.")],
-    set_name: SetOption = None,
+    set_names: SetsOption = None,
     sheet: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save a contact sheet of the errors.")
     ] = None,
@@ -43,10 +43,10 @@ def evaluate_folder(
     import cv2
 
     from dicecam.evaluation.folder import evaluate
-    from dicecam.sets import load_set
+    from dicecam.sets import load_sets
     from dicecam.vision.networks import Networks
 
-    dice_set = load_set(set_name)
+    dice_set = load_sets(set_names or ())
     reader = dice_set.reader()
     if weights and dice_set.is_taught:
         raise DicecamError("--weights cannot go with a taught set, which is fitted to the shipped weights")

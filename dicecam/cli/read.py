@@ -11,7 +11,7 @@ import typer
 from dicecam.cli.option_groups import with_option_groups
 from dicecam.cli.output import JsonFlag, complain, report
 from dicecam.cli.roll_options import RollOptions, option
-from dicecam.cli.table_options import SetOption, declaration_for
+from dicecam.cli.table_options import SetsOption, declaration_for
 from dicecam.errors import DicecamError
 from dicecam.text import one_line
 
@@ -37,7 +37,7 @@ SameCameraFlag = Annotated[
 def read(
     *,
     images: Annotated[list[str], typer.Argument(metavar="IMAGE...", help="Pictures, or folders of them.")],
-    set_name: SetOption = None,
+    set_names: SetsOption = None,
     annotate: Annotated[
         Path | None, option("--annotate", "PATH", "Save a marked-up copy: a file, or a folder for several.")
     ] = None,
@@ -48,9 +48,9 @@ def read(
     """Read the dice in pictures."""
     from dicecam.announce.words import paragraph
     from dicecam.capture.pictures import load_picture
-    from dicecam.sets import load_set
+    from dicecam.sets import load_sets
 
-    dice_set = load_set(set_name)
+    dice_set = load_sets(set_names or ())
     declaration = declaration_for(roll, dice_set)
     read_dice = way_of_reading(dice_set.reader(), same_camera)
     names = list(_expand_folders(name for typed in images for name in _expand_wildcards(typed)))
