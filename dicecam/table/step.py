@@ -101,4 +101,5 @@ class Step:
 
 def _closed(roll: Roll) -> Roll:
     roll = roll.without_rethrows()
+    roll = replace(roll, final=False) if roll.final else roll
     return replace(roll, final=True) if roll.verdict.certain and not roll.decided else roll

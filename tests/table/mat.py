@@ -72,8 +72,9 @@ class Mat:
         thrown = {next(self._tracks): die for die in dice}
         return self._tell(thrown, self._moves(knocking or {}, by_hand=False))
 
-    def turn_over(self, die, value):
-        return self._tell({}, self._moves({die: replace(die, value=value)}, by_hand=True))
+    def turn_over(self, die, value, **how):
+        (move,) = self._moves({die: replace(die, value=value)}, by_hand=True)
+        return self._tell({}, [replace(move, **how)])
 
     def read_again(self, die, better):
         (move,) = self._moves({die: better}, by_hand=False)

@@ -145,3 +145,60 @@ def test_a_taught_die_is_corrected_to_its_own_faces_only():
     assert mat.edit(1, corrections.correct_die, 1, 2).last["dice"][0]["name"] == "Low"
     with pytest.raises(DicecamError, match="no face that shows 6"):
         mat.edit(1, corrections.correct_die, 1, 6)
+
+
+def test_undoing_or_restoring_a_roll_twice_is_doing_it_once():
+    mat = half_pool().type(red="36").undo().do(events.Cancel())
+    assert mat.do(events.Undo(mat.roll(1))).state.declared is None
+    assert [record["undone"] for record in mat.restore(1).restore(1).announced] == [False, False, True, False]
+
+
+def test_restoring_a_roll_spares_a_declaration_made_since():
+    mat = half_pool().undo().declare(kind="attack", black=0, red=1).restore(1).type(white="47").type(red="3")
+    assert mat.told("kind", "outcome") == [(1, "check", None), (2, "attack", "critical-success")]
+
+
+def test_cancel_leaves_a_decided_roll_standing():
+    assert half_pool().type(red="36").do(events.Cancel()).told("outcome") == [(1, "success")]
+
+
+def test_declaring_another_roll_leaves_typed_dice_behind_even_if_they_would_fit():
+    mat = half_pool().declare(kind="attack", black=2, red=1)
+    assert (mat.told("kind"), mat.state.phase) == ([(1, "check")], "declared")
+
+
+def test_a_change_half_way_is_what_the_table_shows_and_repeats():
+    mat = half_pool().do(events.Change(declare({**CHECK, "red": 2})))
+    assert mat.state.declared.declaration.red == 2
+
+
+def test_another_standing_declaration_ends_the_roll_in_play():
+    mat = Mat(notation="2d6").type("3").do(events.Configure(declare({"notation": "d6+1"}))).type("4")
+    assert mat.told("total") == [(1, None), (2, 5)]
+
+
+def test_typed_dice_that_cannot_be_the_declared_roll_are_refused():
+    mat = half_pool()
+    with pytest.raises(DicecamError, match="no white die"):
+        mat.type(white="47")
+    assert mat.type(red="36").told("outcome") == [(1, "success")]
+
+
+def test_a_table_with_one_set_can_type_a_roll_with_no_pool_size():
+    assert Mat(rules="go-first", one_set=True).type(black="41 8", red="36").told("outcome") == [
+        (1, "success")
+    ]
+
+
+def test_only_the_roll_in_play_can_ask_for_a_rethrow_and_undo_withdraws_it():
+    mat = Mat().type("d6=1").type("d6=2")
+    with pytest.raises(DicecamError, match="roll in play"):
+        mat.edit(1, corrections.ask_for_rethrow, 1)
+    assert mat.edit(2, corrections.ask_for_rethrow, 1).undo().restore(2).last["dice"][0]["rethrow"] is False
+
+
+def test_a_die_corrected_twice_keeps_what_the_camera_saw():
+    mat = (
+        Mat().throw(d(20, 11)).edit(1, corrections.correct_die, 1, 12).edit(1, corrections.correct_die, 1, 17)
+    )
+    assert mat.last["seen_summary"] == "white d20 11 corrected to 17"

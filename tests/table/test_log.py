@@ -204,3 +204,19 @@ def test_the_spreadsheet_says_where_each_roll_came_from(cli, table):
         ("corrected", "d20 11 corrected to 17"),
         ("typed", ""),
     ]
+
+
+def test_a_roll_held_on_a_full_disk_is_revealed(table, log):
+    table.hold()
+    fill_the_disk(log)
+    for value in range(1, 9):
+        roll(table, value)
+    table.reveal()
+    assert [record["held"] for record in log.records()] == [False] * 8
+
+
+def test_numbers_go_on_after_those_of_watch(table, log):
+    roll(table)
+    watching = Table(declare({}), log)
+    assert [roll(watching)["roll"] for _ in range(3)] == [1, 2, 3]
+    assert roll(Table(declare({}), log, lasts=True))["roll"] == 4

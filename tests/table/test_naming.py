@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from dicecam.dice import Reading
+from dicecam.dice import Doubt, Reading
 from dicecam.errors import DicecamError
 from dicecam.table import corrections, events
 from tests.table.mat import Mat, black, d, red
@@ -159,3 +159,34 @@ def test_five_d20s_can_be_named_initiative_afterwards():
     colours = ["red", "blue", "green", "pink", "white"]
     mat = Mat().throw(*(d(20, 10 + place, colour) for place, colour in enumerate(colours)))
     assert turns(mat.name(1, kind="initiative"))[0] == colours[::-1]
+
+
+def test_the_next_turn_closes_the_roll():
+    mat = (
+        Mat(PLAYERS)
+        .throw(d(20, 5, "black"), d(20, 9, "blue"), d(20, 7, "red"))
+        .clear()
+        .throw(d(6, 1, "green"))
+    )
+    assert mat.do(events.PassTurn(1)).throw(d(6, 2, "green")).told("total")[1:] == [(2, 1), (3, 2)]
+
+
+def test_correcting_an_old_turn_order_leaves_the_newer_one():
+    mat = Mat(PLAYERS, rules="go-first").throw(*FOUR_COLOURS).clear().throw(black(1), *FOUR_COLOURS[1:])
+    assert turns(mat.edit(1, corrections.correct_die, 1, 48))[0] == ["Bo", "Di", "Cy", "Ann"]
+    assert turns(mat.undo())[0] == ["Ann", "Bo", "Di", "Cy"]
+
+
+def test_a_die_whose_colour_is_in_doubt_names_nobody():
+    assert Mat(PLAYERS).throw(replace(d(20, 7, "black"), doubt=Doubt.COLOUR)).told("who") == [(1, None)]
+
+
+def test_a_roll_that_closed_early_loses_its_verdict_if_it_is_no_longer_certain():
+    mat = Mat().declare(kind="check", black=1, red=1).type(black="48").do(events.Cancel())
+    assert mat.name(1, kind="attack", black=1, red=1).told("outcome") == [(1, "success")]
+    assert mat.edit(1, corrections.correct_die, 1, 8).told("state", "final") == [(1, "waiting", False)]
+
+
+def test_joining_a_roll_that_had_a_die_left_out_does_not_make_it_trustworthy():
+    mat = Mat().throw(d(20, 11)).wait(9).throw(d(4, 3), d(4, 1)).edit(2, corrections.remove_die, 2)
+    assert mat.do(events.Join(mat.roll(2), mat.roll(1))).told("total", "origin") == [(1, 14, "corrected")]

@@ -174,3 +174,46 @@ def test_either_of_two_white_dice_can_be_taken_back():
     first, second = Reading("d12", 47, "white"), Reading("d12", 2, "white")
     table = Mat(rules="go-first").throw(BLACK, first, RED).throw(second)
     assert table.lift(first).latest == (1, "MISS: red 36 beats black 22")
+
+
+def test_each_roll_has_three_seconds_of_its_own():
+    mat = Mat().throw(d(6, 1)).wait(30).throw(d(6, 2)).throw(d(6, 4))
+    assert mat.told("total") == [(1, 1), (2, 6)]
+
+
+def test_a_die_that_is_lifted_and_thrown_again_at_once_is_a_new_roll():
+    mat = Mat().throw(d(20, 17), d(6, 2)).lift(d(20, 17)).throw(d(20, 4))
+    assert mat.told("total") == [(1, 19), (2, 4)]
+
+
+def test_a_die_thrown_as_a_declared_roll_is_cleared_away_is_no_extra():
+    mat = Mat().declare(notation="2d6").throw(d(6, 1), d(6, 2)).lift(d(6, 1)).throw(d(6, 5))
+    assert mat.told("total") == [(1, 3), (2, 5)]
+
+
+def test_a_wrong_pool_that_is_swept_up_leaves_the_declaration_for_the_next_try():
+    mat = Mat().declare(notation="2d6").throw(d(6, 1), d(6, 2), d(6, 3))
+    assert mat.last["state"] == "impossible"
+    assert mat.type("4").type("5").told("total", "declared") == [(2, 9, True)]
+
+
+def test_a_die_that_topples_just_after_the_verdict_had_not_finished_rolling():
+    for later_s, total in ((0, 4), (2, 17)):
+        mat = Mat().throw(d(20, 17)).wait(later_s).turn_over(d(20, 17), 4, by_hand=False)
+        assert mat.told("total") == [(1, total)]
+
+
+def test_a_die_that_is_picked_up_and_put_down_keeps_its_value():
+    mat = Mat(rules="go-first").throw(BLACK).turn_over(BLACK, 41, lifted=True)
+    assert mat.throw(RED).told("summary") == [(1, "black 22, red 36")]
+
+
+def test_a_verdict_that_a_hold_has_closed_is_not_changed_by_a_topple():
+    mat = Mat().throw(d(20, 17)).do(events.Hold()).turn_over(d(20, 17), 4, by_hand=False)
+    assert mat.told("total") == [(1, 17)]
+
+
+def test_after_a_restart_a_like_die_with_another_face_is_not_the_one_that_was_thrown():
+    mat = Mat(rules="go-first").throw(BLACK)
+    mat.lying = {1: black(41)}
+    assert len(mat.restart().throw(RED).rolls) == 2

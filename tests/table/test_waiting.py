@@ -3,7 +3,7 @@
 import pytest
 
 from dicecam.errors import DicecamError
-from dicecam.table import events
+from dicecam.table import corrections, events
 from tests.table.mat import Mat, black, d, red
 
 CHECK = {"kind": "check", "black": 2, "red": 2}
@@ -82,3 +82,19 @@ def test_a_stray_alone_is_named_and_uses_up_no_roll_or_declaration():
 def test_a_stray_on_a_clear_mat_does_not_end_a_half_pool():
     mat = Mat(rules="go-first").declare(**CHECK).throw(black(8), black(1)).clear().throw(d(6, 3))
     assert mat.throw(red(3), red(6)).told("outcome") == [(1, "success")]
+
+
+def test_an_undeclared_certain_roll_takes_only_the_side_that_it_lacks():
+    assert Mat(rules="go-first").type(black="48").type(red="3").told("summary") == [(1, "black 48, red 3")]
+    assert Mat(rules="go-first").type(black="48").type(black="8").told("outcome") == [
+        (1, "success"),
+        (2, None),
+    ]
+
+
+def test_a_roll_left_behind_closes_once_a_correction_makes_it_certain():
+    mat = (
+        Mat().declare(**CHECK).type(black="8").declare(notation="d6").edit(1, corrections.correct_die, 1, 48)
+    )
+    assert mat.told("outcome", "final") == [(1, "success", True)]
+    assert mat.edit(1, corrections.correct_die, 1, colour="black").last["outcome"] == "success"

@@ -124,9 +124,11 @@ def test_the_server_and_the_command_give_the_same_odds(served, cli):
 
 def test_a_held_roll_is_hidden_from_the_overlays_token_even_across_a_restart(live):
     live.api.post("/do/hold")
+    before = live.viewer.get("/state").json(), live.viewer.get("/camera.jpg?annotated=true").content
+    live.api.post("/do/declare", json={"black": 1, "red": 1})
     live.throw(*DICE)
     (roll,) = live.api.get("/rolls").json()
-    assert roll["id"] not in live.viewer.get("/state").text
+    assert (live.viewer.get("/state").json(), live.viewer.get("/camera.jpg?annotated=true").content) == before
     live.stop()
     live.start()
     picture = f"/rolls/{roll['id']}/pictures/0"
@@ -147,6 +149,10 @@ def test_the_camera_is_served_again_clean_or_annotated(live, cli):
         for annotated in (False, True)
     )
     assert cv2.absdiff(clean, marked).max() > 100
+    live.session.table.divert(lambda _: None)
+    still = live.viewer.get("/camera.jpg").content
+    live.throw(DICE[0])
+    assert live.viewer.get("/camera.jpg").content == still != live.api.get("/camera.jpg").content
     stream = cli("cameras", f"{live.address}/api/camera.mjpg?token={live.tokens.view}", "--json").record
     assert (stream["width"], stream["height"]) == (640, 360)
 
