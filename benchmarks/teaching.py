@@ -2,48 +2,65 @@
 
     python -m benchmarks.teaching [--sets 6]
 
-A simulated owner goes through a real lesson with rendered dice. In each round they throw the dice that
-still lack examples, or with `--style place` turn each to the face that is most wanted. Either counts as one
-throw. Confirming is one tap, and changing a die or a face in its menu is two. After every round, the set
-is scored on other pictures of the same dice.
+A simulated owner goes through a real lesson with rendered dice, in several ways. A round counts as one
+throw, whether the dice are thrown or each is turned to a face. Confirming is one tap, and changing a die or a
+face in its menu is two. After each round the set is scored on other pictures of the same dice.
 """
 
 import argparse
 import json
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 
 from benchmarks.simulated_dice import Room, SimulatedDie, ornate_set
+from dicecam.dice import Face, Reading
 from dicecam.sets import DiceSet
 from dicecam.sets.die_kinds import describe_die
 from dicecam.sets.fitting import teaching_material
 from dicecam.sets.lesson import Answer, Lesson
 from dicecam.vision.labels import Label, match
-from dicecam.vision.reader import Reader, SeenDie
-from dicecam.vision.teaching import Specialist
+from dicecam.vision.reader import Reader
+from dicecam.vision.teaching import Description, Specialist
+from dicecam.vision.teaching.features import describe_seen
 
 TARGET = 0.98
 _TEST_THROWS = 40
-_MOST_THROWS = 150
+_MOST_THROWS = 60
+_FULL_GRID = 3
+
+Question = tuple[Reading, Description, tuple[str, int]]
 
 
-@dataclass
-class Effort:
-    throws: int = 0
-    dice_placed: int = 0
-    taps: int = 0
-    right: float = 0
+class GridLesson(Lesson):
+    """The way of dicecam 0.1, for comparison: no face is asked for, and every throw is confirmed."""
+
+    @property
+    def asked(self) -> list[tuple[str, Face]]:
+        return []
+
+
+@dataclass(frozen=True)
+class Way:
+    fills_grid: bool
+    """The owner goes on until there are three examples of every face."""
+    places: bool
+
+
+WAYS = {
+    "grid-thrown": Way(fills_grid=True, places=False),
+    "grid-placed": Way(fills_grid=True, places=True),
+    "asked-thrown": Way(fills_grid=False, places=False),
+    "asked-placed": Way(fills_grid=False, places=True),
+}
 
 
 def value_of(die: SimulatedDie, top: int) -> int:
     return int(die.faces[top].rpartition("=")[2])
 
 
-def examination(
-    rng: np.random.Generator, room: Room, dice: list[SimulatedDie]
-) -> list[tuple[SeenDie, str, int]]:
+def examination(rng: np.random.Generator, room: Room, dice: list[SimulatedDie]) -> list[Question]:
     """Every face about equally often. A die that is not found is left out, since teaching cannot help it."""
     reader, questions = Reader(), []
     starts = rng.integers(20, size=len(dice))
@@ -51,24 +68,26 @@ def examination(
         tops = [(start + throw) % len(die.faces) for die, start in zip(dice, starts, strict=True)]
         picture, boxes = room.picture(dice, tops)
         seen = reader.see([picture])
-        found = match(boxes, [each.reading for each in seen])
-        questions += [(seen[j], dice[i].shape, value_of(dice[i], tops[i])) for i, j in found.items()]
+        for index, place in match(boxes, [each.reading for each in seen]).items():
+            truth = dice[index].shape, value_of(dice[index], tops[index])
+            questions.append((seen[place].reading, describe_seen(seen[place]), truth))
     return questions
 
 
-def score(dice_set: DiceSet, questions: list[tuple[SeenDie, str, int]]) -> float:
+def score(dice_set: DiceSet, questions: list[Question]) -> float:
     specialist = Specialist.fit(*teaching_material(dice_set.kinds, dice_set.examples))
-    readings = specialist([seen for seen, _, _ in questions])
-    answers = zip(readings, questions, strict=True)
-    return round(
-        float(np.mean([(it.shape, it.value) == (shape, value) for it, (_, shape, value) in answers])), 4
+    answers = ((specialist.revise(general, described)[0], truth) for general, described, truth in questions)
+    return round(float(np.mean([(it.shape, it.value) == truth for it, truth in answers])), 4)
+
+
+def wanted_faces(lesson: Lesson, way: Way) -> list[tuple[str, Face]]:
+    if not way.fills_grid:
+        return lesson.asked
+    counts = lesson.dice_set.counts
+    rarest = (
+        min(((it.name, face) for face in it.faces), key=counts.__getitem__) for it in lesson.dice_set.kinds
     )
-
-
-def most_wanted(lesson: Lesson, dice: list[SimulatedDie]) -> list[tuple[SimulatedDie, int]]:
-    by_name = {die.shape: die for die in dice}
-    asked = [(by_name[name], face) for name, face in lesson.asked]
-    return [(die, [value_of(die, top) for top in range(len(die.faces))].index(face)) for die, face in asked]
+    return [each for each in rarest if counts[each] < _FULL_GRID]
 
 
 def answer(lesson: Lesson, dice: list[SimulatedDie], tops: list[int], boxes: list[Label]) -> int:
@@ -89,38 +108,51 @@ def answer(lesson: Lesson, dice: list[SimulatedDie], tops: list[int], boxes: lis
     return taps
 
 
-def teach(seed: int, places: bool) -> dict[str, object]:
-    rng = np.random.default_rng(seed)
-    dice, room = ornate_set(rng), Room(rng)
-    questions = examination(rng, room, dice)
+def teach(
+    rng: np.random.Generator, room: Room, dice: list[SimulatedDie], questions: list[Question], way: Way
+) -> dict[str, object]:
+    """Gives the throws, taps and share right: on reaching the target, and when no more is wanted."""
+    by_name = {die.shape: die for die in dice}
     kinds = tuple(describe_die(die.shape, die.shape, die.colour, ", ".join(die.faces)) for die in dice)
-    lesson = Lesson(DiceSet("ornate", kinds=kinds), hands_free=True)
-    untaught = score(lesson.dice_set, questions)
-    effort, at_target = Effort(right=untaught), None
-    while (wanted := most_wanted(lesson, dice)) and effort.throws < _MOST_THROWS:
-        shown = [die for die, _ in wanted]
-        tops = [top if places else int(rng.integers(len(die.faces))) for die, top in wanted]
+    lesson = (GridLesson if way.fills_grid else Lesson)(DiceSet("ornate", kinds=kinds), hands_free=True)
+    throws, taps, at_target = 0, 0, None
+    # The grid's end is known without the wait: at least 60 throws, for a d20.
+    while (
+        (wanted := wanted_faces(lesson, way)) and throws < _MOST_THROWS and not (at_target and way.fills_grid)
+    ):
+        shown = [by_name[name] for name, _ in wanted]
+        tops = [
+            [value_of(die, top) == face for top in range(len(die.faces))].index(True)
+            if way.places
+            else int(rng.integers(len(die.faces)))
+            for die, (_, face) in zip(shown, wanted, strict=True)
+        ]
         picture, boxes = room.picture(shown, tops)
         lesson.show(picture, (0, 0, picture.shape[1], picture.shape[0]))
-        effort.taps += answer(lesson, shown, tops, boxes)
-        effort.throws += 1
-        effort.dice_placed += places * len(shown)
-        if at_target is None and effort.throws < 40:
-            effort.right = score(lesson.dice_set, questions)
-            at_target = asdict(effort) if effort.right >= TARGET else None
-    effort.right = score(lesson.dice_set, questions)
-    return {"set": seed, "untaught": untaught, "at_target": at_target, "at_the_end": asdict(effort)}
+        throws, taps = throws + 1, taps + answer(lesson, shown, tops, boxes)
+        is_scored = at_target is None and (throws <= 10 or throws % 2 == 0)
+        if is_scored and (right := score(lesson.dice_set, questions)) >= TARGET:
+            at_target = (throws, taps, right)
+    return {"at_target": at_target, "at_the_end": (throws, taps, score(lesson.dice_set, questions))}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sets", type=int, default=6)
     parser.add_argument("--first", type=int, default=1, help="the seed of the first set")
-    parser.add_argument("--style", choices=("throw", "place"), default="place")
+    parser.add_argument("--ways", nargs="+", choices=WAYS, default=list(WAYS))
     options = parser.parse_args()
     for seed in range(options.first, options.first + options.sets):
-        print(json.dumps(teach(seed, options.style == "place")), flush=True)
-    print(f"{time.process_time():.0f} processor seconds")
+        rng = np.random.default_rng(seed)
+        dice, room = ornate_set(rng), Room(rng)
+        questions = examination(rng, room, dice)
+        untaught = {"set": seed, "untaught": score(DiceSet(), questions)}
+        for name in options.ways:
+            effort = teach(rng, room, dice, questions, WAYS[name])
+            print(
+                json.dumps({**untaught, "way": name, **effort, "cpu_s": round(time.process_time())}),
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -4,7 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
+from dicecam.store.cameras import save_memory
 from dicecam.store.settings import load_settings, save_settings
+from dicecam.vision import Reader
 from models.render.staging import Stage
 from tests.filming import HEIGHT, WIDTH, Film, NetworkCamera, go_first, picture, plain
 from tests.sets.teaching_photos import save
@@ -29,6 +31,7 @@ SPOILED = {
     "too-small": lambda: cv2.resize(picture(DICE), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA),
     "out-of-focus": lambda: cv2.GaussianBlur(picture(DICE), (0, 0), 2.8),
     "too-dark": lambda: picture(DICE) // 4,
+    "too-bright": lambda: cv2.convertScaleAbs(picture(DICE), alpha=2.8),
     "glare": with_reflections,
     "too-steep": lambda: Stage(WIDTH, HEIGHT, tilt=55).picture(DICE),
     "mirrored": lambda: cv2.flip(picture(DICE), 1),
@@ -62,6 +65,16 @@ def test_the_tilt_is_learned(doctor):
     assert load_settings().tilt_degrees == pytest.approx(32, abs=7)
 
 
+def test_the_tilt_is_the_same_with_an_area_chosen(doctor):
+    shown = Stage(WIDTH, HEIGHT, tilt=32).picture(DICE)
+    whole, part = doctor(shown), doctor(shown, "--area", "0.35,0,0.9,1")
+    assert (part["dice"], part["tilt_degrees"]) == (3, whole["tilt_degrees"])
+
+
+def test_a_die_across_the_edge_of_the_area_is_pointed_out(doctor):
+    assert problems(doctor(picture(DICE), "--area", "0.22,0,1,1")) == ["cut-off"]
+
+
 def test_pips_cannot_tell_whether_the_picture_is_mirrored(doctor):
     checkup = doctor(cv2.flip(picture(tuple(plain("pips", n, "white", n) for n in range(1, 6))), 1))
     assert checkup["mirrored"] is None and "mirror" not in checkup["settings"]
@@ -91,7 +104,21 @@ def test_the_area_is_chosen_checked_and_cleared(cli, doctor):
     assert "four shares" in cli("doctor", "--area", "0,1").error
 
 
-def test_dice_lying_before_a_live_camera_are_examined(cli):
+def test_a_live_camera_is_examined_with_what_play_has_taught_of_it(cli, dicecam_home):
+    reader, stage = Reader(), Stage(WIDTH, HEIGHT, tilt=32)
+    for thrown in (DICE[:2], DICE[2:]):
+        reader.read_resting([stage.picture(thrown)])
     with NetworkCamera() as camera:
+        save_memory(dicecam_home, camera.address, reader.remembered())
         camera.show(*DICE)
-        assert cli("doctor", camera.address, "--json").record["dice"] == 4
+        checkup = cli("doctor", camera.address, "--json").record
+
+    assert (checkup["dice"], checkup["pose"]["throws"]) == (4, 2)
+    assert checkup["pose"]["tilt_degrees"] == pytest.approx(32, abs=8)
+    assert "going by 2 throws" in checkup["summary"]
+
+
+def test_a_camera_that_is_unplugged_during_the_check_is_not_approved(cli, monkeypatch):
+    with NetworkCamera() as camera:
+        monkeypatch.setattr("dicecam.cli.doctor.warn_of_source", lambda _: camera.unplugged.set())
+        assert "disconnected" in cli("doctor", camera.address).error

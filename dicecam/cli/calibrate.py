@@ -33,6 +33,9 @@ def calibrate(
     afresh: Annotated[
         bool, typer.Option("--afresh", help="Replace the set instead of adding to it.")
     ] = False,
+    hands_free: Annotated[
+        bool, typer.Option("--hands-free", help="Take dice that show what was asked for without confirming.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Teach dicecam your own dice."""
@@ -42,9 +45,10 @@ def calibrate(
     if (source is not None) + (folder is not None) + corrections > 1:
         raise DicecamError("give only one of SOURCE, --from and --corrections")
     dice_set = set_to_teach(name, afresh, go_first)
-    dice_set = (
-        _from_photos(dice_set, folder.expanduser()) if folder else _guided(dice_set, source, corrections)
-    )
+    if folder:
+        dice_set = _from_photos(dice_set, folder.expanduser())
+    else:
+        dice_set = _guided(dice_set, source, corrections, hands_free)
     with _progress_bar("Learning", len(dice_set.examples)) as advance:
         outcome = finish(dice_set, advance).to_json()
     saved = f'Saved. Play with: dicecam serve --set "{dice_set.name}"'
@@ -60,7 +64,7 @@ def _from_photos(dice_set: "DiceSet", folder: Path) -> "DiceSet":
         return teach_from_photos(dice_set, photos, warn, advance)
 
 
-def _guided(dice_set: "DiceSet", source: str | None, corrections: bool) -> "DiceSet":
+def _guided(dice_set: "DiceSet", source: str | None, corrections: bool, hands_free: bool) -> "DiceSet":
     from dicecam.capture.sources import open_source
     from dicecam.cli.dialogue import Dialogue
     from dicecam.sets.corrections import corrected_dice
@@ -70,7 +74,7 @@ def _guided(dice_set: "DiceSet", source: str | None, corrections: bool) -> "Dice
     from dicecam.tracking.tracker import Tracker
 
     settings = load_settings()
-    lesson = Lesson(dice_set, settings.tilt_degrees)
+    lesson = Lesson(dice_set, settings.tilt_degrees, hands_free)
     if corrections:
         with closing(RollLog()) as log:
             lesson.offer(corrected_dice(log.records(), log.picture, dice_set))

@@ -58,10 +58,14 @@ class Dialogue:
         _tell(f"{_HOW_TO_ANSWER}\n\n{opening}")
         try:
             for throw in throws:
+                before = lesson.dice_set
                 lesson.show(throw.picture, throw.mat)
-                if not lesson.proposals():
+                if lesson.proposals():
+                    self._review()
+                elif lesson.dice_set is before:
                     continue
-                self._review()
+                elif not lesson.asked:  # Hands free, and that was the last weak face.
+                    return
                 if self._done or (learns_numberings and lesson.knows_numberings):
                     return
                 _tell(f"\n{set_page(contents(lesson.dice_set))}\n")

@@ -11,9 +11,11 @@ from dicecam.cli.output import JsonFlag, report
 from dicecam.cli.roll_options import Text, option
 from dicecam.cli.table_options import OptionalSource, warn_of_source
 from dicecam.errors import DicecamError
+from dicecam.paths import home
 from dicecam.text import listed, name_key, quoted
 
 if TYPE_CHECKING:
+    from dicecam.capture.frames import SourceStatus
     from dicecam.picture import Picture
     from dicecam.store.settings import Settings
 
@@ -34,12 +36,16 @@ def doctor(
     as_json: JsonFlag = False,
 ) -> None:
     """Check the camera and the light on a few dice."""
+    from dicecam.capture.sources import names_a_file
     from dicecam.doctor import examine
+    from dicecam.store.cameras import load_memory
     from dicecam.store.settings import load_settings, save_settings
 
     chosen = {} if area is None else {"area": _edges(area)}
     settings = load_settings().changed(chosen)
-    checkup = examine(_picture_of_dice(source or settings.source, settings), settings.view)
+    source = source or settings.source
+    pose = None if names_a_file(source) else load_memory(home(), source).report()
+    checkup = examine(_picture_of_dice(source, settings), settings.view, pose)
     changes = chosen | checkup.settings
     lines = [
         checkup.summary,
@@ -72,13 +78,23 @@ def _picture_of_dice(source: str, settings: "Settings") -> "Picture":
     from dicecam.vision import Reader
 
     is_file = names_a_file(source)
+    if name_key(source) == "browser":
+        raise DicecamError("a phone or a browser is checked on the console's Calibrate page")
     if Path(source).suffix.lower() in PICTURE_SUFFIXES and "://" not in source:
         return load_picture(source)
     tracker, frame = Tracker(Reader(), settings.view), None
-    with closing(open_source(source, settings.camera, warn_of_source)) as opened:
+
+    def hear(status: "SourceStatus") -> None:
+        if status.problem and not (status.connected or is_file):
+            raise DicecamError(
+                f"the camera is disconnected: {status.problem.removesuffix('. Reconnecting...')}"
+            )
+        warn_of_source(status)
+
+    with closing(open_source(source, settings.camera, hear)) as opened:
         for frame in opened.frames():
             throw = tracker.feed(frame) if is_file or frame.time_s > _WARM_UP_S else None
-            if throw and any(die.value is not None for die in throw.lying.values()):
+            if throw and any(die.face is not None for die in throw.lying.values()):
                 break
             if frame.time_s > _PATIENCE_S and not is_file:
                 break

@@ -1,64 +1,114 @@
-"""`dicecam fairness`: test one die's rolls for bias."""
+"""`dicecam fairness`: tests dice for bias, from lists of their rolls or from the roll log."""
 
 from contextlib import closing
 from datetime import datetime
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dicecam.cli.output import JsonFlag, columns, report, warn
+from dicecam.cli.output import JsonFlag, columns, report, say, warn
 from dicecam.cli.roll_options import Text, option
 from dicecam.errors import DicecamError
 from dicecam.text import quoted
 
 if TYPE_CHECKING:
     from dicecam.fairness import Report, RollList
+    from dicecam.fairness.subjects import Subject
 
 app = typer.Typer()
 
 _BAR_WIDTH = 40
+_DIE_HELP = "d4 to d100, d%, dF, a Go First numbering A to D, 1,1,2,3, or a die of --set."
+
+Several = list[str] | None
 
 
 @app.command()
 def fairness(
     *,
-    file: Annotated[
-        Path | None, typer.Argument(help="A list of rolls. Leave it out to use the roll log.")
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[FILE]...", help="A list of rolls for each die. Left out: the roll log."),
     ] = None,
-    die: Annotated[str, option("--die", "DIE", "d4 to d100, d%, a Go First numbering A to D, or 1,1,2,3.")],
-    column: Annotated[
-        Text, option("--column", "NAME", "In a file: the column's heading or number, or all.")
+    dice: Annotated[list[str], option("--die", "DIE", _DIE_HELP)],
+    headings: Annotated[
+        Several, option("--column", "NAME", "In a file: a column's heading or number, or all.")
     ] = None,
-    colour: Annotated[Text, option("--colour", "COLOUR", "In the log: the die's colour.")] = None,
+    colours: Annotated[Several, option("--colour", "COLOUR", "In the log: a die's colour.")] = None,
+    set_name: Annotated[Text, option("--set", "SET", "The set whose dice --die names.")] = None,
     since: Annotated[
         Text, option("--since", "DATE", "In the log: start at 2025-03-01 or 2025-03-01T19:30.")
     ] = None,
     rolls: Annotated[
         int | None, option("--rolls", "N", "Give the verdict on the first N rolls only.")
     ] = None,
+    sequential: Annotated[
+        bool, typer.Option("--sequential", help="Use the test that may be repeated as the rolls come in.")
+    ] = False,
+    plot: Annotated[Path | None, option("--plot", "FILE", "Save the dice side by side, as SVG.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Test one die's rolls for bias."""
-    from dicecam.fairness import assess, faces_of, read_roll_list
+    """Test dice for bias. To compare several, repeat FILE, --column, --colour or --die."""
+    from dicecam.fairness import assess
 
-    faces = faces_of(die)
-    if file and (colour or since):
+    if files and (colours or since):
         raise DicecamError("--colour and --since are for the roll log: leave them out, or leave out the file")
-    if column and not file:
+    if headings and not files:
         raise DicecamError("--column is for a file of rolls: name one")
-    found = read_roll_list(file, faces, column) if file else _from_log(faces, colour, since)
-    result = assess(found.values, faces, unread=found.unread, planned=rolls)
-    warn(*found.warnings)
-    if not file and not rolls:
-        warn(
-            "testing a growing log again and again flags unbiased dice: fix the count beforehand with --rolls"
-        )
-    report(result.to_json(), f"{_histogram(result)}\n\n{result.verdict}", as_json)
+    if plot and plot.suffix.lower() != ".svg":
+        raise DicecamError(f"the plot is an SVG picture: call it {plot.stem}.svg")
+    subjects = _subjects(dice, colours, set_name)
+    found = _from_files(subjects, files, headings) if files else _from_log(subjects, since)
+    reports = [
+        (label, assess(each.values, die.faces, unread=each.unread, planned=rolls, sequential=sequential))
+        for label, die, each in found
+    ]
+    warn(*(warning for _, _, each in found for warning in each.warnings))
+    if not (files or rolls or sequential):
+        warn("testing a growing log again and again flags unbiased dice: give --sequential, or --rolls N")
+    for label, result in reports:
+        text = f"{_histogram(result)}\n\n{result.verdict}"
+        report(result.to_json() | {"label": label}, f"{label}\n{text}\n" if reports[1:] else text, as_json)
+    if reports[1:] and not as_json:
+        chance = 1 - 0.95 ** len(reports)
+        say(f"Among {len(reports)} unbiased dice, one would be flagged up to {chance:.0%} of the time.")
+    if plot:
+        _save_plot(reports, plot)
 
 
-def _from_log(faces: tuple[int, ...], colour: str | None, since: str | None) -> "RollList":
-    from dicecam.fairness import rolls_in_log
+def _subjects(dice: list[str], colours: Several, set_name: str | None) -> list["Subject"]:
+    from dicecam.fairness.subjects import subject_of
+
+    if set_name is None:
+        return [subject_of(die, colour) for die, colour in product(dice, colours or [""])]
+    from dicecam.sets import load_set
+
+    kinds = load_set(set_name).kinds
+    return [subject_of(die, colour, kinds) for die, colour in product(dice, colours or [""])]
+
+
+def _from_files(
+    subjects: list["Subject"], files: list[Path], headings: Several
+) -> list[tuple[str, "Subject", "RollList"]]:
+    from dicecam.fairness import read_roll_list
+
+    lists = list(product(files, headings or [""]))
+    if len(subjects) not in (1, len(lists)):
+        raise DicecamError("give one --die for all the lists, or one for each, in their order")
+    found = []
+    for (file, heading), die in zip(lists, subjects * len(lists), strict=False):
+        numbers = [face for face in die.faces if isinstance(face, int)]
+        if len(numbers) < len(die.faces):
+            raise DicecamError("symbols are not counted from a list: throw the die on the Fairness page")
+        label = f"{file.stem if files[1:] or not heading else ''} {heading}".strip()
+        found.append((label, die, read_roll_list(file, numbers, heading or None)))
+    return found
+
+
+def _from_log(subjects: list["Subject"], since: str | None) -> list[tuple[str, "Subject", "RollList"]]:
+    from dicecam.fairness.roll_log import logged_rolls
     from dicecam.store.log import RollLog
 
     try:
@@ -66,7 +116,16 @@ def _from_log(faces: tuple[int, ...], colour: str | None, since: str | None) -> 
     except ValueError:
         raise DicecamError(f"write --since as 2025-03-01 or 2025-03-01T19:30, not {quoted(since)}") from None
     with closing(RollLog()) as log:
-        return rolls_in_log(log.records(), faces, colour, start)
+        found = [(die.label, die, logged_rolls(die, log.dice_of_shape, start)) for die in subjects]
+        warn(*log.problems)
+    return found
+
+
+def _save_plot(reports: list[tuple[str, "Report"]], path: Path) -> None:
+    from dicecam.fairness.plot import plot
+    from dicecam.files import write_atomically
+
+    write_atomically(path.expanduser(), plot(reports).encode(), private=False)
 
 
 def _histogram(result: "Report") -> str:

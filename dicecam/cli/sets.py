@@ -164,11 +164,11 @@ def _report_set(dice_set: "DiceSet", as_json: bool) -> None:
 
 
 def _follow_in_settings(old: str, new: str | None) -> None:
+    from dicecam.sets.library import in_place_of
     from dicecam.store.settings import load_settings, save_settings
-    from dicecam.text import name_key
 
     try:
-        if name_key(load_settings().set or "") == name_key(old):
-            save_settings({"set": new})
+        if (changed := in_place_of(load_settings().sets, old, new)) is not None:
+            save_settings({"sets": changed})
     except DicecamError as error:
         warn(str(error))

@@ -1,4 +1,4 @@
-"""How well one die shows: its size, focus and light."""
+"""How well one die shows: its size and light."""
 
 import cv2
 import numpy as np
@@ -10,7 +10,7 @@ from dicecam.vision.sighting import Face
 
 _DIE_IN_CROP = CROP_SIZE / CROP_MARGIN
 _WHOLE_DIE = Face(np.full(2, CROP_SIZE / 2), 0.4 * _DIE_IN_CROP, np.zeros(2), 0, 0)
-_NOISE_SIGMA = 0.8
+_CLIPPED = 252
 _WIDER_THAN_INK = np.ones((11, 11), np.uint8)
 _BURNT_OUT = 235
 _WASHED_OUT = 150
@@ -22,14 +22,14 @@ def width(die: SeenDie) -> float:
     return float(max(die.sighting.box[2:] - die.sighting.box[:2]))
 
 
-def blur(die: SeenDie) -> float:
-    """How far the die's sharpest edges are smeared, as a share of its width."""
-    grey = cv2.cvtColor(die.sighting.crops[-1], cv2.COLOR_BGR2GRAY).astype(np.float32)
-    smooth, inside = cv2.GaussianBlur(grey, (0, 0), _NOISE_SIGMA), _disc(_WHOLE_DIE)
-    steepest = np.percentile(np.hypot(*np.gradient(smooth))[inside], 99)
-    contrast = np.ptp(np.percentile(smooth[inside], [1, 99]))
-    # A step that a Gaussian has blurred is this steep in its middle.
-    return float(contrast / (np.sqrt(2 * np.pi) * max(steepest, 1e-3)) / _DIE_IN_CROP)
+def middle(die: SeenDie) -> Array:
+    """The pixels that are surely the die's own."""
+    return np.asarray(die.sighting.crops[-1][_disc(_WHOLE_DIE)])
+
+
+def clipped_share(pixels: Array) -> float:
+    """Of those in which some channel has reached the sensor's limit."""
+    return float((pixels.max(axis=-1) >= _CLIPPED).mean())
 
 
 def highlight(picture: Picture) -> float:

@@ -7,8 +7,9 @@ from enum import StrEnum
 from typing import Any
 
 from dicecam.errors import DicecamError
+from dicecam.fairness import sequential as any_time
 from dicecam.fairness import statistics
-from dicecam.fairness.faces import checked, not_a_face
+from dicecam.fairness.faces import Side, checked, not_a_face
 from dicecam.text import listed
 
 
@@ -24,7 +25,7 @@ class Finding(StrEnum):
 class FaceCount:
     """One bar of the histogram. `low` and `high` bound the face's true share of rolls."""
 
-    face: int
+    face: Side
     count: int
     expected_share: float
     low: float
@@ -42,12 +43,14 @@ class Report:
     p_value: float | None
     """None with no rolls, and until a planned count is reached."""
     detectable_bias: float | None
+    sequential: bool = False
+    """The p-value and the intervals hold however often they are looked at. There is no chi-square."""
 
     @property
     def finding(self) -> Finding:
-        if self.p_value is None or self.rolls < self.needed:
+        biased = self.p_value is not None and self.p_value < statistics.SIGNIFICANCE
+        if self.p_value is None or (self.rolls < self.needed and not (self.sequential and biased)):
             return Finding.TOO_FEW_ROLLS
-        biased = self.p_value < statistics.SIGNIFICANCE
         return Finding.EVIDENCE_OF_BIAS if biased else Finding.NO_EVIDENCE_OF_BIAS
 
     @property
@@ -55,6 +58,12 @@ class Report:
         """The finding in plain words."""
         if self.finding is Finding.TOO_FEW_ROLLS:
             sentences = [f"Too few rolls for a verdict: {self.rolls} of {self.needed}."]
+        elif self.finding is Finding.NO_EVIDENCE_OF_BIAS and self.sequential:
+            most = max(face.high / face.expected_share for face in self.faces) - 1
+            sentences = [
+                f"No evidence of bias so far, in {self.rolls} rolls.",
+                f"One face might still be coming up {most:.0%} too often, and more rolls will narrow that.",
+            ]
         elif self.finding is Finding.NO_EVIDENCE_OF_BIAS:
             sentences = [
                 f"No evidence of bias in {self.rolls} rolls (p = {self.p_value:.4f}).",
@@ -72,10 +81,11 @@ class Report:
 
     def _bias_in_words(self) -> list[str]:
         assert self.p_value is not None
+        bound, gives = ("at most", "ever reaches") if self.sequential else ("about", "gives")
         if self.p_value < 0.0001:
             p_value, rarity = "p < 0.0001", "less than once in 10,000"
         else:
-            p_value, rarity = f"p = {self.p_value:.4f}", f"about once in {1 / self.p_value:,.0f}"
+            p_value, rarity = f"p = {self.p_value:.4f}", f"{bound} once in {1 / self.p_value:,.0f}"
         standing_out = {
             "often": [face.face for face in self.faces if face.low > face.expected_share],
             "rarely": [face.face for face in self.faces if face.high < face.expected_share],
@@ -83,7 +93,7 @@ class Report:
         culprits = [f"{listed(faces)} came up too {how}." for how, faces in standing_out.items() if faces]
         return [
             f"Evidence of bias in {self.rolls} rolls ({p_value}):",
-            f"an unbiased die gives counts this uneven {rarity} tests.",
+            f"an unbiased die {gives} counts this uneven {rarity} tests.",
             *(culprits or ["No single face stands out."]),
             "Confirm it with a fresh set of rolls.",
         ]
@@ -98,30 +108,49 @@ class Report:
 
 
 def assess(
-    values: Sequence[int], faces: Sequence[int], *, unread: int = 0, planned: int | None = None
+    values: Sequence[Side],
+    faces: Sequence[Side],
+    *,
+    unread: int = 0,
+    planned: int | None = None,
+    sequential: bool = False,
 ) -> Report:
     """Test the values that one die showed, in the order rolled. A number may be on several `faces`.
 
-    Whatever reports while rolls are still arriving must fix `planned` beforehand: a test that is repeated
-    after every throw sooner or later flags an unbiased die. Only the first `planned` rolls then count.
+    Whatever reports while rolls are still arriving must be `sequential`, or fix `planned` beforehand: the
+    usual test, repeated after every throw, sooner or later flags an unbiased die. Only the first `planned`
+    rolls count.
     """
     die = checked(tuple(faces))
-    copies = Counter(sorted(die))
+    copies = Counter(sorted(die, key=_numbers_first))
     shares = [count / len(die) for count in copies.values()]
     fewest = -(-statistics.MIN_EXPECTED_COUNT * len(die) // min(copies.values()))
     if planned is not None and planned < fewest:
         raise DicecamError(f"{planned} rolls are too few to test this die: plan at least {fewest}")
     seen = Counter(values[:planned])
     if strays := seen.keys() - copies.keys():
-        raise DicecamError(not_a_face(min(strays), die))
+        raise DicecamError(not_a_face(min(strays, key=_numbers_first), die))
 
-    rolls = seen.total()
+    rolls, counts = seen.total(), [seen[face] for face in copies]
+
+    def interval(count: int, share: float) -> tuple[float, float]:
+        if sequential:
+            return any_time.lasting_interval(count, rolls, len(copies), share)
+        return statistics.simultaneous_interval(count, rolls, len(copies))
+
     histogram = tuple(
-        FaceCount(face, seen[face], share, *statistics.simultaneous_interval(seen[face], rolls, len(copies)))
-        for face, share in zip(copies, shares, strict=True)
+        FaceCount(face, count, share, *interval(count, share))
+        for face, count, share in zip(copies, counts, shares, strict=True)
     )
+    if sequential:
+        p_value = any_time.p_value(counts, shares) if rolls else None
+        return Report(rolls, unread, fewest, histogram, None, p_value, None, sequential=True)
     if rolls < (planned or 1):
         return Report(rolls, unread, planned or fewest, histogram, None, None, None)
-    chi_square, p_value = statistics.chi_square([bar.count for bar in histogram], shares)
+    chi_square, p_value = statistics.chi_square(counts, shares)
     detectable = statistics.detectable_bias(rolls, len(copies), min(shares))
     return Report(rolls, unread, planned or fewest, histogram, chi_square, p_value, detectable)
+
+
+def _numbers_first(side: Side) -> tuple[bool, Side]:
+    return isinstance(side, str), side

@@ -1,16 +1,13 @@
 """Dice that somebody corrected during play, as material for a lesson."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
 
-import numpy as np
-
-from dicecam.capture.pictures import decode_picture
 from dicecam.dice import Doubt, Reading
 from dicecam.sets.dice_set import DiceSet
 from dicecam.sets.examples import KeptExample
+from dicecam.sets.logged_pictures import Json, PictureSource, logged_picture
 from dicecam.sets.proposals import Specimen
 from dicecam.vision.labels import Label, match
 from dicecam.vision.teaching import example_at, example_of
@@ -19,10 +16,6 @@ _MOST_OFFERED = 60
 _DICE_AT_A_TIME = 6
 # Whatever value was settled on, the picture does not show a die with that face up.
 _NO_TOP_FACE = (Doubt.COCKED, Doubt.CUT_OFF)
-
-Json = Mapping[str, Any]
-LoggedPicture = Callable[[str, int], bytes | None]
-"""From a roll's id and a picture's number."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +33,7 @@ class _Correction:
 
 
 def corrected_dice(
-    records: Iterable[Json], pictures: LoggedPicture, dice_set: DiceSet
+    records: Iterable[Json], pictures: PictureSource, dice_set: DiceSet
 ) -> list[list[Specimen]]:
     """The latest corrections that the set has not learned from, newest first and a few at a time."""
     learned = {(example.origin, example.face) for example in dice_set.examples}
@@ -56,14 +49,11 @@ def corrected_dice(
     return [found[at : at + _DICE_AT_A_TIME] for at in range(0, len(found), _DICE_AT_A_TIME)]
 
 
-def _specimen(correction: _Correction, pictures: LoggedPicture, dice_set: DiceSet) -> Specimen | None:
-    roll, die = correction.roll, correction.die
-    jpeg = pictures(roll["id"], die["picture"])
-    if jpeg is None:  # It has made way for newer ones.
+def _specimen(correction: _Correction, pictures: PictureSource, dice_set: DiceSet) -> Specimen | None:
+    logged = logged_picture(correction.roll, correction.die["picture"], pictures)
+    if logged is None:
         return None
-    picture = decode_picture(jpeg, f"the picture of roll {roll['roll']}")
-    # The log keeps a large picture at a smaller size.
-    box = (np.array(die["box"]) * picture.shape[1] / roll["pictures"][die["picture"]][0]).tolist()
+    picture, box = logged.picture, logged.place(correction.die["box"]).tolist()
     seen = DiceSet(is_go_first=dice_set.is_go_first).reader().see([picture])
     index = match([Label(box=box)], [each.reading for each in seen]).get(0)
     sighted = None if index is None else seen[index]

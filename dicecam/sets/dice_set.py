@@ -69,7 +69,12 @@ class DiceSet:
     @property
     def habits(self) -> dict[str, Any]:
         """What the rules need to know of these dice before any is thrown, as fields of a declaration."""
-        return {"numbering": self.numberings, "faces": self._faces_by_shape(), "cancels": self.cancels}
+        return {
+            "numbering": self.numberings,
+            "faces": self._faces_by_shape(),
+            "cancels": self.cancels,
+            "colours": self._role_colours(),
+        }
 
     @property
     def warnings(self) -> list[str]:
@@ -148,6 +153,14 @@ class DiceSet:
                 found[key].add(kind.unusual_faces)
                 found[kind.shape].add(kind.unusual_faces)
         return {key: faces for key, (faces, *others) in found.items() if faces and not others}
+
+    def _role_colours(self) -> dict[str, str]:
+        """The table's own word for each Go First role that one other colour has taken."""
+        pairs = {(kind.go_first_role, kind.colour) for kind in self.kinds if kind.numbering}
+        roles = Counter(role for role, _ in pairs)
+        return {
+            role: colour for role, colour in pairs if role and colour and colour != role and roles[role] == 1
+        }
 
     def _role_warnings(self) -> list[str]:
         holders = {

@@ -1,8 +1,9 @@
 """One kind of die in a set."""
 
 import re
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from dicecam.dice import FACES, GO_FIRST_FACES, ROLES, Face, face_words, parse_symbols
 from dicecam.errors import DicecamError
@@ -30,10 +31,14 @@ class DieKind:
         return (*numbers, *(face for face in distinct if isinstance(face, tuple)))
 
     @property
+    def sides(self) -> tuple[Face, ...]:
+        """The faces with their repeats."""
+        return tuple(sorted((marking.face for marking in self.markings), key=self.faces.index))
+
+    @property
     def unusual_faces(self) -> tuple[Face, ...]:
         """As `Reading.faces`: with repeats, and empty for an ordinary die or a Go First die."""
-        every = tuple(sorted((marking.face for marking in self.markings), key=self.faces.index))
-        return () if every == FACES[self.shape] or self.numbering else every
+        return () if self.sides == FACES[self.shape] or self.numbering else self.sides
 
     @property
     def pictured(self) -> tuple[Face, ...]:
@@ -62,6 +67,16 @@ class DieKind:
     def faces_text(self) -> str:
         """As `describe_die` takes them."""
         return self.numbering if self.numbering and not self.pictured else markings_text(self.markings)
+
+    @property
+    def may_gain_faces(self) -> bool:
+        """Symbols that were learned from photos or in play may be only some of the die's."""
+        return self.has_symbols and len(self.markings) < len(FACES[self.shape])
+
+    def with_markings(self, markings: Iterable[Marking]) -> Self:
+        """With those that are new to it, if it may gain faces."""
+        new = (each for each in markings if self.may_gain_faces and each.face not in self.faces)
+        return replace(self, markings=(*self.markings, *new))
 
     def logo_of(self, face: Face) -> str | None:
         return next((each.logo for each in self.markings if each.face == face and each.logo), None)

@@ -54,9 +54,8 @@ def teach_from_photos(dice_set: DiceSet, photos: Iterable[Photo], warn: Warn, pr
         kind = dice_set.find_kind(described.name)
         if kind is None:
             kind, dice_set = described, dice_set.with_kind(described)
-        elif kind.has_symbols and len(kind.markings) < len(FACES[kind.shape]):
-            more = tuple(marking for marking in described.markings if marking.face not in kind.faces)
-            kind = replace(kind, markings=kind.markings + more)
+        else:
+            kind = kind.with_markings(described.markings)
             dice_set = dice_set.with_kind(kind, replacing=kind.name)
         examples = (
             replace(it.example, kind=kind.name, face=kind.face_named(face_words(it.example.face)))

@@ -17,6 +17,7 @@ from dicecam.sets.dice_set import DiceSet
 from dicecam.sets.die_kinds import DieKind, describe_die
 from dicecam.sets.examples import KeptExample
 from dicecam.sets.fitting import Progress, teaching_material
+from dicecam.sets.markings import Marking, symbols_in
 from dicecam.sets.proposals import Looks, Proposal, Specimen, as_asked, propose
 from dicecam.sets.summary import Outcome, finish
 from dicecam.sets.weak_faces import weakest_faces
@@ -33,7 +34,7 @@ _SAME_LOOK = 0.93
 
 
 class Answer(BaseModel, frozen=True, extra="forbid", coerce_numbers_to_str=True):
-    """What the user says a proposed die is. Shape, colour and faces count only for a die that is new."""
+    """What the user says a proposed die is. Shape, colour and faces count only for a new die."""
 
     id: int
     value: str
@@ -106,14 +107,16 @@ class Lesson:
     def proposals(self) -> dict[int, Proposal]:
         """By id, left to right: the dice of the oldest throw that has not been answered."""
         while not self._open and self.waiting:
-            specimens = (
-                self._batches.popleft() if self._batches else self._new_dice(*self._pictures.popleft())
-            )
+            if self._batches:
+                specimens, may_take = self._batches.popleft(), False
+            else:
+                picture, again = self._pictures.popleft()
+                specimens, may_take = self._new_dice(picture, again), self.hands_free and not again
             proposals = self._propose(specimens)
             self._open = {next(self._ids): proposal for proposal in proposals}
-            if self.hands_free and self._are_read_as_asked(proposals):
+            if may_take and self._are_read_as_asked(proposals):
                 shown = [(each.kind, each.face) for each in proposals if each.face is not None]
-                self._learn([(proposal, *it) for proposal, it in zip(proposals, shown, strict=True)])
+                self._learn(self.dice_set, [(each, *it) for each, it in zip(proposals, shown, strict=True)])
                 self.taken_unasked = [(kind.name, face) for kind, face in shown]
         return self._open
 
@@ -123,17 +126,16 @@ class Lesson:
             raise DicecamError("Those dice have been answered already")
         described, answered = self.dice_set, []
         for answer in answers:
-            is_known = answer.name and self.dice_set.find_kind(answer.name)
-            kind = kind_meant(answer, self.dice_set if is_known else described)
+            was = self.dice_set.find_kind(answer.name or "")
+            # Of two like dice, one may have been given a new role while the other still has the old.
+            keeps_role = was is not None and answer.role in (was.role, was.go_first_role)
+            kind = kind_meant(answer.model_copy(update={"role": None}) if keeps_role else answer, described)
             described = _with(described, kind)
             answered.append((self._open[answer.id], kind, kind.face_named(answer.value)))
-        self._learn(answered)
+        self._learn(described, answered)
 
-    def _learn(self, answered: Sequence[tuple[Proposal, DieKind, Face]]) -> None:
-        taught = self.dice_set
+    def _learn(self, taught: DiceSet, answered: Sequence[tuple[Proposal, DieKind, Face]]) -> None:
         for proposal, kind, face in answered:
-            # Of two like dice, one may have been given a new role while the other still has the old.
-            taught = taught if kind in self.dice_set.kinds else _with(taught, kind)
             example = replace(proposal.specimen.example, kind=kind.name, face=face)
             taught = taught.with_examples([replace(example, foreseen=proposal.foresees(kind, face))])
         if taught.is_go_first:
@@ -214,6 +216,8 @@ def _with(dice_set: DiceSet, kind: DieKind) -> DiceSet:
 def kind_meant(answer: Answer, dice_set: DiceSet) -> DieKind:
     """One of the set's kinds, or a new one. A Go First die's value tells its numbering."""
     if answer.name and (known := dice_set.find_kind(answer.name)):
+        if known.may_gain_faces and answer.value[:1].isalpha():
+            known = known.with_markings([Marking(symbols_in(answer.value))])
         return _in_role(known, answer.role)
     if not dice_set.is_go_first:
         if answer.shape is None:

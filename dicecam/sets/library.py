@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from dicecam.errors import DicecamError
@@ -100,6 +100,13 @@ def remove_set(typed: str) -> str:
     except OSError as error:
         raise DicecamError(f"{_path(name)} cannot be removed: {error.strerror}") from None
     return name
+
+
+def in_place_of(names: Sequence[str], old: str, new: str | None) -> list[str] | None:
+    """The sets in use once one has been renamed, or removed with None. None if it is not among them."""
+    if name_key(old) not in map(name_key, names):
+        return None
+    return [*filter(None, (new if name_key(name) == name_key(old) else name for name in names))]
 
 
 def _folder() -> Path:

@@ -7,6 +7,7 @@ from dicecam.dice import COLOURS, NUMBERING_OF, ROLES, Doubt, Face, Reading
 from dicecam.sets.dice_set import DiceSet
 from dicecam.sets.die_kinds import DieKind, describe_die
 from dicecam.sets.examples import KeptExample
+from dicecam.sets.markings import Marking
 from dicecam.vision.reader import SeenDie
 from dicecam.vision.teaching import Specialist
 
@@ -80,6 +81,8 @@ def _propose(specimen: Specimen, dice_set: DiceSet, specialist: Specialist | Non
         suggestion = _suggest(specimen, dice_set.is_go_first)
         known = dice_set.find_kind(suggestion.name) or dice_set.find_kind(called)
         kind = known or _look_alike(suggestion, dice_set) or suggestion
+    if specimen.corrected and reading.symbols is not None:
+        kind = kind.with_markings([Marking(reading.symbols)])
     # The value of a Go First die decides its numbering, so it stands even if it contradicts the kind.
     if reading.face in kind.faces or (dice_set.is_go_first and reading.value in NUMBERING_OF):
         return Proposal(

@@ -2,6 +2,7 @@
 
 import base64
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -12,9 +13,10 @@ from dicecam.session import Session
 from dicecam.sets.corrections import corrected_dice
 from dicecam.sets.dice_set import DiceSet
 from dicecam.sets.lesson import Lesson
+from dicecam.sets.library import in_place_of
 from dicecam.sets.proposals import Proposal
 from dicecam.sets.summary import Outcome, contents, die_contents, face_json
-from dicecam.text import name_key, quoted
+from dicecam.text import quoted
 
 
 class Classroom:
@@ -48,7 +50,7 @@ class Classroom:
     def look_now(self) -> None:
         """For dice that were lying there already, or were turned over too gently to be noticed."""
         with self.lesson() as lesson:
-            if not self._show_mat(lesson, again=True):
+            if not (self._session.feed.status.connected and self._show_mat(lesson, again=True)):
                 raise DicecamError("The camera has no picture to show")
 
     def finish(self) -> Outcome:
@@ -61,8 +63,9 @@ class Classroom:
 
     def stop(self) -> None:
         with self._lock:
+            if self._lesson:  # Otherwise the throws may be a fairness test's.
+                self._session.table.divert(None)
             self._lesson = None
-            self._session.table.divert(None)
 
     def to_json(self) -> dict[str, Any]:
         with self._lock:
@@ -95,9 +98,15 @@ class Classroom:
 
 
 def follow_set(session: Session, old: str, new: str | None) -> None:
-    """If the table plays with the set that has been changed, renamed or removed, it takes that up."""
-    if name_key(session.settings.set or "") == name_key(old):
-        session.configure({"set": new})
+    """If the table plays with a set that has been changed, renamed or removed, it takes that up."""
+    if (changed := in_place_of(session.settings.sets, old, new)) is not None:
+        session.configure({"sets": changed})
+    note_change_of_sets(session)
+
+
+def note_change_of_sets(session: Session) -> None:
+    """Makes every console list the sets again."""
+    session.show("sets", time.time_ns() // 1000)
 
 
 def _proposal_json(lesson: Lesson, proposal_id: int, proposal: Proposal) -> dict[str, Any]:

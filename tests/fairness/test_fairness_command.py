@@ -1,4 +1,7 @@
 from contextlib import closing
+from dataclasses import replace
+from uuid import uuid4
+from xml.etree import ElementTree
 
 import pytest
 
@@ -10,7 +13,8 @@ from dicecam.table.roll import PoolDie, Roll
 
 def log_roll(*dice, rules="total", notation=None, **more):
     declaration = declare({"rules": rules, "notation": notation})
-    roll = Roll(declaration, 1, tuple(PoolDie(n, die) for n, die in enumerate(dice)), **more)
+    roll = Roll(declaration, 1, tuple(PoolDie(n, die) for n, die in enumerate(dice)), uuid4().hex)
+    roll = replace(roll, **{"at": "2024-05-01T12:00:00+00:00", **more})
     with closing(RollLog()) as log:
         log.save(roll.to_json())
 
@@ -76,3 +80,39 @@ def test_other_shapes_count_under_any_rules_and_since_any_date(cli):
 def test_the_tens_die_is_not_taken_for_a_biased_percentile_die(cli):
     log_roll(Reading("d100", 30, "red"), Reading("d10", 7, "red"))
     assert "tens die as d100" in cli("fairness", "--die", "d%").error
+
+
+def test_a_colour_that_no_die_has_is_refused_with_the_colours(cli):
+    log_roll(Reading("d6", 1, "plum"))
+    refusal = cli("fairness", "--die", "d6", "--colour", "mauve").error
+    assert "black, white" in refusal and refusal.endswith("brown, plum")
+    assert "only of plum ones" in cli("fairness", "--die", "d6", "--colour", "red").error
+
+
+def test_a_taught_d6_with_three_faces_is_counted_by_its_faces_or_its_name(cli, tmp_path):
+    for value, name in ((1, "trio"), (3, "trio"), (2, "other")):
+        log_roll(Reading("d6", value, "red", name=name, faces=(1, 2, 3)))
+    described = tmp_path / "mine.toml"
+    described.write_text('version = 1\n[dice.trio]\nshape = "d6"\ncolour = "red"\nfaces = "1, 2, 3"')
+
+    assert counts(cli("fairness", "--die", "1,2,3", "--json").record) == {1: 1, 2: 1, 3: 1}
+    assert counts(cli("fairness", "--die", "Trio", "--set", described, "--json").record) == {1: 1, 3: 1}
+    assert "no die with 7 sides" in cli("fairness", "--die", "d7").error
+
+
+def test_dice_are_compared_side_by_side_in_a_plot(cli, tmp_path):
+    sheet, plot = tmp_path / "dice.csv", tmp_path / "dice.svg"
+    sheet.write_text("Even,<Loaded>\n" + "".join(f"{n % 4 + 1},{min(n % 8 + 1, 4)}\n" for n in range(80)))
+    columns = ("--column", "Even", "--column", "<Loaded>")
+
+    even, loaded = cli("fairness", sheet, "--die", "d4", *columns, "--plot", plot, "--json").records
+
+    assert (even["label"], even["p_value"], loaded["finding"]) == ("Even", 1, "evidence-of-bias")
+    first, second = ElementTree.parse(plot).findall("{*}g")
+    assert [panel.find("{*}text").text for panel in (first, second)] == ["Even", "<Loaded>"]
+
+    def heights(panel):
+        bars = [bar.get("d").split()[1].split("V") for bar in panel if len(bar)]
+        return [float(bottom) - float(top) for bottom, top in bars]
+
+    assert heights(second) == pytest.approx([heights(first)[0] * it for it in (0.5, 0.5, 0.5, 2.5)], abs=0.3)

@@ -1,4 +1,5 @@
 import contextlib
+import tracemalloc
 
 import pytest
 from hypothesis import given
@@ -53,6 +54,24 @@ def test_printed_zeros():
 @pytest.mark.parametrize(("column", "values"), [("BLUE", (5, 2)), ("1", (7, 19)), ("all", (7, 5, 19, 2))])
 def test_choosing_a_column(column, values):
     assert parse_roll_list("Black,Blue\n7,5\n19,2", D20, column).values == values
+
+
+def test_a_long_list_is_read_to_its_end_without_holding_its_rows():
+    text = "n,roll\n" + "".join(f"{n + 1},{n % 20 + 1}\n" for n in range(40_000))
+    tracemalloc.start()
+    values = parse_roll_list(text, D20).values
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+
+    assert values == D20 * 2000
+    assert peak < 10_000_000
+    with pytest.raises(DicecamError, match="line 6002: 21 is not a face"):
+        parse_roll_list(text.replace("\n6001,1\n", "\n6001,21\n"), D20)
+
+
+def test_rolls_beyond_the_surveyed_rows_and_columns_count():
+    assert len(parse_roll_list("7\n" * 6000 + "5 19", D20).values) == 6002
+    assert len(parse_roll_list("\n".join(["7," * 1500] * 2), D20).values) == 3000
 
 
 def test_a_first_roll_that_is_taken_for_a_heading_is_pointed_out():

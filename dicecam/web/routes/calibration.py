@@ -111,7 +111,9 @@ def finish(classroom: TheClassroom) -> Json:
 
 @router.get("/checkup")
 def checkup(session: TheSession) -> Json:
-    frame = session.feed.newest
-    if frame is None:
-        raise DicecamError("The camera has no picture to check")
-    return examine(frame.picture, session.settings.view).to_json()
+    feed = session.feed
+    frame, status = feed.newest, feed.status
+    if frame is None or not status.connected:
+        cause = f": {status.problem}" if status.problem else ""
+        raise DicecamError(f"The camera is not connected, so there is no picture to check{cause}")
+    return examine(frame.picture, session.settings.view, feed.tracker.reader.memory.report()).to_json()

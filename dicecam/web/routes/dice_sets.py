@@ -1,15 +1,18 @@
-"""Looking after the sets. A page names a set and never a path."""
+"""Looking after the sets, and exporting the table's own pictures. A page names a set and never a path."""
 
+import io
+import zipfile
 from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, Body, Request, Response
+from fastapi import APIRouter, Body, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from dicecam.sets import library
+from dicecam.sets.data_set import export_data_set
 from dicecam.sets.set_file import SUFFIX, pack, unpack
 from dicecam.sets.summary import catalogue, contents
-from dicecam.web.classroom import follow_set
+from dicecam.web.classroom import follow_set, note_change_of_sets
 from dicecam.web.messages import Json
 from dicecam.web.routes.context import TheSession
 
@@ -31,10 +34,11 @@ def export(name: str) -> Response:
 
 
 @router.put("/sets/{name}")
-async def import_set(name: str, request: Request) -> Json:
+async def import_set(session: TheSession, name: str, request: Request) -> Json:
     def add(data: bytes) -> Json:
         dice_set = unpack(data, library.free_name(name), "the file")
         library.add_set(dice_set)
+        note_change_of_sets(session)
         return contents(dice_set)
 
     return await run_in_threadpool(add, await request.body())
@@ -52,3 +56,11 @@ def remove(session: TheSession, name: str) -> Json:
     removed = library.remove_set(name)
     follow_set(session, removed, None)
     return {"name": removed}
+
+
+@router.get("/dataset.zip")
+def data_set(session: TheSession, every_roll: Annotated[bool, Query(alias="all")] = False) -> Response:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        export_data_set(session.log.records(), session.log.picture, archive.writestr, every_roll)
+    return Response(packed.getbuffer(), media_type="application/zip")

@@ -1,41 +1,124 @@
-"""The fairness report on the roll log. Counting from the log means that corrections and undo count too."""
+"""Fairness: of a die in the roll log, and of dice that are thrown only to be tested."""
 
-from contextlib import suppress
 from datetime import datetime
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Body, Depends, Query, Request, Response
+from pydantic import BaseModel, Field
 
-from dicecam.fairness import RollList, assess, faces_of, rolls_in_log
-from dicecam.fairness.roll_log import NotThrownError
-from dicecam.table.roll import Record
-from dicecam.text import name_key
+from dicecam.errors import DicecamError
+from dicecam.fairness import RollList, assess
+from dicecam.fairness.comparison import Comparison, Landing
+from dicecam.fairness.plot import plot
+from dicecam.fairness.roll_log import NotThrownError, logged_rolls
+from dicecam.fairness.subjects import Subject, subject_of
+from dicecam.session import Session
+from dicecam.web.fairness_bench import FairnessBench
 from dicecam.web.messages import Json
 from dicecam.web.routes.context import TheSession
 
-router = APIRouter()
+router = APIRouter(prefix="/fairness")
 
 
-@router.get("/fairness")
+async def _bench(request: Request, session: TheSession) -> FairnessBench:
+    if not hasattr(request.app.state, "fairness_bench"):
+        request.app.state.fairness_bench = FairnessBench(session)
+    bench: FairnessBench = request.app.state.fairness_bench
+    return bench
+
+
+TheBench = Annotated[FairnessBench, Depends(_bench)]
+
+
+class DieToTest(BaseModel, extra="forbid"):
+    die: Annotated[str, Field(max_length=4000)]
+    colour: Annotated[str, Field(max_length=100)] | None = None
+
+
+class Plan(BaseModel, extra="forbid"):
+    dice: list[DieToTest]
+    rolls: Annotated[int, Field(le=1_000_000)] | None = None
+    from_log: bool = False
+
+
+@router.get("")
 def fairness(
     session: TheSession,
     die: str,
-    rolls: Annotated[int, Query(le=1_000_000)],
+    rolls: Annotated[int | None, Query(le=1_000_000)] = None,
     colour: str | None = None,
     since: Literal["now"] | datetime | None = None,
+    sequential: bool = False,
 ) -> Json:
-    """`rolls` is required, because a verdict that is asked for after each throw must wait for a count."""
-    faces = faces_of(die)
+    """A verdict that may be asked for after each throw must wait for `rolls`, or be `sequential`."""
+    if rolls is None and not sequential:
+        raise DicecamError(
+            "Give the number of rolls that the verdict waits for, or ask for a sequential test"
+        )
+    subject = subject_of(die, colour, session.dice_set.kinds)
     start = datetime.now().astimezone().replace(microsecond=0) if since == "now" else since
-    records = [_only(record, colour) for record in session.table.log.records()]
-    found = RollList((), 0, ())
-    with suppress(NotThrownError):
-        found = rolls_in_log(records, faces, since=start)
-    report = assess(found.values, faces, unread=found.unread, planned=rolls)
+    found = _logged(session, subject, start)
+    report = assess(found.values, subject.faces, unread=found.unread, planned=rolls, sequential=sequential)
     return {**report.to_json(), "since": start and start.isoformat(), "warnings": found.warnings}
 
 
-def _only(record: Record, colour: str | None) -> Record:
-    """The roll with only its dice of this colour, or with all its dice as if of one colour."""
-    dice = [die for die in record["dice"] if not colour or name_key(die["colour"] or "") == name_key(colour)]
-    return {**record, "dice": [{**die, "colour": colour or "such"} for die in dice]}
+@router.get("/test")
+def state(bench: TheBench) -> Json:
+    return bench.to_json()
+
+
+@router.post("/test")
+def start(session: TheSession, bench: TheBench, plan: Plan) -> Json:
+    kinds = session.dice_set.kinds
+    dice = [subject_of(each.die, each.colour, kinds) for each in plan.dice]
+    for die in dice:
+        die.check_readable(kind.colour for kind in kinds)
+    comparison = Comparison.of(dice, plan.rolls)
+    if plan.from_log:
+        comparison = Comparison.of(dice, plan.rolls, [_logged(session, die, None).values for die in dice])
+    bench.start(comparison)
+    return bench.to_json()
+
+
+@router.patch("/test")
+def pause_or_resume(bench: TheBench, counting: Annotated[bool, Body(embed=True)]) -> Json:
+    bench.set_counting(counting)
+    return bench.to_json()
+
+
+@router.delete("/test")
+def end(bench: TheBench) -> Json:
+    bench.end()
+    return bench.to_json()
+
+
+@router.put("/test/throws/{number}")
+def correct(bench: TheBench, number: int, landings: list[Landing]) -> Json:
+    bench.correct(number, landings)
+    return bench.to_json()
+
+
+@router.delete("/test/throws/{number}")
+def take_back(bench: TheBench, number: int) -> Json:
+    bench.correct(number, None)
+    return bench.to_json()
+
+
+@router.get("/test/plot.svg")
+def draw(bench: TheBench, columns: Annotated[int, Query(ge=1, le=12)] = 3) -> Response:
+    comparison = bench.comparison
+    dice = [(die.label, report) for die, report in zip(comparison.dice, comparison.reports(), strict=True)]
+    return Response(plot(dice, columns), media_type="image/svg+xml", headers={"Cache-Control": "no-store"})
+
+
+@router.get("/test/rolls.csv")
+def export(bench: TheBench) -> Response:
+    return Response(bench.comparison.to_csv().encode("utf-8-sig"), media_type="text/csv")
+
+
+def _logged(session: Session, subject: Subject, since: datetime | None) -> RollList:
+    colours = [kind.colour for kind in session.dice_set.kinds]
+    try:
+        return logged_rolls(subject, session.log.dice_of_shape, since, colours, pools_colours=True)
+    except NotThrownError:
+        return RollList(())

@@ -62,15 +62,19 @@ export function cameraCheck(cameraElement) {
     refresh();
   }
 
-  const draw = region(element, (settings, found, picking) =>
+  const draw = region(element, (settings, found, picking, pose) =>
     picking ? row(hint("Drag a rectangle over the part of the picture where dice land."), button("Cancel", stopPicking, { kind: "plain" }))
       : [
         row(
           button("Check the camera", check),
           button("Choose the area", startPicking),
           settings.area && button("Watch it all", () => changeSettings({ area: null }), { kind: "plain" })),
-        found ? findings(found, settings) : hint("Put a few dice with numerals on the mat, then check their size, focus and light."),
+        found ? findings(found, settings) : hint("Put a few dice with numerals on the mat, then check their size, focus and light. ", pose),
       ]);
-  const refresh = () => draw(store.table.settings, checkup, Boolean(picker));
+  function refresh() {
+    const { settings, camera, status } = store.table;
+    if (!camera.connected) checkup = null;
+    draw(settings, checkup, Boolean(picker), status.pose?.summary);
+  }
   return { element, refresh };
 }

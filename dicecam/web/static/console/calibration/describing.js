@@ -35,7 +35,7 @@ export function describeDie(die, isNew, onSaved = () => {}) {
         field("Whose", menu(ROLES, role, (chosen) => (role = chosen)))),
       field("Colour", colour),
       field("Faces", faces),
-      hint("Write a logo with the value that it stands for: 1, 2, 3, 4, 5, skull=6"),
+      hint("Write a logo with the value that it stands for: 1, 2, 3, 4, 5, skull=6. For symbols, name each side's: blank, blank, hit, hit, hit+hit, hit+surge"),
       row(button("Save the die", null, { type: "submit", kind: "primary" }), !isNew && button("Remove it and its examples", remove, { kind: "plain" }))));
   });
 }

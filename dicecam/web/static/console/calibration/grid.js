@@ -2,14 +2,16 @@
 
 import { drawnDie } from "../../shared/dice.js";
 import { h } from "../../shared/dom.js";
-import { button, hint } from "../widgets.js";
+import { button, field, hint } from "../widgets.js";
 import { describeDie } from "./describing.js";
+import { faceLabel } from "./inputs.js";
+import { changeLesson } from "./lesson.js";
 
 function cell(face) {
   const progress = face.examples / (face.examples + face.wanted || 1);
   return h("li", { "data-done": !face.wanted, style: { "--progress": progress } },
-    h("b", {}, face.logo && h("small", {}, `${face.logo} `), String(face.value)),
-    h("small", {}, face.wanted ? `needs ${face.wanted}` : `✓ ${face.examples}`));
+    h("b", {}, face.logo && h("small", {}, `${face.logo} `), face.value === null ? h("small", {}, faceLabel(face)) : face.face),
+    h("small", {}, face.wanted ? `needs ${face.wanted}` : `✓ ${face.examples || ""}`));
 }
 
 function dieRow(die) {
@@ -23,12 +25,20 @@ function dieRow(die) {
     !isGoFirst && h("ul", { class: "face-grid" }, die.grid.map(cell)));
 }
 
+function cancelsField({ cancels }) {
+  const onchange = ({ target }) => changeLesson("PUT", "/cancels", { cancels: target.value });
+  return field("Symbols that cancel", h("input", { value: cancels, onchange, placeholder: "success/failure, advantage/threat", autocomplete: "off", autocapitalize: "off" }));
+}
+
 export function examplesGrid(set) {
+  const hasSymbols = set.dice.some((die) => die.grid.some((face) => face.value === null));
   const lacksExamples = set.dice.some((die) => die.grid.some((face) => face.wanted));
   return [
     h("h2", {}, "The set"),
     h("p", { class: "declared" }, set.name),
     set.dice.map(dieRow),
-    lacksExamples && hint("A face that will not come up can be placed face up, each time at another spot and angle."),
+    hasSymbols && cancelsField(set),
+    set.warnings.map((warning) => h("p", { class: "warning" }, warning)),
+    lacksExamples && hint("A face needs no more once it has been read right without help."),
   ];
 }

@@ -9,6 +9,9 @@ export function menu(options, chosen, onChoose, attributes) {
   return h("select", { onchange, ...attributes }, options.map(([value, label]) => h("option", { selected: value === chosen }, label)));
 }
 
+/** One face of a set's die, in words. */
+export const faceLabel = ({ face, logo }) => (logo ? `${logo} = ${face}` : face.replaceAll("+", " + "));
+
 /** Resolves to true if the user agrees, and never otherwise. */
 export const confirmed = (question, consequence, agreement) =>
   new Promise((resolve) =>

@@ -2,7 +2,7 @@
 
 import { h } from "../../shared/dom.js";
 import { api, refreshChoices } from "../store.js";
-import { attempt, button, field, form, hint, row, toggle } from "../widgets.js";
+import { attempt, button, field, form, hint, openDialog, row, toggle } from "../widgets.js";
 import { confirmed } from "./inputs.js";
 
 export const lesson = { state: null, outcome: null, saving: false };
@@ -42,7 +42,7 @@ export async function changeLesson(method, path, body) {
   return state;
 }
 
-export const startLesson = (wanted) => changeLesson("POST", "", wanted);
+export const startLesson = (wanted) => changeLesson("POST", "", { hands_free: true, ...wanted });
 
 export function startForm() {
   const name = h("input", { required: true, maxlength: 60, autocomplete: "off", placeholder: "Dragon dice" });
@@ -53,11 +53,22 @@ export function startForm() {
     toggle("Go First dice: learn their colours and numberings from one throw", false, (checked) => (goFirst = checked)));
 }
 
-async function finish() {
+async function save() {
   update({ saving: true });
   const outcome = await send("POST", "/finish");
   update({ saving: false, outcome, ...(outcome && { state: { set: null } }) });
   refreshChoices();
+}
+
+/** `confirmThrow` answers the dice on screen, and tells whether that worked. */
+function finish(confirmThrow) {
+  if (!lesson.state.proposals.length) return save();
+  openDialog("Include the dice on screen?", (close) =>
+    h("div", { class: "stack" },
+      hint("The last throw has not been confirmed yet."),
+      row(
+        button("Include them and save", async () => (close(), (await confirmThrow()) && save()), { kind: "primary" }),
+        lesson.state.changed && button("Save without them", () => (close(), save())))));
 }
 
 async function cancel() {
@@ -66,9 +77,9 @@ async function cancel() {
   }
 }
 
-export const lessonControls = (changed, examples, saving) =>
+export const lessonControls = (confirmThrow, { changed, canSave, saving }) =>
   saving ? hint("Learning, and testing on examples that are held out...")
     : row(
-      button("Finish and save", finish, { kind: "primary", disabled: !(changed && examples) }),
+      button("Finish and save", () => finish(confirmThrow), { kind: "primary", disabled: !canSave }),
       button("Undo", () => changeLesson("POST", "/undo"), { symbol: "undo", disabled: !changed }),
       button("Cancel", cancel, { kind: "plain" }));

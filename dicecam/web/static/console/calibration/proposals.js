@@ -3,18 +3,11 @@
 import { capitalised, h, region } from "../../shared/dom.js";
 import { button, field, form, hint, row } from "../widgets.js";
 import { describeDie, GO_FIRST_ROLES } from "./describing.js";
-import { menu } from "./inputs.js";
+import { faceLabel, menu } from "./inputs.js";
 import { changeLesson } from "./lesson.js";
+import { request } from "./request.js";
 
 const ANOTHER = Symbol("another die");
-const faceLabel = ({ value, logo }) => (logo ? `${logo} = ${value}` : String(value));
-
-function prompt(set) {
-  if (!set.go_first) return set.examples ? "Throw again, or place a missing face up" : "Throw the dice";
-  const missing = GO_FIRST_ROLES.filter((role) => !set.numberings[role]);
-  if (missing.length === GO_FIRST_ROLES.length) return "Throw one die of each colour";
-  return missing.length ? `Throw the dice for ${missing.join(" and ")}` : "All four are known";
-}
 
 export function proposalsCard() {
   const element = h("section", { class: "card", id: "proposals" });
@@ -23,14 +16,14 @@ export function proposalsCard() {
   let state;
 
   const known = (name) => state.set.dice.find((die) => die.name === name);
-  const choices = () => [...new Map([...state.proposals.map((each) => each.die), ...state.set.dice].map((die) => [die.name, die])).values()];
+  const choices = () => [...new Map([...state.set.dice, ...state.proposals.map((each) => each.die)].map((die) => [die.name, die])).values()];
 
   /** The proposal with the user's corrections. */
   function corrected(proposal) {
     const { name, ...rest } = corrections.get(proposal.picture) ?? {};
     const die = choices().find((each) => each.name === name) ?? proposal.die;
     const merged = { ...proposal, die, colour: die.colour, role: die.role, ...rest };
-    return state.set.go_first || die.grid.some((face) => face.value === merged.value) ? merged : { ...merged, value: null };
+    return state.set.go_first || die.grid.some(({ face }) => face === merged.face) ? merged : { ...merged, face: null };
   }
 
   function correct(proposal, changes) {
@@ -40,7 +33,7 @@ export function proposalsCard() {
   const correctAndDraw = (proposal, changes) => (correct(proposal, changes), refresh(state));
 
   function anyDieInputs(proposal) {
-    const { die, value, id } = proposal;
+    const { die, face, id } = proposal;
     const describe = () => describeDie(die, true, ({ name }) => correctAndDraw(proposal, { name }));
     const dice = [...choices().map(({ name }) => [name, known(name) ? name : `${name} (new)`]), [ANOTHER, "Another die..."]];
     const which = menu(dice, die.name, (name) => {
@@ -48,22 +41,22 @@ export function proposalsCard() {
       which.selectedIndex = dice.findIndex(([each]) => each === die.name);
       describe();
     }, { "aria-label": "Die", "data-key": `die ${id}` });
-    const faces = [[null, "Leave out"], ...die.grid.map((face) => [face.value, faceLabel(face)])];
+    const faces = [[null, "Leave out"], ...die.grid.map((each) => [each.face, faceLabel(each)])];
     return [
-      menu(faces, value, (chosen) => correctAndDraw(proposal, { value: chosen }), { "aria-label": "Face", class: "face", "data-key": `face ${id}` }),
+      menu(faces, face, (chosen) => correctAndDraw(proposal, { face: chosen }), { "aria-label": "Face", class: "face", "data-key": `face ${id}` }),
       which,
       !known(die.name) && button("Describe", describe, { kind: "plain", "data-key": `describe ${id}` }),
     ];
   }
 
   function goFirstInputs(proposal) {
-    const { value, colour, role, id } = proposal;
-    const numbered = Object.entries(state.go_first_faces).flatMap(([letter, faces]) => faces.map((face) => [face, `${face} (${letter})`]));
+    const { face, colour, role, id } = proposal;
+    const numbered = Object.entries(state.go_first_faces).flatMap(([letter, faces]) => faces.map((value) => [String(value), `${value} (${letter})`]));
     const faces = [[null, "Leave out"], ...numbered.sort(([one], [other]) => one - other)];
     // Typing draws nothing, or the cursor would be lost.
     const oninput = ({ target }) => correct(proposal, { colour: target.value });
     return [
-      menu(faces, value, (chosen) => correctAndDraw(proposal, { value: chosen }), { "aria-label": "Face", class: "face", "data-key": `face ${id}` }),
+      menu(faces, face, (chosen) => correctAndDraw(proposal, { face: chosen }), { "aria-label": "Face", class: "face", "data-key": `face ${id}` }),
       field("Colour", h("input", { value: colour, oninput, autocomplete: "off", autocapitalize: "off" })),
       field("Role", menu([[null, "None"], ...GO_FIRST_ROLES.map((each) => [each, each])], role, (chosen) => correctAndDraw(proposal, { role: chosen }), { "data-key": `role ${id}` })),
     ];
@@ -71,25 +64,27 @@ export function proposalsCard() {
 
   function tile(proposal, index) {
     const isNew = !state.set.go_first && !known(proposal.die.name);
-    return h("div", { class: "proposal", role: "group", "aria-label": `Die ${index + 1}`, "data-left-out": proposal.value === null, "data-unsure": Boolean(proposal.doubt), "data-new": isNew },
+    return h("div", { class: "proposal", role: "group", "aria-label": `Die ${index + 1}`, "data-left-out": proposal.face === null, "data-unsure": Boolean(proposal.doubt), "data-new": isNew },
       h("img", { src: proposal.picture, alt: "" }),
       (state.set.go_first ? goFirstInputs : anyDieInputs)(proposal),
       proposal.doubt && h("small", {}, capitalised(proposal.doubt.replace(/^is /, ""))));
   }
 
-  function answer({ id, value, die, colour, role }) {
-    return { id, value, colour, role, name: colour === die.colour ? die.name : null, shape: die.shape, faces: die.faces };
+  function answer({ id, face, die, colour, role }) {
+    return { id, value: face, colour, role, name: colour === die.colour ? die.name : null, shape: die.shape, faces: die.faces };
   }
 
   async function send(proposals) {
-    const answers = proposals.map(corrected).filter((each) => each.value !== null).map(answer);
-    if (await changeLesson("POST", "/answers", answers)) corrections.clear();
+    const answers = proposals.map(corrected).filter((each) => each.face !== null).map(answer);
+    const isTaken = Boolean(await changeLesson("POST", "/answers", answers));
+    if (isTaken) corrections.clear();
+    return isTaken;
   }
 
   const waiting = h("span", { class: "hint" });
   const draw = region(element, (set) => {
     if (!state.proposals.length) {
-      return [h("h1", {}, prompt(set)), row(button("Use the dice lying there", () => changeLesson("POST", "/look")))];
+      return [request(state), row(button("Use the dice lying there", () => changeLesson("POST", "/look")))];
     }
     return [
       h("h1", {}, "Is this what they show?"),
@@ -103,7 +98,7 @@ export function proposalsCard() {
   function refresh(latest) {
     state = latest;
     waiting.textContent = state.waiting ? `${state.waiting} more waiting` : "";
-    draw(state.set, state.proposals.map(corrected).map(({ id, die, value, role }) => [id, die.name, value, role]));
+    draw(state.set, state.asked, state.taken, state.proposals.map(corrected).map(({ id, die, face, role }) => [id, die.name, face, role]));
   }
-  return { element, refresh };
+  return { element, refresh, confirm: () => send(state.proposals) };
 }

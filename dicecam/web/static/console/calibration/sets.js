@@ -9,12 +9,13 @@ import { startLesson } from "./lesson.js";
 const path = (name) => `/sets/${encodeURIComponent(name)}`;
 const counted = (count, one, many) => count && `${count} ${count === 1 ? one : many}`;
 
-export function playWith(set) {
+export function playWith(...sets) {
   const playsGoFirst = ["go-first", "turn-order"].includes(store.table.standing.declaration.rules);
   // Go First rules take no other dice, and no other rules take Go First dice.
-  const hasDiceForGoFirst = set.go_first || Object.keys(set.numberings).length > 0;
-  const rules = set.go_first && !playsGoFirst ? "go-first" : playsGoFirst && !hasDiceForGoFirst ? "total" : null;
-  return attempt("PATCH", "/settings", { set: set.name, ...(rules && { rules }) });
+  const onlyGoFirst = sets.length > 0 && sets.every((set) => set.go_first);
+  const noGoFirst = sets.length > 0 && !sets.some((set) => set.go_first || Object.keys(set.numberings).length);
+  const rules = onlyGoFirst && !playsGoFirst ? "go-first" : noGoFirst && playsGoFirst ? "total" : null;
+  return attempt("PATCH", "/settings", { sets: sets.map((set) => set.name), ...(rules && { rules }) });
 }
 
 async function addCorrections({ name }) {
@@ -47,6 +48,12 @@ function importButton() {
   return row(input, button("Import a set", () => input.click()));
 }
 
+function choiceOf(set, inUse) {
+  const choice = (label, sets, kind) => button(label, () => playWith(...sets), { kind, "data-key": `${label} ${set.name}` });
+  if (inUse.includes(set)) return row(h("span", { class: "tag" }, "In use"), choice("Put away", inUse.filter((each) => each !== set), "plain"));
+  return row(inUse.length > 0 && choice("Use as well", [...inUse, set], "plain"), choice("Use", [set]));
+}
+
 function entry(set, inUse) {
   const action = (label, act) => button(label, () => act(set), { kind: "plain", "data-key": `${label} ${set.name}` });
   const facts = set.error ?? [
@@ -57,7 +64,8 @@ function entry(set, inUse) {
   return h("div", { class: "set", role: "group", "aria-label": set.name },
     h("div", { class: "row spread-out" },
       h("div", {}, h("h3", {}, set.name), hint(facts)),
-      set.name === inUse ? h("span", { class: "tag" }, "In use") : !set.error && button("Use", () => playWith(set), { "data-key": `Use ${set.name}` })),
+      !set.error && choiceOf(set, inUse)),
+    set.warnings?.map((warning) => h("p", { class: "warning" }, warning)),
     !set.built_in && h("div", { class: "row actions" },
       isOwn && [
         action("Teach more", ({ name }) => startLesson({ name })),
@@ -70,18 +78,10 @@ function entry(set, inUse) {
 
 export function setsCard() {
   const list = h("div", { id: "sets" });
-  const draw = region(list, (all, inUse) => all.map((set) => entry(set, inUse)));
-  let sets = [];
-  let listedFor = null;
-
-  async function refresh(inView) {
-    // The choices are fetched anew after every change to the sets.
-    const current = inView ? store.choices : null;
-    if (current !== listedFor) {
-      listedFor = current;
-      if (current) sets = (await attempt("GET", "/sets")) ?? sets;
-    }
-    draw(sets, store.table.settings.set);
-  }
-  return { element: card("Your sets", list, importButton()), refresh };
+  const draw = region(list, (all, names) => {
+    const inUse = all.filter((set) => names.includes(set.name) && !set.error);
+    return all.map((set) => entry(set, inUse));
+  });
+  const element = card("Your sets", list, hint("When each player brings their own dice, put all their sets on the table."), importButton());
+  return { element, refresh: (sets) => draw(sets, store.table.settings.sets) };
 }
