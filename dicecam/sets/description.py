@@ -1,18 +1,22 @@
 """What a set says about its dice: the whole of a .toml set, and the head of a taught set's index."""
 
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, model_validator
 
 from dicecam.errors import DicecamError
 from dicecam.rules.fields import whole_number
-from dicecam.rules.section import Section
-from dicecam.sets.cancelling import pairs_text, parse_pairs
+from dicecam.schema import EMPTY, Mistake, Named, Table, YesNo, blaming, typed, validate
+from dicecam.sets.cancelling import Pairs, pairs_text, parse_pairs
 from dicecam.sets.dice_set import MAX_KINDS, DiceSet
 from dicecam.sets.die_kinds import DieKind, describe_die
 from dicecam.sets.markings import parse_markings
-from dicecam.text import choose_name, name_key
+from dicecam.text import find_name
 
 VERSION = 2
 """It added symbols, `cancels` and `fate`."""
+
+_Words = Annotated[str, typed(str)]
 
 
 def describe(dice_set: DiceSet) -> dict[str, Any]:
@@ -29,36 +33,55 @@ def describe(dice_set: DiceSet) -> dict[str, Any]:
 
 def read_description(description: object, name: str, source: str) -> DiceSet:
     """`source` is what errors call the file."""
-    file = Section(description, source)
-    # First, because a newer version may have keys that this one would refuse.
-    version = next((entry for entry in file.entries() if name_key(entry.name) == "version"), None)
-    if version is None:
-        raise file.error(f"this is not a set of dice, which starts with version = {VERSION}")
-    version.read(_check_version)
-    keys = file.fixed_keys("version", "go_first", "fate", "cancels", "dice")
-    dice = keys.table("dice")
-    if len(dice.entries()) > MAX_KINDS:
-        raise dice.error(f"a set holds at most {MAX_KINDS} kinds of die")
-    go_first = keys.optional("go_first", lambda typed: choose_name(typed, ("true", "false"), "answer"))
-    fate = keys.optional("fate", lambda typed: choose_name(typed, ("true", "false"), "answer"))
-    cancels = keys.optional("cancels", parse_pairs) or ()
-    return DiceSet(
-        name, go_first == "true", tuple(dice.each(_read_kind).values()), (), cancels, fate == "true"
-    )
+    file = validate(_Description, description, source)
+    return DiceSet(name, file.go_first, file.kinds(), (), file.cancels, file.fate)
 
 
-def _check_version(typed: str) -> None:
-    if not 1 <= whole_number(typed, "the version") <= VERSION:
-        raise DicecamError(f"this dicecam reads version {VERSION} of the set format: upgrade it")
+def _joined(value: object) -> object:
+    return ", ".join(map(str, value)) if isinstance(value, list) else value
 
 
-def _read_kind(die: Section) -> DieKind:
-    keys = die.fixed_keys("shape", "colour", "faces", "role")
-    faces = None
-    if entry := keys.found.get("faces"):
-        faces = ", ".join(map(str, entry.value)) if isinstance(entry.value, list) else entry.read(str)
-        with entry.blamed():
-            parse_markings(faces)
-    shape = keys.required("shape", str, "d6")
-    with die.blamed():
-        return describe_die(die.name, shape, keys.optional("colour", str), faces, keys.optional("role", str))
+def _checked_faces(text: str) -> str:
+    parse_markings(text)
+    return text
+
+
+class _Die(Table):
+    shape: _Words = Field(examples=["d6"])
+    colour: _Words | None = None
+    faces: Annotated[str | None, typed(_checked_faces), BeforeValidator(_joined)] = None
+    role: _Words | None = None
+
+
+class _Description(Table):
+    version: object
+    go_first: YesNo = False
+    fate: YesNo = False
+    cancels: Annotated[Pairs, typed(parse_pairs), BeforeValidator(_joined)] = ()
+    dice: Named[_Die] = EMPTY
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_version(cls, file: object) -> object:
+        """First, because a newer version may have keys that this one would refuse."""
+        key = find_name("version", file) if isinstance(file, dict) else None
+        if not isinstance(file, dict) or key is None:
+            raise Mistake(f"this is not a set of dice, which starts with version = {VERSION}")
+        with blaming(key):
+            if not 1 <= whole_number(str(file[key]), "the version") <= VERSION:
+                raise DicecamError(f"this dicecam reads version {VERSION} of the set format: upgrade it")
+        return file
+
+    @model_validator(mode="after")
+    def _check_dice(self) -> "_Description":
+        if len(self.dice) > MAX_KINDS:
+            raise Mistake(f"a set holds at most {MAX_KINDS} kinds of die", "dice")
+        self.kinds()
+        return self
+
+    def kinds(self) -> tuple[DieKind, ...]:
+        kinds = []
+        for name, die in self.dice.items():
+            with blaming("dice", name):
+                kinds.append(describe_die(name, die.shape, die.colour, die.faces, die.role))
+        return tuple(kinds)
