@@ -10,7 +10,7 @@ from dicecam.errors import DicecamError
 from dicecam.rules import fields
 from dicecam.rules.verdict import GM, PLAYER
 from dicecam.sets.markings import NUMBER, Marking, markings_text, parse_markings
-from dicecam.text import choose_name, find_name, listed, name_key, quoted
+from dicecam.text import choose_name, find_name, listed, name_key, quoted, words
 
 
 @dataclass(frozen=True)
@@ -93,8 +93,8 @@ class DieKind:
             if (self.shape, int(text)) == ("d10", 0) and 10 in self.faces:
                 return 10
         by_words = {face_words(face): face for face in self.faces if isinstance(face, tuple)}
-        if text and (words := find_name(face_words(parse_symbols(text)), by_words)):
-            return by_words[words]
+        if text and (found := find_name(face_words(parse_symbols(text)), by_words)):
+            return by_words[found]
         faces = listed(dict.fromkeys(self.markings), "or")
         raise DicecamError(f"{quoted(self.name)} has no face {quoted(typed)}: it shows {faces}")
 
@@ -109,10 +109,10 @@ def describe_die(
     """From typed text. With no name a die is called after its colour and shape."""
     shape = fields.shape(shape)
     colour = fields.colour(colour or "") or None
-    name = fields.words(name or "")
+    name = words(name or "")
     role = (role or "").strip()
     return DieKind(
-        name if name_key(name) else fields.words(f"{colour or ''} {shape}"),
+        name if name_key(name) else words(f"{colour or ''} {shape}"),
         shape,
         parse_markings(faces) if faces and faces.strip() else tuple(map(Marking, FACES[shape])),
         colour,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from dicecam.dice import BLANK, GO_FIRST_FACES, Face, Symbols, face_words, parse_symbols
 from dicecam.errors import DicecamError
 from dicecam.rules import fields
-from dicecam.text import find_name, quoted
+from dicecam.text import find_name, quoted, words
 
 MAX_FACES = 100
 MAX_SYMBOLS_A_FACE = 10
@@ -75,7 +75,7 @@ def _parse_item(item: str, may_be_symbols: bool) -> list[Marking]:
     """Numbers may be separated by spaces alone."""
     markings, rest = [], item
     while match := _NUMBERED.match(rest):
-        markings.append(Marking(int(match["value"]), match["logo"] and fields.words(match["logo"])))
+        markings.append(Marking(int(match["value"]), match["logo"] and words(match["logo"])))
         rest = rest[match.end() :]
     if not rest:
         return markings

@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from dicecam.dice import face_words, parse_symbols
 from dicecam.errors import DicecamError
-from dicecam.rules.typed_toml import parse_toml
+from dicecam.schema import parse_toml
 from dicecam.sets.description import describe, read_description
 from dicecam.sets.dice_set import MAX_EXAMPLES, DiceSet
 from dicecam.sets.examples import PICTURE_SIDE, KeptExample

@@ -7,13 +7,24 @@ import cv2
 from dicecam.capture.pictures import encode_jpeg
 from dicecam.vision.kinds import Kind
 from models.render import staging
-from tests.filming import picture, plain
+from tests.filming import HEIGHT, WIDTH, go_first, picture, plain
 
 _HALF_A_DIE = 45
+WHOLE_MAT = (0, 0, WIDTH, HEIGHT)
+# From left to right, and none in the numbering that dicecam would assume.
+GO_FIRST = (
+    go_first("black", 44, 0),
+    go_first("white", 37, 2),
+    go_first("red", 41, 3),
+    go_first("blue", 34, 5),
+)
 
-# One more kind for the stage to draw, and for it alone: a d6 with a sign where its 1 would be.
+# Two more kinds for the stage to draw, and for it alone: a d6 with a sign for its 1, and one of signs only.
 _LOGO_D6 = Kind("d6", {"#": 1, **{str(value): value for value in range(2, 7)}}, share=0)
-staging.KINDS = {**staging.KINDS, "logo": _LOGO_D6}
+_SYMBOL_D6 = Kind("d6", {sign: number for number, sign in enumerate("#@&%?W", start=1)}, share=0)
+staging.KINDS = {**staging.KINDS, "logo": _LOGO_D6, "symbols": _SYMBOL_D6}
+SYMBOLS = ("hit", "hit+hit", "miss", "hit+surge", "surge", "skull")
+"""What the tests call the signs of the kind "symbols", in the order of their values."""
 
 
 def all_faces(colour, turn, shift=0, kind="d6"):

@@ -11,18 +11,10 @@ from dicecam.sets.lesson import Answer, Lesson
 from dicecam.store.log import RollLog
 from dicecam.table import corrections
 from dicecam.table.roll import Roll
-from tests.filming import HEIGHT, WIDTH, Film, go_first, picture, plain
-from tests.sets.teaching_photos import read, save
+from tests.filming import Film, go_first, picture, plain
+from tests.sets.teaching_photos import GO_FIRST, WHOLE_MAT, read, save
 
-WHOLE_MAT = (0, 0, WIDTH, HEIGHT)
 PURPLE, YELLOW = plain("d6", 4, "purple", 0), plain("d8", 7, "yellow", 3)
-# From left to right, and none in the numbering that dicecam would assume.
-GO_FIRST = (
-    go_first("black", 44, 0),
-    go_first("white", 37, 2),
-    go_first("red", 41, 3),
-    go_first("blue", 34, 5),
-)
 
 
 class Keyboard(io.StringIO):

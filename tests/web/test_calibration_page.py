@@ -1,25 +1,22 @@
 """The Calibrate page and its routes, on the real server, networks and log."""
 
+import io
+import json
 import re
+import zipfile
 from dataclasses import replace
 from urllib.parse import quote
 
 import cv2
 import pytest
 
-from dicecam.capture.cameras import CameraOptions
 from dicecam.paths import bundled
 from dicecam.rules import declare
 from dicecam.sets import load_set
-from tests.filming import Film, go_first, picture, plain
-from tests.sets.test_guided_calibration import GO_FIRST
+from tests.filming import go_first, picture, plain
+from tests.sets.teaching_photos import GO_FIRST, SYMBOLS
 from tests.sets.test_set_files import VERSION_1
-
-expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright, to drive a browser").expect
-
-
-def press(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
+from tests.web.browsing import expect, press
 
 
 def start(live, open_page, name, go_first_dice=False):
@@ -35,19 +32,10 @@ def proposal(page, number):
     return page.get_by_role("group", name=f"Die {number}", exact=True)
 
 
-def play_video(live, film, path):
-    """Points the table at a video file, which plays once at its own pace."""
-    film.save(path)
-    live.session.feed.open(str(path), CameraOptions())
-    live.session.feed.start(str(path), CameraOptions())
-
-
-def test_dice_are_taught_from_a_video_and_then_played_with(live, open_page, tmp_path):
+def test_dice_are_described_taught_as_asked_and_played_with(live, open_page):
     live.api.patch("/settings", json={"set": None})
     page = start(live, open_page, "Ann's #1 & best")
-    lesson = Film().throw(plain("logo", 4, "purple", 0), plain("d8", 7, "yellow", 3)).clear()
-    lesson.throw(plain("logo", 1, "purple", 2), plain("logo", 1, "purple", 4, turn=70))
-    play_video(live, lesson.push(lesson.lying[0], plain("logo", 5, "purple", 2)), tmp_path / "lesson.avi")
+    live.throw(plain("logo", 4, "purple", 0), plain("d8", 7, "yellow", 3))
 
     expect(proposal(page, 1).get_by_label("Face")).to_have_value("4")
     proposal(page, 2).get_by_label("Face").select_option("Leave out")
@@ -57,28 +45,54 @@ def test_dice_are_taught_from_a_video_and_then_played_with(live, open_page, tmp_
         dialog.get_by_label(label).fill(typed)
     press(dialog, "Save the die")
     expect(proposal(page, 1).get_by_label("Die")).to_have_value("<b>Bones</b>")
-    press(page, "Confirm")
-    grid = page.get_by_role("group", name="<b>Bones</b>").get_by_role("listitem")
-    expect(grid.nth(3)).to_have_text("4needs 2")
-    for number in (1, 2):
-        expect(proposal(page, number).get_by_label("Die")).to_have_value("<b>Bones</b>")
-        proposal(page, number).get_by_label("Face").select_option("skull = 0")
-    press(page, "Confirm")
-    # The die that was turned over by hand, without the one that was left lying beside it.
-    expect(page.locator(".proposal .face")).to_have_count(1)
-    expect(proposal(page, 1).get_by_label("Face")).to_have_value("5")
-    press(page, "Confirm")
-    expect(grid).to_have_text([re.compile(f"needs {count}") for count in (1, 3, 3, 2, 2, 3)])
-    press(page, "Finish and save")
+    page.get_by_role("button", name="Confirm").dblclick()
+    expect(page.locator(".requests b")).to_have_text("skull = 0")
+    expect(page.locator(".toast")).to_have_count(0)
 
-    expect(page.locator(".outcome")).to_contain_text(
-        re.compile("Of 4 examples held out.*no example of 2, 3 or 6")
-    )
+    live.throw(plain("logo", 1, "purple", 2))
+    expect(proposal(page, 1).get_by_label("Face")).to_have_value("skull = 0")
+    press(page, "Confirm", "Undo", "Use the dice lying there")
+    expect(proposal(page, 1).get_by_label("Face")).to_have_value("skull = 0")
+    press(page, "Finish and save", "Include them and save")
+
+    expect(page.locator(".outcome")).to_contain_text("no example of 2, 3, 5 or 6")
+    assert [example.face for example in load_set("Ann's #1 & best").examples] == [4, 0]
     assert live.api.get("/rolls").json() == []
     press(page, "Play with this set")
     expect(page.locator("#play-page")).to_be_visible()
-    play_video(live, Film().throw(plain("logo", 1, "purple", 3, turn=200)), tmp_path / "play.avi")
-    expect(page.locator("#verdict").get_by_role("button", name="plum d6 0")).to_be_visible()
+    live.throw(plain("logo", 1, "purple", 3, turn=200))
+    live.wait_until(lambda: live.api.get("/rolls").json())
+    assert [(it["colour"], it["value"]) for it in live.api.get("/rolls").json()[0]["dice"]] == [("plum", 0)]
+
+    page.goto(f"{live.address}/#calibrate")
+    expect(page.locator(".outcome")).to_be_visible()
+    live.api.patch(f"/sets/{quote(live.session.settings.set)}", json={"name": "Bo's"})
+    expect(page.locator(".outcome")).to_have_count(0)
+
+
+def test_symbol_dice_are_taught_and_their_counts_announced(live, open_page):
+    live.api.patch("/settings", json={"set": None})
+    page = start(live, open_page, "signs")
+    described = {"name": "attack", "shape": "d6", "colour": "purple", "faces": ", ".join(SYMBOLS)}
+    live.api.put("/calibration/die", json=described)
+    page.get_by_label("Symbols that cancel").fill("Hit / miss")
+    page.keyboard.press("Enter")
+    dice = tuple(plain("symbols", value, "purple", place) for value, place in ((2, 0), (3, 2), (4, 4)))
+    live.throw(*dice)
+    for number, face in enumerate(("hit + hit", "miss", "hit + surge"), start=1):
+        proposal(page, number).get_by_label("Die").select_option("attack")
+        proposal(page, number).get_by_label("Face").select_option(face)
+    press(page, "Confirm")
+    expect(page.locator(".requests b")).to_have_text(["hit", "surge", "skull"])
+    press(page, "Finish and save", "Play with this set")
+    expect(page.locator("#play-page")).to_be_visible()
+
+    live.throw(*dice)
+
+    expect(page.locator("#verdict")).to_contain_text("2 hit, 1 surge", ignore_case=True)
+    expect(open_page(live.overlay + "&hold=0").locator("body")).to_contain_text(
+        "2 hit, 1 surge", ignore_case=True
+    )
 
 
 def test_go_first_numberings_and_roles_are_confirmed_and_the_odds_use_them(live, open_page):
@@ -101,11 +115,14 @@ def test_go_first_numberings_and_roles_are_confirmed_and_the_odds_use_them(live,
     odds = declare({**attack, "numbering": "black=D,red=C,white=A,blue=B"}).odds()
     assert live.session.declaration(attack).odds() == odds != declare(attack).odds()
     live.throw(go_first("purple", 40, 1), go_first("white", 36, 4))
-    expect(page.locator("#verdict .detail")).to_contain_text(re.compile(r"black 40\?? beats red 36"))
+    expect(page.locator("#verdict")).to_contain_text(
+        re.compile(r"plum \(black\) 40\?? beats white \(red\) 36")
+    )
 
 
 def test_the_check_finds_a_mirrored_picture_and_an_area_is_dragged(live, open_page):
     page = open_page(f"{live.address}/#calibrate")
+    live.api.post("/do/pause")
     live.camera.show_picture(cv2.flip(picture(GO_FIRST), 1))
     live.wait_until(lambda: len(live.session.table.lying) == 4)
 
@@ -123,6 +140,11 @@ def test_the_check_finds_a_mirrored_picture_and_an_area_is_dragged(live, open_pa
     expect(page.get_by_role("button", name="Watch it all")).to_be_visible()
     assert live.session.settings.area == pytest.approx((0.2, 0.1, 0.8, 0.9), abs=0.02)
 
+    live.camera.unplugged.set()
+    live.wait_until(lambda: not live.session.feed.status.connected)
+    press(page, "Check the camera")
+    expect(page.locator(".toast")).to_contain_text("not connected")
+
 
 def test_on_a_phone_a_set_is_imported_used_renamed_exported_and_removed(live, open_page):
     page = open_page()
@@ -130,12 +152,13 @@ def test_on_a_phone_a_set_is_imported_used_renamed_exported_and_removed(live, op
     page.goto(f"{live.address}/#calibrate")
     page.locator("#calibrate-page input[type=file]").set_input_files(bundled("calibration", "example.toml"))
     press(page, "Import")
-    press(page.get_by_role("group", name="example"), "Use")
+    press(page.get_by_role("group", name="example"), "Use as well")
     press(page, "Rename")
     page.get_by_role("dialog").get_by_label("Name").fill("Zoë #1 100%")
     press(page.get_by_role("dialog"), "Rename")
     renamed = page.get_by_role("group", name="Zoë #1 100%")
     expect(renamed).to_contain_text("In use")
+    assert live.session.dice_set.name == "go-first + Zoë #1 100%"
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
     with page.expect_download() as download:
@@ -145,10 +168,10 @@ def test_on_a_phone_a_set_is_imported_used_renamed_exported_and_removed(live, op
     press(renamed, "Remove")
     press(page, "Remove it")
     expect(renamed).to_have_count(0)
-    assert live.session.settings.set is None
+    assert live.session.settings.sets == ("go-first",)
 
 
-def test_a_correction_is_added_to_the_set_in_use(live):
+def test_a_correction_is_exported_and_added_to_the_set_in_use(live):
     live.api.put("/sets/mine", content=VERSION_1.read_bytes())
     live.api.patch("/settings", json={"set": "mine"})
     live.throw(plain("logo", 3, "purple", 2))
@@ -156,6 +179,9 @@ def test_a_correction_is_added_to_the_set_in_use(live):
     (roll,) = live.api.get("/rolls").json()
     live.api.patch(f"/rolls/{roll['id']}/dice/1", json={"value": 5})
 
+    with zipfile.ZipFile(io.BytesIO(live.api.get("/dataset.zip").content)) as archive:
+        labelled = json.loads(archive.read("labels.jsonl"))
+        assert labelled["image"] in archive.namelist() and labelled["dice"][0]["value"] == 5
     (offer,) = live.api.post("/calibration", json={"name": "mine", "corrections": True}).json()["proposals"]
     assert (offer["die"]["name"], offer["value"]) == ("skull", 5)
     live.api.post("/calibration/answers", json=[{"id": offer["id"], "name": "skull", "value": 5}])
@@ -179,7 +205,7 @@ def test_a_cancelled_calibration_saves_nothing_and_rolls_count_again(live):
 
 
 def test_sets_are_only_named_and_need_the_control_token(live):
-    for path in ("/sets", "/calibration", "/checkup", "/fairness?die=d6&rolls=60"):
+    for path in ("/sets", "/calibration", "/checkup", "/dataset.zip", "/fairness/test"):
         assert (live.viewer.get(path).status_code, live.stranger.get(path).status_code) == (403, 401)
     assert "unknown set" in live.api.get("/sets/pyproject.toml").json()["error"]
     escape = quote("..\\out", safe="")

@@ -1,56 +1,74 @@
-"""The Fairness page and its route, on the real server, networks and log."""
+"""The Fairness page and its routes, on the real server, networks and log."""
 
-import pytest
+from PIL import Image
 from scipy.stats import chisquare
 
-from tests.filming import go_first, plain
-from tests.web.test_calibration_page import press
-
-expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright, to drive a browser").expect
+from tests.filming import plain
+from tests.web.browsing import expect, is_loaded, press
 
 
-def test_throws_are_counted_and_the_verdict_waits_for_the_planned_number(live, open_page):
+def counted(report):
+    return {face["face"]: face["count"] for face in report["faces"] if face["count"]}
+
+
+def test_two_dice_are_counted_side_by_side_and_nothing_is_announced(live, open_page):
+    def counts():
+        return [counted(die) for die in live.api.get("/fairness/test").json()["dice"]]
+
+    announced = []
+    live.session.announce_to("a listener", announced.append)
     page = open_page(f"{live.address}/#fairness")
-    press(page, "d4")
-    page.get_by_label("Rolls", exact=True).fill("19")
-    press(page, "Start counting")
-    expect(page.locator(".toast")).to_contain_text("plan at least 20")
-    press(page, "d6")
-    page.get_by_label("Rolls", exact=True).fill("30")
-    press(page, "Start counting")
-    press(page, "Read any dice")
-    expect(page.get_by_role("button", name="Read any dice")).to_have_count(0)
-    counts, title = page.locator(".histogram small"), page.locator("#bias-test h1")
+    first, second = (page.get_by_role("group", name=f"Die {number}", exact=True) for number in (1, 2))
+    first.get_by_label("Die").select_option("d6")
+    first.get_by_label("Colour").select_option("red")
+    press(page, "Add a die", "Start counting")
+    expect(page.locator(".toast")).to_contain_text("cannot be told from")
+    second.get_by_label("Colour").select_option("yellow")
+    press(page, "Start counting", "Switch the set off and read any dice")
+    live.wait_until(lambda: live.session.settings.set is None)
 
-    live.throw(plain("d6", 5, "purple", 2))
-    expect(counts).to_have_text(["0", "0", "0", "0", "1", "0"])
-    live.throw(plain("d6", 2, "purple", 3), plain("d8", 2, "yellow", 0))
-    expect(title).to_have_text("2 of 30 rolls")
+    live.throw(plain("d6", 5, "red", 0), plain("d6", 2, "yellow", 3))
+    expect(page.locator(".finding h3")).to_have_text(["red d6: 1 of 30 rolls", "yellow d6: 1 of 30 rolls"])
+    assert counts() == [{5: 1}, {2: 1}]
+    live.throw(plain("d6", 3, "red", 2))
+    expect(page.locator(".landing")).to_have_count(1)
+    page.locator(".landing").get_by_label("Face").select_option("4")
+    live.wait_until(lambda: counts() == [{4: 1, 5: 1}, {2: 1}])
     press(page.locator("#fairness-page"), "Undo")
-    expect(title).to_have_text("1 of 30 rolls")
-    page.reload()
-    expect(title).to_have_text("1 of 30 rolls")
+    expect(page.locator(".landing")).to_have_count(2)
+    is_loaded(page, ".fairness-plot")
+    with page.expect_download() as download:
+        press(page, "Save the plot")
+    with Image.open(download.value.path()) as plot:
+        assert plot.width == 1680 and len(plot.getcolors(100_000)) > 10
+    assert live.api.get("/rolls").json() == announced == []
 
-    live.api.post("/rolls", json={"dice": ",".join(["d6=6"] * 28)})
-    expect(title).to_have_text("29 of 30 rolls")
-    live.api.post("/rolls", json={"dice": "d6=1"})
-    expect(title).to_have_text("Evidence of bias")
-    expect(page.locator("#bias-test")).to_contain_text(
-        f"Chi-square {chisquare([1, 0, 0, 0, 1, 28]).statistic:.2f}"
+    live.stop()
+    live.start()
+    assert counts() == [{5: 1}, {2: 1}]
+    press(page, "Go on counting", "End the test", "End it")
+    expect(page.get_by_role("button", name="Start counting")).to_be_visible()
+    assert live.session.table.diverted_to is None
+
+
+def test_the_log_is_counted_for_a_planned_number_of_rolls_or_sequentially(live):
+    def report(**query):
+        return live.api.get("/fairness", params={"die": "d6", **query}).json()
+
+    live.api.patch("/settings", json={"set": None})
+    live.api.post("/rolls", json={"dice": ",".join(["d6=6"] * 28 + ["d6=1"])})
+    assert report(rolls=30)["p_value"] is None
+    assert report(sequential=True)["finding"] == "evidence-of-bias"
+    live.api.post("/rolls", json={"dice": "d6=5,d6=5"})
+
+    assert round(report(rolls=30)["chi_square"], 6) == round(chisquare([1, 0, 0, 0, 1, 28]).statistic, 6)
+    assert report(rolls=30, colour="red")["rolls"] == 0
+    assert "choose from black, white" in report(rolls=30, colour="rde")["error"]
+    assert "test the tens die as d100" in report(rolls=500, die="d%")["error"]
+    (die,) = live.api.post("/fairness/test", json={"dice": [{"die": "d6"}], "from_log": True}).json()["dice"]
+    assert counted(die) == {1: 1, 5: 2, 6: 28}
+    assert (
+        "in use for a fairness test" in live.api.post("/calibration", json={"name": "mine"}).json()["error"]
     )
-
-
-def test_a_go_first_die_is_counted_by_its_colour(live):
-    def counted(colour):
-        report = live.api.get("/fairness", params={"die": "A", "colour": colour, "rolls": 60}).json()
-        return {face["face"]: face["count"] for face in report["faces"] if face["count"]}
-
-    live.throw(go_first("black", 41, 0), go_first("red", 30, 3))
-    live.wait_until(lambda: counted("Black"))
-
-    assert (counted("black"), counted("red"), counted("blue")) == ({41: 1}, {30: 1}, {})
-
-
-def test_a_die_that_the_log_cannot_count_is_refused(live):
-    refusal = live.api.get("/fairness", params={"die": "d%", "rolls": 500})
-    assert "test the tens die as d100" in refusal.json()["error"]
+    live.api.delete("/calibration")
+    assert live.api.get("/fairness/test").json()["counting"]
