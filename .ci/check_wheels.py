@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from packaging.specifiers import SpecifierSet
@@ -30,12 +31,15 @@ def resolve(platform, macos, python, *options):
     return set(subprocess.check_output(command, env=environment, text=True).split())
 
 
-faults = []
-for platform, macos, pythons in SYSTEMS:
-    for python in pythons:
-        name = f"Python {python} on {platform} {macos}".strip()
-        print(name, flush=True)
-        # An installer prefers a newer version's source to an older version's wheel, so the two must agree.
-        wheels = resolve(platform, macos, python, "--only-binary", ":all:")
-        faults += [f"{name} would compile {each}" for each in resolve(platform, macos, python) - wheels]
-sys.exit("\n".join(faults) or None)
+def faults(platform, macos, python):
+    name = f"Python {python} on {platform} {macos}".strip()
+    # An installer prefers a newer version's source to an older version's wheel, so the two must agree.
+    wheels = resolve(platform, macos, python, "--only-binary", ":all:")
+    print(f"{name}: {len(wheels)} wheels", flush=True)
+    return [f"{name} would compile {each}" for each in resolve(platform, macos, python) - wheels]
+
+
+targets = [(platform, macos, python) for platform, macos, pythons in SYSTEMS for python in pythons]
+with ThreadPoolExecutor(4) as pool:
+    found = [fault for each in pool.map(lambda target: faults(*target), targets) for fault in each]
+sys.exit("\n".join(found) or None)

@@ -109,6 +109,6 @@ def test_the_console_works_this_computer_s_camera_without_listening_on_the_netwo
     expect(console.get_by_text("Browser camera · 1280 × 720")).to_be_visible()  # noqa: RUF001
     assert live.api.get("/phone").json() == []
     console.goto(f"{live.address}/?again#history")
-    console.get_by_role("link", name="Play").wait_for()
+    console.get_by_role("link", name="Play", exact=True).wait_for()
     for _ in range(3):
         wait_for_frames(live, console)

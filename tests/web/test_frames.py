@@ -29,7 +29,7 @@ def saved(size, file_format):
 @pytest.fixture
 def phone(live):
     """It trusts only the certificate that dicecam has kept."""
-    live.api.patch("/settings", json={"source": "browser", "phone": True})
+    live.api.patch("/settings", json={"source": "browser", "phone": True, "rules": "total"})
     address = httpx.URL(live.api.get("/phone").json()[0]["address"])
     trust = ssl.create_default_context(cafile=live.home / "phone-certificate.pem")
     site, token = f"https://{address.netloc.decode()}", address.params["token"]
@@ -43,7 +43,7 @@ def phone(live):
 def test_dicecam_listens_for_a_phone_only_while_one_is_chosen(live, phone):
     assert phone.get("/camera").is_success
     for change in ({"phone": False}, {"phone": True, "source": live.camera.address}):
-        live.api.patch("/settings", json=change)
+        live.api.patch("/settings", json=change).raise_for_status()
         assert live.api.get("/phone").json() == []
         with pytest.raises(httpx.ConnectError):
             httpx.get(phone.base_url.join("/camera"), verify=False, trust_env=False)
@@ -61,10 +61,10 @@ def test_a_phone_sends_frames_and_sees_public_verdicts_and_nothing_else(live, ph
         return phone.post("/api/frames", content=frame).json()
 
     live.wait_until(lambda: receipt()["dice"])
-    public = live.api.post("/rolls", json={"dice": "black=46 red=2"}).json()
+    public = live.api.post("/rolls", json={"dice": "d20=17"}).json()
     assert receipt()["verdict"]["headline"] == public["headline"]
     live.api.post("/do/hold")
-    held = live.api.post("/rolls", json={"dice": "black=8 red=47"}).json()
+    held = live.api.post("/rolls", json={"dice": "d20=3"}).json()
     assert (receipt()["dice"], receipt()["verdict"]["headline"]) == ([], public["headline"])
     live.api.post("/do/reveal")
     assert receipt()["verdict"]["headline"] == held["headline"] != public["headline"]
