@@ -91,6 +91,15 @@ def test_likely_names_follow_the_dice_and_then_the_roller():
     assert labels(double_die("d6=1,d8=1", "d6=1,d6=1"), "double-die", DOUBLE_DIE)[0] == "Skye: Brawn v Rock"
 
 
+def test_the_latest_opponent_comes_first():
+    dice, recent = (
+        go_first(black="41,8", red=3),
+        [declare({"who": "Zoë", "against": "Rusted lock"}, GO_FIRST)],
+    )
+    assert labels(dice, "go-first", GO_FIRST, who=["Skye"])[0] != "Skye: Rusted lock"
+    assert "Skye: Rusted lock" in labels(dice, "go-first", GO_FIRST, who=["Skye"], recent=recent)[:2]
+
+
 def test_likely_names_in_a_d20_game():
     d20 = parse_dice("d20=12")
     assert labels(parse_dice("d8=3"), "total", D20) == ["Skye: Longsword damage"]

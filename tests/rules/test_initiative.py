@@ -74,3 +74,8 @@ def test_a_go_first_turn_order_has_names_too():
     verdict = judge(go_first(black=30, red=46), declare({"rules": "turn-order"}), owners=["Skye", None])
     assert verdict.headline == "Turn order: red 46, Skye 30"
     assert [(place.name, place.colour) for place in verdict.ranking] == [("red", "red"), ("Skye", "black")]
+
+
+def test_two_dice_that_land_together_are_not_a_throw_and_its_tie_break():
+    dice = [Reading("d20", value, colour, box=(0, 0, 9, 9)) for colour in ("red", "blue") for value in (5, 9)]
+    assert judge(dice, declare({"kind": "initiative"})).state == "impossible"
