@@ -10,7 +10,9 @@ face in its menu is two. After each round the set is scored on other pictures of
 import argparse
 import json
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -71,13 +73,25 @@ def examination(rng: np.random.Generator, room: Room, dice: list[SimulatedDie]) 
         for index, place in match(boxes, [each.reading for each in seen]).items():
             truth = dice[index].shape, value_of(dice[index], tops[index])
             questions.append((seen[place].reading, describe_seen(seen[place]), truth))
-    return questions
+    return sorted(questions, key=lambda question: question[0].confidence)
+
+
+def mistakes(dice_set: DiceSet, questions: list[Question]) -> Iterator[Question]:
+    specialist = Specialist.fit(*teaching_material(dice_set.kinds, dice_set.examples))
+    for general, described, truth in questions:
+        reading, _ = specialist.revise(general, described)
+        if (reading.shape, reading.value) != truth:
+            yield general, described, truth
 
 
 def score(dice_set: DiceSet, questions: list[Question]) -> float:
-    specialist = Specialist.fit(*teaching_material(dice_set.kinds, dice_set.examples))
-    answers = ((specialist.revise(general, described)[0], truth) for general, described, truth in questions)
-    return round(float(np.mean([(it.shape, it.value) == truth for it, truth in answers])), 4)
+    return round(1 - len(list(mistakes(dice_set, questions))) / len(questions), 4)
+
+
+def reaches_target(dice_set: DiceSet, questions: list[Question]) -> bool:
+    """It stops at the first mistake too many."""
+    allowed = int((1 - TARGET) * len(questions))
+    return next(islice(mistakes(dice_set, questions), allowed, None), None) is None
 
 
 def wanted_faces(lesson: Lesson, way: Way) -> list[tuple[str, Face]]:
@@ -111,7 +125,7 @@ def answer(lesson: Lesson, dice: list[SimulatedDie], tops: list[int], boxes: lis
 def teach(
     rng: np.random.Generator, room: Room, dice: list[SimulatedDie], questions: list[Question], way: Way
 ) -> dict[str, object]:
-    """Gives the throws, taps and share right: on reaching the target, and when no more is wanted."""
+    """Gives the throws and taps on reaching the target, and with the share right when it stops."""
     by_name = {die.shape: die for die in dice}
     kinds = tuple(describe_die(die.shape, die.shape, die.colour, ", ".join(die.faces)) for die in dice)
     lesson = (GridLesson if way.fills_grid else Lesson)(DiceSet("ornate", kinds=kinds), hands_free=True)
@@ -130,9 +144,8 @@ def teach(
         picture, boxes = room.picture(shown, tops)
         lesson.show(picture, (0, 0, picture.shape[1], picture.shape[0]))
         throws, taps = throws + 1, taps + answer(lesson, shown, tops, boxes)
-        is_scored = at_target is None and (throws <= 10 or throws % 2 == 0)
-        if is_scored and (right := score(lesson.dice_set, questions)) >= TARGET:
-            at_target = (throws, taps, right)
+        if at_target is None and reaches_target(lesson.dice_set, questions):
+            at_target = (throws, taps)
     return {"at_target": at_target, "at_the_end": (throws, taps, score(lesson.dice_set, questions))}
 
 

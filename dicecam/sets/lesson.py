@@ -187,7 +187,9 @@ class Lesson:
     def _are_read_as_asked(self, proposals: Sequence[Proposal]) -> bool:
         """The reader and the request agree, and either would be right by chance only seldom."""
         read = Counter((it.kind.name, it.face) for it in proposals if it.worth_teaching and it.confidence)
-        return 0 < read.total() == len(proposals) and read <= Counter(self.asked)
+        shown_before = {name for name, _ in self.dice_set.counts}
+        asked = Counter(each for each in self.asked if each[0] in shown_before)
+        return 0 < read.total() == len(proposals) and read <= asked
 
     def _propose(self, specimens: list[Specimen]) -> list[Proposal]:
         if not specimens:
@@ -205,7 +207,9 @@ class Lesson:
         asked = self.asked
         telling = [(it.kind.name, it.face) in asked for it in proposals if it.doubt is None]
         were_placed = 2 * sum(telling) > len(telling) if telling else self._is_placing
-        return as_asked(proposals, asked) if were_placed and not specimens[0].corrected else proposals
+        if not were_placed or specimens[0].corrected:
+            return proposals
+        return as_asked(proposals, [(now.kind(name), face) for name, face in asked])
 
 
 def _with(dice_set: DiceSet, kind: DieKind) -> DiceSet:

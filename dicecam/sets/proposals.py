@@ -91,32 +91,47 @@ def _propose(specimen: Specimen, dice_set: DiceSet, specialist: Specialist | Non
     return Proposal(specimen, kind, None, reading.doubt)
 
 
-def as_asked(proposals: Sequence[Proposal], asked: Sequence[tuple[str, Face]]) -> list[Proposal]:
-    """For dice that were placed: one that is not well read is taken to show the face that was asked for.
+def as_asked(proposals: Sequence[Proposal], asked: Sequence[tuple[DieKind, Face]]) -> list[Proposal]:
+    """For dice that were placed: one that is not well read is taken for the die and face that were asked for.
 
     Like dice take their faces from left to right.
     """
-    spare, readable = list(asked), []
+    spare, placed, unclear = list(asked), list(proposals), []
     for index, proposal in enumerate(proposals):
-        if proposal.face is not None and (proposal.kind.name, proposal.face) in spare:
-            spare.remove((proposal.kind.name, proposal.face))
-            readable.append(index)
-    placed = list(proposals)
-    for index, proposal in enumerate(proposals):
-        own = next(((name, face) for name, face in spare if name == proposal.kind.name), None)
-        # A logo can pass for a numeral, however surely that is read.
-        if own and index not in readable and (proposal.doubt or own[1] in proposal.kind.pictured):
-            spare.remove(own)
-            placed[index] = replace(proposal, face=own[1], confidence=0)
+        if proposal.face is not None and (proposal.kind, proposal.face) in spare:
+            spare.remove((proposal.kind, proposal.face))
+        else:
+            unclear.append(index)
+    for may_be in (_may_show, _may_be_mistaken_for):
+        for index in list(unclear):
+            if own := next((each for each in spare if may_be(proposals[index], *each)), None):
+                spare.remove(own)
+                unclear.remove(index)
+                placed[index] = replace(proposals[index], kind=own[0], face=own[1], confidence=0)
     return placed
 
 
+def _may_show(proposal: Proposal, kind: DieKind, face: Face) -> bool:
+    # A logo can pass for a numeral, however surely that is read.
+    return proposal.kind == kind and (proposal.doubt is not None or face in kind.pictured)
+
+
+def _may_be_mistaken_for(proposal: Proposal, kind: DieKind, _: Face) -> bool:
+    shapes = {proposal.kind.shape, kind.shape}
+    return proposal.doubt is not None and (len(shapes) == 1 or shapes == {"d10", "d100"})
+
+
 def _look_alike(suggestion: DieKind, dice_set: DiceSet) -> DieKind | None:
-    """A known kind that nothing seen rules out."""
+    """A known kind of its colour, or else one that was described and has yet to be shown."""
     same_shape = [kind for kind in dice_set.kinds if kind.shape == suggestion.shape]
     same_colour = (kind for kind in same_shape if kind.colour == suggestion.colour)
     taught = {name for name, _ in dice_set.counts}
-    not_yet_shown = (kind for kind in same_shape if kind.name not in taught and kind.colour not in COLOURS)
+    # A marbled or metal die's colour is often named otherwise than its owner names it.
+    not_yet_shown = (
+        kind
+        for kind in same_shape
+        if kind.name not in taught and not (kind.numbering and kind.colour in COLOURS)
+    )
     return next(same_colour, None) or next(not_yet_shown, None)
 
 

@@ -26,7 +26,7 @@ class Classroom:
         # Not the table's lock: fitting takes seconds, and the camera must go on meanwhile.
         self._lock = threading.RLock()
         self._lying: set[Reading] = set()
-        session.table.change_listeners.append(self._notice_dice)
+        session.follow("noticing dice for a lesson", lambda _: self._notice_dice())
 
     def start(self, dice_set: DiceSet, corrections: bool, hands_free: bool) -> None:
         table = self._session.table
