@@ -11,7 +11,7 @@ _ADVICE = {
     "less_than": "it must be below {lt:g}",
     "greater_than": "it must be above {gt:g}",
     "string_too_long": "the limit is {max_length} letters",
-    "string_too_short": "it must not be empty",
+    "string_too_short": "it takes at least {min_length} letters",
     "too_long": "the limit is {max_length} of them",
     "too_short": "it takes at least {min_length}",
     "finite_number": "give a number",
@@ -41,5 +41,7 @@ def refusal(error: Mapping[str, Any], names: Mapping[str, str] | None = None) ->
         return f"there is nothing here called {quoted(fields[-1])}"
     advice = _ADVICE.get(kind) or _ADVICE_BY_TYPE.get(kind.partition("_")[0], "check how it is written")
     given = error["input"]
+    if given == "":
+        return f"the {name} cannot be empty"
     shown = quoted(listed(given) if isinstance(given, list | tuple) else given)
     return f"the {name} cannot be {shown}: {advice.format_map(error.get('ctx', {}))}"

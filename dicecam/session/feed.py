@@ -138,7 +138,7 @@ class Feed:
 
     def _report(self, status: SourceStatus, stopped: threading.Event) -> None:
         if not stopped.is_set() and status != self.status:
-            _log.info("The camera is %s", status.problem or ("connected" if status.connected else "off"))
+            _log.info("camera: %s", status.problem or ("connected" if status.connected else "off"))
             self.status = status
             self._table.tell()
 

@@ -166,6 +166,7 @@ def test_bad_requests_name_their_cause_and_change_nothing(live):
         "give a whole number": live.api.patch(f"{die}/1", json={"value": "high"}),
         "the most is 1": live.api.patch("/settings", json={"area": [0, 0, 2, 1]}),
         "player's name is missing": live.api.put("/players", json=[{"colours": ["red"]}]),
+        'did you mean "red"': live.api.put("/players", json=[{"name": "Ann", "colours": ["redd"]}]),
         "not JSON": live.api.post("/rolls", content="{", headers={"Content-Type": "application/json"}),
         "no such roll": live.api.patch("/rolls/nothing", json={"undone": True}),
         "at least one die": live.api.post("/rolls", json={"black": " "}),

@@ -4,7 +4,10 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 
+from dicecam.dice import COLOURS
 from dicecam.session.naming import Name, everybody, rolls_of
+from dicecam.store.settings import Settings
+from dicecam.text import choose_name
 from dicecam.web.addresses import query_for
 from dicecam.web.messages import PlayerRecord, player_json
 from dicecam.web.routes.context import TheSession
@@ -34,8 +37,16 @@ def seat_players(
     session: TheSession, seated: Annotated[list[dict[str, Any]], Body()]
 ) -> list[PlayerWithRolls]:
     # What GET gave may be sent back with a change.
-    session.configure({"players": [{key: each[key] for key in each if key != "rolls"} for each in seated]})
+    changes = {"players": [{key: each[key] for key in each if key != "rolls"} for each in seated]}
+    known = {*COLOURS, *(kind.colour for kind in session.dice_set.kinds if kind.colour)}
+    for colour in _colours(session.settings.changed(changes)) - _colours(session.settings):
+        choose_name(colour, sorted(known), "colour")
+    session.configure(changes)
     return players(session)
+
+
+def _colours(settings: Settings) -> set[str]:
+    return {colour for player in settings.players for colour in player.colours}
 
 
 def _button(roll: Name) -> Button:
