@@ -16,6 +16,7 @@ from dicecam.text import find_name
 
 _MOST_TRIED = 300
 _MOST_OFFERED = 12
+_PART_THROWN = 100
 
 
 def likely_names(
@@ -77,7 +78,7 @@ def _label(roll: Declaration) -> str:
 
 
 def _misfit(scene: Scene, roll: Declaration) -> int | None:
-    """0 for just these dice, 1 for some of them, 2 for these and more, and None if they are not its dice."""
+    """0 for just these dice, 1 for some of them, more if it wants others, and None if it cannot be."""
     counted, verdict = weigh(scene, roll)
     if verdict.state is State.IMPOSSIBLE:
         # Such as an attack whose damage die was thrown with it.
@@ -87,8 +88,11 @@ def _misfit(scene: Scene, roll: Declaration) -> int | None:
         return 1 if is_whole else None
     if not counted:
         return None
-    is_short = verdict.state is State.WAITING and not verdict.rethrow
-    return 2 if is_short else 0
+    if verdict.state is not State.WAITING or verdict.rethrow:
+        return 0
+    # A side is nearly always thrown whole, except at a table with one set.
+    is_part_thrown = not roll.one_set and any(dice.side in verdict.sides for dice in verdict.missing)
+    return 2 + len(verdict.missing) + _PART_THROWN * (is_part_thrown or not verdict.missing)
 
 
 def _place(name: object, names: Sequence[object]) -> int:

@@ -92,12 +92,19 @@ def test_likely_names_follow_the_dice_and_then_the_roller():
 
 
 def test_the_latest_opponent_comes_first():
-    dice, recent = (
-        go_first(black="41,8", red=3),
-        [declare({"who": "Zoë", "against": "Rusted lock"}, GO_FIRST)],
-    )
-    assert labels(dice, "go-first", GO_FIRST, who=["Skye"])[0] != "Skye: Rusted lock"
-    assert "Skye: Rusted lock" in labels(dice, "go-first", GO_FIRST, who=["Skye"], recent=recent)[:2]
+    dice, recent = go_first(black="41,8"), [declare({"who": "Zoë", "against": "Rusted lock"}, GO_FIRST)]
+
+    def first_of_skyes(**hints):
+        return next(
+            name for name in labels(dice, "go-first", GO_FIRST, who=["Skye"], **hints) if "Skye" in name
+        )
+
+    assert first_of_skyes() == "Skye: Defend v Goblin's Spear"
+    assert first_of_skyes(recent=recent) == "Skye: Rusted lock"
+
+
+def test_a_side_is_taken_to_have_been_thrown_whole():
+    assert labels(go_first(black=48), "go-first", GO_FIRST, who=["Zoë"])[0] == "Zoë: Cliff"
 
 
 def test_likely_names_in_a_d20_game():
