@@ -10,8 +10,7 @@ from pydantic import BeforeValidator, PlainSerializer
 from dicecam.dice import COLOURS, FACES, GO_FIRST_FACES, ROLES
 from dicecam.errors import DicecamError
 from dicecam.rules.limits import MAX_FACES, MAX_POOL
-from dicecam.text import choose_name, find_name, listed, name_key, quoted, yes_or_no
-from dicecam.text import words as words
+from dicecam.text import choose_name, find_name, listed, name_key, quoted, words, yes_or_no
 
 MODIFIER_SIZES = (2, 3, 4)
 
