@@ -83,7 +83,6 @@ class Session:
         self.workers = Workers(self.report)
         self._keep_clip = self.workers.queue_for("keeping a throw's video", partial(Clip.save, home=folder))
         self.table.subscribe(self._announce)
-        self.follow("following the table", self._tell_change_listeners)
         self.outputs = Outputs(
             folder,
             announce_to=self.announce_to,
@@ -220,10 +219,6 @@ class Session:
     def _announce(self, record: RollRecord) -> None:
         for outbox in () if record["held"] else self._outboxes.values():
             outbox(record)
-
-    def _tell_change_listeners(self, _: Update) -> None:
-        for listener in self.table.change_listeners:
-            listener()
 
     def _make_tracker(self) -> Tracker:
         if self._learning:

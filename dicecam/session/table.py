@@ -51,7 +51,6 @@ class Table:
         self.state = load_state(self.log, standing) if lasts else TableState(standing)
         self.listeners: list[Callable[[Update], None]] = []
         """Called with the table locked, so they only put the update in a queue."""
-        self.change_listeners: list[Callable[[], None]] = []
         self.updates = 0
         self.diverted_to: str | None = None
         self.notes: tuple[str, ...] = ()

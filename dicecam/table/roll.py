@@ -11,8 +11,6 @@ from dicecam.errors import DicecamError
 from dicecam.rules import Declaration, State, Verdict, declare, judge
 from dicecam.table.record import ORIGINS, DieRecord, Origin, ReadingRecord, RollRecord, VerdictRecord
 
-Record = RollRecord
-
 Arrival = tuple[int | None, Reading]
 """A die with its track, or with None if it was typed."""
 
