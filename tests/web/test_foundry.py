@@ -83,8 +83,8 @@ def test_a_game_is_approved_once_and_a_die_under_the_camera_fills_its_dialog(liv
     game = Game(live, open_page(), origin)
     live.api.patch("/settings", json={"set": None})
     game.open()
-    game.roll("1d20 + 5", "Stealth")
     code = game.page.locator(".info").text_content()[-5:-1]
+    game.roll("1d20 + 5", "Stealth")
     console = open_page(f"{live.address}/#stream")
     expect(console.get_by_text(f"Foundry at {game.origin}")).to_contain_text(code)
     assert live.api.get("/state").json()["table"]["declared"] is None

@@ -6,6 +6,7 @@ Set DICECAM_SCREENSHOTS to a folder to keep a picture of each, to look at.
 import os
 
 from dicecam.dice import FATE_FACES, Doubt, Reading
+from tests.web.browsing import expect
 
 LAYOUTS = ("banner", "card", "minimal", "list")
 SIZES = ((800, 600), (1920, 1080))
@@ -15,22 +16,33 @@ COLOURS = ("red", "blue", "green", "yellow", "purple", "pink", "white", "black",
 SYMBOL_FACES = ((), ("success",), ("advantage", "success"), ("threat",), ("triumph",), ("failure",))
 ATTACK = {"kind": "attack", "black": 3, "red": 2, "who": "Skye"}
 
-# Gives what is off the screen, spills out of its panel, or is too small to read.
-FAULTS = """async (smallest) => {
-  await document.fonts.ready;
+KEEP_SOCKET = (
+    "WebSocket = class extends WebSocket { constructor(address) { window.socket = super(address) } }"
+)
+
+# Plays each snapshot, and gives what is missing, off the screen, outside its panel or too small to read.
+PLAY = """async ([snapshots, smallest]) => {
   const faults = [];
-  const inside = (a, b) => a.left >= b.left - 1 && a.top >= b.top - 1 && a.right <= b.right + 1 && a.bottom <= b.bottom + 1;
-  for (const panel of document.querySelectorAll(".roll:not([hidden]), .turns")) {
-    const frame = panel.getBoundingClientRect();
-    if (!inside(frame, document.body.getBoundingClientRect())) faults.push("off the screen: " + panel.textContent);
-    for (const part of panel.querySelectorAll("*")) {
-      const text = [...part.childNodes].find((node) => node.data?.trim())?.data;
-      const box = part.getBoundingClientRect();
-      if (!text || !box.width) continue;
-      const scale = part.getScreenCTM?.().a ?? frame.width / panel.offsetWidth;
-      const size = parseFloat(getComputedStyle(part).fontSize) * scale;
-      if (size < smallest && !part.closest("g")) faults.push(`${size.toFixed(1)} px: ${text}`);
-      if (!inside(box, frame) && !part.matches(".title")) faults.push("outside its panel: " + text);
+  const inside = (a, b) =>
+    a.left >= b.left - 1 && a.top >= b.top - 1 && a.right <= b.right + 1 && a.bottom <= b.bottom + 1;
+  for (const [scene, words, data] of snapshots) {
+    const fault = (what) => faults.push(`${scene}: ${what}`);
+    socket.dispatchEvent(new MessageEvent("message", { data }));
+    const shown = document.body.innerText.toLowerCase().replace(/\\s+/g, " ");
+    if (!shown.includes(words.toLowerCase())) fault(`no "${words}" in "${shown}"`);
+    await document.fonts.ready;
+    for (const panel of document.querySelectorAll(".roll:not([hidden]), .turns")) {
+      const frame = panel.getBoundingClientRect();
+      if (!inside(frame, document.body.getBoundingClientRect())) fault("off the screen");
+      for (const part of panel.querySelectorAll("*")) {
+        const text = [...part.childNodes].find((node) => node.data?.trim())?.data;
+        const box = part.getBoundingClientRect();
+        if (!text || !box.width) continue;
+        const scale = part.getScreenCTM?.().a ?? frame.width / panel.offsetWidth;
+        const size = parseFloat(getComputedStyle(part).fontSize) * scale;
+        if (size < smallest && !part.closest("g")) fault(`${size.toFixed(1)} px: ${text}`);
+        if (!inside(box, frame) && !part.matches(".title")) fault(`outside its panel: ${text}`);
+      }
     }
   }
   return faults;
@@ -61,17 +73,23 @@ def scenes(served):
     yield "enemy-critical", "blue 45"
     challenge = {"kind": "challenge", "player": "d6,d8", "gm": "2d6", "bonus": [3], "who": "Zoë"}
     play(challenge, player="d6=1 d8=2", gm="d6=6 d6=3")
-    yield "double-die", "9"
+    yield "double-die", "+3 bonus"
     play({"notation": "8d6 # Fireball", "who": "Marek"})
-    yield "spread", "48"
+    yield "spread", "Fireball"
     play({"notation": f"20d6+4 # {LONG}", "who": LONG}, dice="d6=6 d6=2 d6=3 d6=5 " * 5)
-    yield "long-total", "84"
+    yield "long-total", "Total 84"
     play({"notation": "d20+5 adv dc 15 # Stealth", "who": "Skye"}, dice="d20=3 d20=17")
-    yield "advantage", "22"
+    yield "advantage", "22 against 15"
     play({"notation": "2d6ro<3"}, dice="d6=1 d6=3")
     yield "reroll", "again"
     play({"notation": "d100"}, dice="d100=70 d10=3")
-    yield "percentile", "73"
+    yield "percentile", "Total 73"
+    play({"notation": "d20+7", "who": "Zoë"}, dice="d20=20")
+    yield "natural", "natural 20"
+    play({"notation": "2d6!+d8-1 dc 16"}, dice="d6=6 d6=2 d8=5")
+    yield "exploding", "4 or more"
+    play({"notation": "40d6"}, dice="d6=6 d6=2 d6=3 d6=5 " * 10)
+    yield "forty-dice", "Total 160"
     play({"notation": "4dF+2"})
     served.session.table.enter([Reading("d6", value, "white", faces=FATE_FACES) for value in (1, 0, -1, 1)])
     yield "fate", "Total 3"
@@ -79,12 +97,12 @@ def scenes(served):
     served.session.table.enter(
         [Reading("d6", None, "yellow", faces=SYMBOL_FACES, symbols=face) for face in SYMBOL_FACES[:5]]
     )
-    yield "symbols", "2 success"
+    yield "symbols", "2 success 1 advantage"
     served.session.table.enter([Reading("d12", 41, "black"), Reading("d12", 43, "red", doubt=Doubt.COCKED)])
     yield "unsure", "Checking the dice"
     players = [{"name": LONG if n == 7 else f"Player {n}", "colours": [it]} for n, it in enumerate(COLOURS)]
     served.api.patch("/settings", json={"players": players}).raise_for_status()
-    play({"kind": "initiative"})
+    play({"kind": "initiative", "bonuses": {"Player 8": 3, "Player 0": -2}})
     served.session.table.enter([Reading("d20", 10 + n, colour) for n, colour in enumerate(COLOURS)])
     yield "initiative", "1st Player 8"
     play({**ATTACK, "who": LONG, "black": 10, "red": 9})
@@ -95,21 +113,20 @@ def scenes(served):
 
 def test_everything_fits_and_can_be_read(served, open_page):
     snapshots = [(name, words, served.viewer.get("/state").text) for name, words in scenes(served)]
-    page, sockets, faults = open_page(), [], {}
+    folder = os.environ.get("DICECAM_SCREENSHOTS")
+    page, faults = open_page(), []
+    page.add_init_script(KEEP_SOCKET)
     # The real server's snapshots are played back, so that one evening serves every layout.
-    page.route_web_socket("**/api/events*", lambda socket: sockets.append(socket))
     for layout in LAYOUTS:
+        page.goto(f"{served.overlay}&layout={layout}")
+        expect(page.locator(".roll").first).to_contain_text("in secret")
         for width, height in SIZES:
             page.set_viewport_size({"width": width, "height": height})
-            sockets.clear()
-            page.goto(f"{served.overlay}&layout={layout}")
-            served.wait_until(lambda: page.evaluate("true") and sockets)
-            for name, words, snapshot in snapshots:
-                sockets[0].send(snapshot)
-                page.wait_for_function(
-                    "(words) => document.body.innerText.toLowerCase().includes(words)", arg=words.lower()
-                )
-                faults[f"{layout}-{width}-{name}"] = page.evaluate(FAULTS, SMALLEST_TEXT)
-                if folder := os.environ.get("DICECAM_SCREENSHOTS"):
-                    page.screenshot(path=f"{folder}/{layout}-{width}-{name}.png", omit_background=True)
-    assert {scene: found for scene, found in faults.items() if found} == {}
+            # Scenes played at one go are never painted, which is most of the cost.
+            for some in [[each] for each in snapshots] if folder else [snapshots]:
+                faults += [
+                    f"{layout} {width} {fault}" for fault in page.evaluate(PLAY, [some, SMALLEST_TEXT])
+                ]
+                if folder:
+                    page.screenshot(path=f"{folder}/{layout}-{width}-{some[0][0]}.png", omit_background=True)
+    assert not faults, "\n".join(faults)

@@ -3,6 +3,9 @@
 import { escaped, warn } from "./words.js";
 
 const RETRY_MS = 1500;
+const ADVICE = isSecureContext
+  ? "Start it, and let this page reach the local network if the browser asks."
+  : "If it is running, the browser is keeping this page from it: the game must be served over HTTPS.";
 
 export class Connection {
   /** @type {WebSocket | null} */
@@ -24,7 +27,7 @@ export class Connection {
       try {
         if (await this.#isApproved()) await this.#listen();
       } catch {
-        if (!this.#warned) warn("dicecam does not answer. Start it, and let this page reach the local network if the browser asks.");
+        if (!this.#warned) warn(`dicecam does not answer. ${ADVICE}`);
         this.#warned = true;
       }
       await pause();

@@ -6,7 +6,7 @@ import { icon } from "../shared/icons.js";
 import { originOf } from "../shared/marks.js";
 import { drawnSymbols } from "../shared/symbols.js";
 import { gauge, oddsStrip, successChance } from "./odds.js";
-import { diceOf, emptyPlaces } from "./pool.js";
+import { diceOf, emptyPlaces, isNumber } from "./pool.js";
 
 const EMBLEM = "M50 3L91 26.5V73.5L50 97L9 73.5V26.5Z";
 const EMBLEM_FACETS = "M50 3V16M9 26.5L50 16L91 26.5L80 68L91 73.5M9 26.5L20 68L9 73.5M20 68L50 97L80 68M50 16L80 68H20Z";
@@ -20,10 +20,10 @@ export function moodOf(roll) {
   return isInDoubt(roll) ? "unsure" : "waiting";
 }
 
-function emblem(symbol) {
+function emblem(inside) {
   return h("div", { class: "badge" },
     svg("svg", { class: "emblem", viewBox: "0 0 100 100" }, svg("path", { d: EMBLEM }), svg("path", { class: "facets", d: EMBLEM_FACETS })),
-    icon(symbol));
+    inside);
 }
 
 /** `face` names what the panel says, so that the stage can tell news from a redraw. */
@@ -61,26 +61,38 @@ function proofOf({ seen_summary: changes, pictures, dice }) {
   return changes && `${pictures.length && !wasTyped ? "The camera saw" : "Changed"}: ${changes}`;
 }
 
-export function rollPanel(roll) {
-  const mood = moodOf(roll);
-  const chance = roll.state === "waiting" && roll.chance != null ? chanceOf(roll.chance) : null;
+/** The headline's parts, less what the dice and the gauge beside them show already. */
+function wordsOf(roll) {
+  const { title, story, numbers, aside } = roll.parts;
   // A guess is for the table to settle, not for the audience to read.
-  const words = isInDoubt(roll) ? { title: "Checking the dice" } : { ...roll.parts };
-  // The gauge says it already.
-  if (chance != null && /^\S*%/.test(words.aside)) words.aside = "";
-  if (roll.state === "waiting") words.story = words.story.replace(/^Waiting /, "");
-  const isPlain = !roll.title || roll.title === "total" || words.title.toLowerCase() === roll.title.toLowerCase();
+  if (isInDoubt(roll)) return { title: "Checking the dice" };
+  const proof = proofOf(roll);
+  if (roll.state === "waiting") return { title, story: story.replace(/^Waiting /, ""), numbers: roll.needs ?? numbers, proof };
+  if (roll.outcome) return { title, story, numbers, aside, proof };
+  if (roll.ranking.length) return { title, story, aside, proof };
+  return { title, tally: tallyOf(roll), numbers: roll.declaration?.notation, aside, proof };
+}
+
+function badgeOf(roll, mood) {
+  if (roll.state === "waiting" && roll.chance != null) return gauge(roll.declaration_id, chanceOf(roll.chance));
+  const total = roll.state === "decided" && roll.outcome ? roll.total ?? roll.player_total : null;
+  if (total == null) return emblem(icon(roll.ranking.length && mood === "decided" ? "players" : mood));
+  return emblem(h("span", { class: "total", style: { "--letters": String(total).length } }, String(total)));
+}
+
+export function rollPanel(roll) {
+  const [mood, words] = [moodOf(roll), wordsOf(roll)];
+  const purpose = roll.label ?? withoutName(roll.title, roll.who);
+  const saysNothing = ["total", words.title, words.numbers].some((said) => said?.toLowerCase() === purpose.toLowerCase());
   return panel({
     ...words,
     face: `${roll.id} ${roll.state === "waiting" ? roll.certain : words.title}`,
     mood,
     roll,
-    tally: mood === "decided" && tallyOf(roll),
-    badge: chance != null ? gauge(roll.declaration_id, chance) : emblem(roll.ranking.length && mood === "decided" ? "players" : mood),
+    badge: badgeOf(roll, mood),
     who: roll.who,
-    purpose: roll.label ?? (isPlain ? null : withoutName(roll.title, roll.who)),
+    purpose: [!saysNothing && purpose, ...roll.modifiers.filter((modifier) => !isNumber(modifier))].filter(Boolean).join(", "),
     stamp: originOf(roll),
-    proof: !isInDoubt(roll) && proofOf(roll),
     dice: diceOf(roll),
   });
 }
@@ -90,7 +102,7 @@ export function declaredPanel({ id, title, pool, pool_words: poolWords, odds, de
   return panel({
     face: id,
     mood: "declared",
-    badge: chance != null ? gauge(id, chance) : emblem("play"),
+    badge: chance != null ? gauge(id, chance) : emblem(icon("play")),
     who,
     purpose: title === "total" ? null : withoutName(title, who),
     title: "To roll",
@@ -100,4 +112,4 @@ export function declaredPanel({ id, title, pool, pool_words: poolWords, odds, de
   });
 }
 
-export const holdingPanel = () => panel({ face: "holding", mood: "holding", badge: emblem("hold"), title: "The GM rolls in secret" });
+export const holdingPanel = () => panel({ face: "holding", mood: "holding", badge: emblem(icon("hold")), title: "The GM rolls in secret" });

@@ -18,19 +18,19 @@ function sample(id, [title, story, numbers], values, fields = { outcome: id }) {
     list.map((value) => ({ id: value, shape: "d12", colour: side, side, value, sure: id !== "unsure" || side !== "red" })));
   dice.reduce((best, die) => (die.value > best.value ? die : best)).deciding = true;
   const parts = { title, story, numbers, aside: "" };
-  return { id, at: new Date().toISOString(), state: "decided", who: "Skye", title: DECLARED.title, parts, dice, missing: [], ranking: [], symbols: {}, ...fields };
+  return { id, at: new Date().toISOString(), state: "decided", who: "Skye", title: DECLARED.title, parts, dice, missing: [], modifiers: [], ranking: [], symbols: {}, ...fields };
 }
 
 const VERDICTS = [
   sample("success", ["Hit", "Skye hits Goblin", "black 41 beats red 36"], { black: [41, 11, 8], white: [7], red: [36, 3] }),
   sample("failure", ["Miss", "Skye misses Goblin", "red 43 beats black 30"], { black: [30, 14, 1], white: [23], red: [43, 12] }),
   sample("critical-success", ["Critical hit", "Skye hits Goblin", "white 47 beats red 36"], { black: [41, 8, 22], white: [47], red: [36, 3] }),
-  sample("critical-failure", ["Enemy critical", "Skye is hit by Goblin", "blue 45 beats black 27"], { black: [27, 19], red: [24], blue: [45] },
+  sample("critical-failure", ["Enemy critical hit", "Skye is hit by Goblin", "blue 45 beats black 27"], { black: [27, 19], red: [24], blue: [45] },
     { outcome: "critical-failure", title: "Defend against Goblin" }),
 ];
 const UNDECIDED = [
-  sample("waiting", ["Waiting", "Waiting for 2 more red", "black 41: they need 43 or 46"], { black: [41, 22, 8], white: [10] },
-    { state: "waiting", chance: "25/36", missing: [{ side: "red", shape: "d12", count: 2 }] }),
+  sample("waiting", ["Waiting", "Waiting for 2 more red", ""], { black: [41, 22, 8], white: [10] },
+    { state: "waiting", chance: "25/36", needs: "they need 43 or 46", missing: [{ side: "red", shape: "d12", count: 2 }] }),
   sample("unsure", ["Unsure", "", ""], { black: [35, 22], white: [10], red: [36] }, { state: "unsure" }),
 ];
 
