@@ -55,7 +55,9 @@ def review_evening(newest_first: Iterable[RollRecord]) -> Review:
     """The evening that ends with the first of these rolls, and goes back to the last long break."""
     evening, has_earlier = _until_a_break(newest_first)
     # A held roll is a secret, and the review is made to be shown.
-    counted = [each for each in evening if each["state"] == "decided" and not (each["undone"] or each["held"])]
+    counted = [
+        each for each in evening if each["state"] == "decided" and not (each["undone"] or each["held"])
+    ]
     goes: dict[str, list[_Go]] = defaultdict(list)
     for go in (go for record in counted for go in _goes(Roll.from_json(record))):
         goes[go.name].append(go)

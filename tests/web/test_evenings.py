@@ -94,9 +94,9 @@ def test_four_players_and_a_gm_at_go_first(evening):
     # Nothing beats 48, so nobody throws the red dice.
     evening.throw(go_first("black", 48, 0))
     evening.tap("Zoë: Defend v Mill Troll's Slam")
-    evening.shows("Zoë", "black 48 cannot be beaten", "Waiting for")
+    evening.shows("Certain defence", "The rest need not be thrown")
     evening.tap("Next")
-    expect(evening.verdict).not_to_contain_text("Waiting for")
+    expect(evening.verdict).not_to_contain_text("Certain")
     expect(console.locator("#turns .round")).to_have_text("Round2")
     evening.end_roll()
 
@@ -109,7 +109,9 @@ def test_four_players_and_a_gm_at_go_first(evening):
         ("Zoë", "success"),
     ]
     plot = open_review(console)
-    expect(plot).to_contain_text(re.compile(r"ImaniLuck \d+%2 rolls · 0 of 1 won \(par 0.2\)1 critical failure"))
+    expect(plot).to_contain_text(
+        re.compile(r"ImaniLuck \d+%2 rolls · 0 of 1 won \(par 0.2\)1 critical failure")
+    )
     expect(console.locator("#review-page")).to_contain_text("Nobody's luck was beyond what fair dice give")
     with console.expect_download() as saving:
         evening.tap("Save as a picture")
@@ -146,22 +148,20 @@ def test_a_d20_game_run_from_a_phone(evening):
     evening.tap("Next")
     evening.end_roll()
 
-    # Zoë misses by one, and then somebody remembers her bonus die.
-    evening.throw(plain("d20", 4, "blue", 1))
-    evening.tap("Shortbow")
-    evening.tap("Ogre")
-    evening.shows("10 against 11")
-    evening.end_roll(clearing=False)
+    # Zoë fails a save, and then somebody remembers her bonus die.
+    evening.throw(plain("d20", 8, "blue", 1))
+    evening.tap("Death save")
+    evening.shows("8 against 10")
     evening.wait(3)
     evening.throw(plain("d6", 3, "blue", 3))
     evening.tap("Add to roll 4")
-    evening.shows("13 against 11")
-    evening.tap("Next")
+    evening.shows("11 against 10")
     evening.end_roll()
 
     # Marek's d20 is left lying while he throws damage, which rerolls a 1.
+    evening.tap("Next")
     evening.throw(plain("d20", 20, "black", 2))
-    evening.shows("Marek", "atural 20")
+    evening.shows("Marek", "Natural 20")
     evening.end_roll(clearing=False)
     evening.wait(3)
     one = plain("d6", 1, "black", 0)
@@ -183,7 +183,7 @@ def test_a_d20_game_run_from_a_phone(evening):
         (None, None, None),
         ("Skye", 22, "success"),
         ("Skye", 8, None),
-        ("Zoë", 13, "success"),
+        ("Zoë", 11, "success"),
         ("Marek", 20, None),
         ("Marek", 8, None),
         ("GM", 8, None),

@@ -62,14 +62,15 @@ function mount(page) {
     const shown = rolls.filter((roll) => !roll.joined_to);
     const hasBegun = shown[0]?.id === table.in_play && shown[0].state !== "decided";
     // A roll that was left waiting would seem to be the one that has just been declared.
-    const abandoned = table.declared && !hasBegun && shown[0]?.state === "waiting";
+    const abandoned = table.declared && !hasBegun && shown[0]?.state === "waiting" && !shown[0].undone;
     const [latest, ...past] = abandoned ? [null, ...shown] : shown;
     drawVerdict(latest);
     drawAlongside(areOneThrow(latest, past[0]) ? past.shift() : null);
     drawUpcoming(table.declared, table.standing, table.diverted_to, hasBegun);
     drawTurns(table.turn_order);
     drawControls({ paused: table.paused, holding: table.holding, repeatable: table.repeatable, canUndo: rolls.some((roll) => !roll.undone) });
-    drawCameraNotes([...table.notes, ...(table.camera.advice ?? []).map(({ words }) => words)], [table.status.pose?.summary, !table.status.demo && table.camera.note]);
+    const facts = table.camera.connected ? [table.status.pose?.summary, !table.status.demo && table.camera.note] : [];
+    drawCameraNotes([...table.notes, ...table.camera.advice.map(({ words }) => words)], facts);
     drawEarlier(past.slice(0, EARLIER_ROLLS));
   };
 }

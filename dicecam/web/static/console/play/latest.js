@@ -36,9 +36,9 @@ function drawRoll(roll, isBrief, { names, before, entry, form }) {
     h("div", { class: "chips names", role: "group", "aria-label": `Name roll ${roll.roll}` },
       regrouping(roll, before),
       nameButtons(roll, names.slice(0, MOST_NAMES)),
-      button("Edit…", () => editRoll(roll), { kind: "name", "aria-label": `Edit roll ${roll.roll}` })),
+      !isBrief && button("Edit…", () => editRoll(roll), { kind: "name", "aria-label": `Edit roll ${roll.roll}` })),
   ];
-  return isBrief ? briefCard(roll, nextTaps) : verdictCard(roll, tappableDice(roll), remarks(roll), nextTaps);
+  return isBrief ? briefCard(roll, () => editRoll(roll), nextTaps) : verdictCard(roll, tappableDice(roll), remarks(roll), nextTaps);
 }
 
 /** Gives the function that shows a roll in the element. A brief one has its headline in place of the large words and dice. */

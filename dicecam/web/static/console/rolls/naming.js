@@ -17,9 +17,11 @@ export function likelyNames() {
 
 /** Once the roller is known, other people's rolls are left out and their own need no name in front. */
 function rollersOwn(roll, names) {
-  const own = names.filter(({ fields }) => !fields.who || fields.who === roll.who);
-  const prefix = `${roll.who}: `;
-  return roll.who && own.length ? own.map(({ label, fields }) => ({ fields, label: label.startsWith(prefix) ? label.slice(prefix.length) : label })) : names;
+  if (!roll.who) return names;
+  const prefix = `${roll.who}: `.toLowerCase();
+  return names
+    .filter(({ fields }) => (fields.who ?? roll.who).toLowerCase() === roll.who.toLowerCase())
+    .map(({ label, fields }) => ({ fields, label: label.toLowerCase().startsWith(prefix) ? label.slice(prefix.length) : label }));
 }
 
 export const nameButtons = (roll, names) =>

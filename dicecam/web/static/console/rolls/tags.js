@@ -1,6 +1,6 @@
 // The small print of a roll: its number, its roller, what has been done to it, and when.
 
-import { h } from "../../shared/dom.js";
+import { capitalised, h } from "../../shared/dom.js";
 import { originOf } from "../../shared/marks.js";
 
 export function tags(roll) {
@@ -14,4 +14,8 @@ export function timeOf(roll) {
   return h("time", { datetime: roll.at }, at.toLocaleString([], { ...day, hour: "2-digit", minute: "2-digit" }));
 }
 
-export const smallPrint = (roll) => h("div", { class: "meta" }, `Roll ${roll.roll}`, roll.who && h("b", {}, roll.who), tags(roll), timeOf(roll));
+export function smallPrint(roll) {
+  // Only a verdict's own words say what the roll was for.
+  const name = roll.declared && roll.state !== "decided" ? capitalised(roll.title) : roll.who;
+  return h("div", { class: "meta" }, `Roll ${roll.roll}`, name && h("b", {}, name), tags(roll), timeOf(roll));
+}

@@ -25,22 +25,25 @@ function symbolCounts(symbols) {
 
 /** `more` goes under the words: the dice, and whatever can be done about them. */
 export function verdictCard(roll, ...more) {
-  const { title, story, numbers, aside } = roll.parts;
-  const storyHasTitle = roll.state === "waiting" && story.startsWith(title);
+  const { title, numbers, aside } = roll.parts;
+  const isWaiting = roll.state === "waiting";
+  const story = isWaiting && roll.certain ? "The rest need not be thrown" : roll.parts.story;
+  const storyHasTitle = isWaiting && story.startsWith(title);
   return h("div", styled(roll, "card verdict"),
     smallPrint(roll),
     storyHasTitle ? h("h1", { class: "sentence" }, icon(moodOf(roll)), story) : largeWords(moodOf(roll), title),
     story && !storyHasTitle && h("p", { class: "story" }, capitalised(story)),
-    numbers && h("p", { class: "detail" }, numbers),
-    symbolCounts(roll.symbols),
-    (aside || roll.modifiers.length > 0) && h("div", { class: "row" },
-      aside && h("p", { class: "aside" }, capitalised(aside)),
+    (numbers || roll.modifiers.length > 0) && h("div", { class: "row" },
+      numbers && h("p", { class: "detail" }, numbers),
       roll.modifiers.map((modifier) => h("span", { class: "modifier" }, modifier))),
+    symbolCounts(roll.symbols),
+    aside && h("p", { class: "aside" }, capitalised(aside)),
     roll.chance && !roll.certain && chanceBar(roll.chance),
     more);
 }
 
-export const briefCard = (roll, ...more) => h("div", styled(roll, "card verdict"), headline(roll), more);
+export const briefCard = (roll, onTap, ...more) =>
+  h("div", styled(roll, "card verdict brief"), h("button", { class: "line", onclick: onTap }, headline(roll)), more);
 
 export const noVerdict = (words) =>
   h("div", { class: "card verdict empty", "data-mood": "waiting" }, largeWords("play", "Throw the dice"), h("p", { class: "detail" }, words));

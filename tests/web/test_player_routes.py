@@ -1,0 +1,59 @@
+"""What a player's phone can do, and what it cannot."""
+
+import pytest
+
+from dicecam.dice import Reading
+from dicecam.paths import bundled
+
+PLAYERS = [{"name": "Skye", "colours": ["red"]}, {"name": "Zoë", "colours": ["blue"]}]
+
+
+@pytest.fixture
+def skye(served):
+    served.api.put("/game", content=bundled("samples", "games", "d20.toml").read_bytes())
+    served.api.put("/players", json=PLAYERS)
+    token = served.api.post("/guests", json={"name": "Skye"}).json()["token"]
+    served.stranger.headers["Authorization"] = f"Bearer {token}"
+    return served.stranger
+
+
+def roll(served, *dice):
+    return served.session.table.enter([Reading("d20", value, colour) for colour, value in dice])["id"]
+
+
+def name(phone, roll_id):
+    return phone.post("/player/name", json={"roll": roll_id, "label": "Longsword"})
+
+
+def test_a_phone_declares_only_its_players_rolls(served, skye):
+    assert "not one of your rolls" in skye.post("/player/declare", json={"label": "Shortbow"}).json()["error"]
+    assert skye.post("/do/declare", json={"notation": "d20"}).status_code == 403
+    assert served.viewer.post("/player/declare", json={"label": "Longsword"}).status_code == 403
+    assert served.session.table.state.declared is None
+    skye.post("/player/declare", json={"label": "Longsword"})
+    declared = served.session.table.state.declared.declaration
+    assert (declared.who, declared.using) == ("Skye", "Longsword")
+
+
+def test_a_phone_names_only_the_latest_roll_once_and_not_another_players(served, skye):
+    earlier, zoes = roll(served, ("red", 5)), roll(served, ("blue", 9))
+    assert [name(skye, each).status_code for each in (earlier, zoes)] == [400, 400]
+    own = roll(served, ("red", 17))
+    assert [name(skye, own).status_code for _ in range(2)] == [200, 400]
+    assert [each["total"] for each in served.session.log.records()] == [5, 9, 22]
+
+
+def test_a_phone_learns_nothing_of_a_held_roll(served, skye):
+    served.api.post("/do/hold")
+    before = skye.get("/player").json()
+    assert name(skye, roll(served, ("red", 17))).status_code == 400
+    assert skye.get("/player").json() == before
+
+
+def test_a_phone_ends_only_its_own_turn(served, skye):
+    served.api.post("/do/declare", json={"kind": "initiative"})
+    roll(served, ("red", 19), ("blue", 3))
+    assert skye.get("/player").json()["has_turn"]
+    assert not skye.post("/player/end-turn").json()["has_turn"]
+    assert skye.post("/player/end-turn").json() == {"error": "It is not your turn"}
+    assert served.session.table.state.turn_order.turn == 1
