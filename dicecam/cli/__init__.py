@@ -29,6 +29,7 @@ COMMAND_MODULES = [
     "doctor",
     "log",
     "report",
+    "dataset",
     "resolve",
     "odds",
     "evaluate",

@@ -28,7 +28,7 @@ function cameraChips(cameras, current) {
 function choices(cameras, current, hasNoPicture, usesPhone, own) {
   const tone = (isOn) => ({ kind: isOn ? "on" : "", "aria-pressed": isOn });
   const throughBrowser = async () => (await useSource("browser")) && useOwnCamera({});
-  const advice = hasOwnCamera() ? "A phone will do, and the browser can often open a camera that dicecam cannot." : "A phone will do.";
+  const advice = hasOwnCamera() && "The browser can often open one that dicecam cannot.";
   return [
     cameraChips(cameras, current),
     hasNoPicture && hint(cameras.length ? "No camera has opened. " : "No camera was found. ", advice),

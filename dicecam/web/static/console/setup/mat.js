@@ -11,7 +11,7 @@ function findings(checkup, isConnected) {
   if (!checkup) return hint("Looking at the picture...");
   const { mirror, area } = checkup.settings;
   return [
-    h("p", {}, checkup.summary),
+    checkup.dice > 0 && hint(`${checkup.dice} ${checkup.dice === 1 ? "die" : "dice"} in view, about ${checkup.die_pixels} pixels across.`),
     checkup.advice.map(({ words }) => h("p", { class: "warning" }, words)),
     !checkup.advice.length && h("p", { class: "all-well" }, "Nothing needs changing."),
     mirror !== undefined && row(button("Turn the picture round", () => attempt("PATCH", "/settings", { mirror, area }))),
