@@ -57,7 +57,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def fake_receiver():
-    """`answers` are (status, body, headers), used in turn. A status of None hangs up. Clear `awake` to stall."""
+    """Gives its `answers` of (status, body, headers) in turn. None hangs up. Clear `awake` to stall it."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.requests, server.answers, server.awake = [], [], threading.Event()
         server.address = f"http://127.0.0.1:{server.server_port}{DISCORD_PATH}"

@@ -33,7 +33,7 @@ class Game:
             f"dicecam.{name}": value for name, value in {"address": self.table.address, **settings}.items()
         }
         self.page.add_init_script(
-            f"for (const [key, value] of Object.entries({stored})) localStorage[key] ??= JSON.stringify(value)"
+            f"for (const [key, it] of Object.entries({stored})) localStorage[key] ??= JSON.stringify(it)"
         )
         self.page.goto(self.origin)
 

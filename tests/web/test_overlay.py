@@ -55,12 +55,12 @@ def test_the_odds_move_as_the_pool_arrives_and_a_correction_shows_what_the_camer
     expect(overlay.locator(".title")).to_have_text("To roll")
     expect(overlay.locator(".who")).to_have_text(name)
     expect(overlay.locator(".empty")).to_have_count(3)
-    # Numbering A beats two dice of numbering C in 576 throws of 1,728.
-    expect(overlay.locator(".chance")).to_have_text("33%")
+    # Numbering A beats two dice of numbering C in 580 throws of 1,728.
+    expect(overlay.locator(".chance")).to_have_text("34%")
 
     live.throw(BLACK, RED)
     # Only 43 and 46 beat 41.
-    expect(overlay.locator(".gauge")).to_have_text(re.compile(r"83%.*\+50"))
+    expect(overlay.locator(".gauge")).to_have_text(re.compile(r"83%.*\+49"))
     expect(overlay.locator(".empty")).to_have_count(1)
     is_loaded(overlay, ".close-up img")
 
@@ -74,13 +74,14 @@ def test_the_odds_move_as_the_pool_arrives_and_a_correction_shows_what_the_camer
     expect(overlay.locator(".roll")).to_have_attribute("data-mood", "failure")
     expect(overlay.locator(".stamp")).to_have_text("Corrected")
     expect(overlay.locator(".was")).to_have_text("17")
-    expect(overlay.locator(".proof")).to_contain_text("17")
+    expect(overlay.locator(".proof")).to_have_text("The camera saw: red d12 17 corrected to 43")
 
     live.api.post("/do/undo")
     live.api.post("/do/cancel")
     expect(overlay.locator(".roll")).to_have_count(0)
     live.session.table.enter([Reading("d12", 41, "black"), Reading("d12", 43, "red", doubt=Doubt.COCKED)])
     expect(overlay.locator(".title")).to_have_text("Checking the dice")
+    assert overlay.locator(".drawn > text").all_text_contents() == ["41", "?"]
     assert "43" not in overlay.locator(".roll").text_content()
 
     live.api.post("/do/hold")

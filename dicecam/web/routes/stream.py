@@ -97,7 +97,8 @@ def add_overlay(
         base = base.replace(hostname="127.0.0.1")
     elif base.hostname in _THIS_COMPUTER:
         raise DicecamError(
-            "OBS is on another computer. Start dicecam with --lan, and open the console at the address for phones"
+            "OBS is on another computer. Start dicecam with --lan, "
+            "and open the console at the address for phones"
         )
     query = {"token": access.tokens.view, "layout": layout}
     query |= {name: value for name, value in (parameters or {}).items() if name not in query}
