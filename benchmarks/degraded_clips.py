@@ -1,6 +1,6 @@
 """Rolls in three real clips and one rendered video, under each condition of ../shared/tools/degrade.py.
 
-python -m benchmarks.degraded_clips FOLDER [CONDITION...]
+python -m benchmarks.degraded_clips FOLDER [CONDITION...] [--tally FILE]
 
 FOLDER keeps the degraded videos. Those that it lacks are made first, which needs ffmpeg.
 """
@@ -12,7 +12,8 @@ import sys
 from pathlib import Path
 
 from dicecam.capture.videos import Video
-from simulator.scoring import Result, Score, TrueRoll, mark_rolls, watch
+from simulator.scoring import TrueRoll, mark_rolls, watch
+from simulator.tally import Tally
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 DEGRADE = [sys.executable, str(SHARED / "tools" / "degrade.py")]
@@ -43,24 +44,24 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("conditions", nargs="*")
+    parser.add_argument("--tally", type=Path, help="a file to add the results to. Its videos are skipped")
     arguments = parser.parse_args()
     if not CLIPS[-1].is_file():
         sys.exit(f"This needs the clips in {SHARED}, which are not part of the repository.")
     listing = subprocess.run([*DEGRADE, "--list"], capture_output=True, text=True, check=True).stdout
     arguments.folder.mkdir(exist_ok=True)
-    score = Score()
+    tally = Tally(arguments.tally)
     for condition in arguments.conditions or [line.split()[0] for line in listing.splitlines()]:
         for clip in CLIPS:
             video = arguments.folder / f"{clip.stem}.{condition}.mp4"
             if not video.exists():
-                subprocess.run([*DEGRADE, condition, clip, video], check=True)
-            frames = Video(str(video), video.name, lambda status: None).frames()
-            marks = mark_rolls(true_rolls(clip), watch(frames, go_first=clip.stem == "rolls"))
-            score.marks += marks
-            for mark in marks:
-                if mark.result is not Result.RIGHT:
-                    print(f"{video.stem} {mark}", flush=True)
-    print(score)
+                draft = video.with_suffix(".draft.mp4")
+                subprocess.run([*DEGRADE, condition, clip, draft], check=True)
+                draft.replace(video)
+            if not tally.has(video.stem):
+                frames = Video(str(video), video.name, lambda status: None).frames()
+                tally.add(video.stem, mark_rolls(true_rolls(clip), watch(frames, clip.stem == "rolls")))
+    print(tally)
 
 
 if __name__ == "__main__":

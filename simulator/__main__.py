@@ -7,12 +7,13 @@ Tune on the default evenings. --report has seeds, fonts and mats of its own: run
 
 import argparse
 import time
+from pathlib import Path
 
 import cv2
 
 from models.render.glyphs import font_families
 from simulator.evening import Evening
-from simulator.scoring import Result, Score
+from simulator.tally import Tally
 
 
 def main() -> None:
@@ -22,19 +23,17 @@ def main() -> None:
     parser.add_argument("--each", type=int, default=20, help="the rolls in one evening")
     parser.add_argument("--first", type=int, default=0, help="the number of the first evening")
     parser.add_argument("--report", action="store_true")
+    parser.add_argument("--tally", type=Path, help="a file to add the results to. Its evenings are skipped")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
-    poor, fonts, score = arguments.conditions == "poor", font_families(arguments.report), Score()
+    poor, held_out, tally = arguments.conditions == "poor", arguments.report, Tally(arguments.tally)
+    fonts = font_families(held_out)
     for number, played in enumerate(range(0, arguments.rolls, arguments.each), arguments.first):
         rolls = min(arguments.each, arguments.rolls - played)
-        evening = Evening([arguments.report, poor, number], rolls, poor, fonts)
-        marks = Score(evening.marks())
-        print(f"evening {number} ({evening}): {marks.counts[Result.RIGHT]} of {rolls}", flush=True)
-        for mark in marks.marks:
-            if mark.result is not Result.RIGHT:
-                print(f"  {mark}")
-        score.marks += marks.marks
-    print(f"{score}\nSimulated, in {time.process_time():.0f} s of processor time.")
+        evening = Evening([held_out, poor, number], rolls, poor, fonts, held_out=held_out)
+        if not tally.has(name := f"evening {number} ({evening})"):
+            tally.add(name, evening.marks())
+    print(f"{tally}\nSimulated. This run took {time.process_time():.0f} s of processor time.")
 
 
 main()

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
@@ -45,42 +45,20 @@ class Mark:
     truth: TrueRoll | None
     announced: Sequence[RollRecord] = ()
 
+    @property
+    def delay_s(self) -> float | None:
+        """From the last die's stop to the verdict, for a roll that was right."""
+        if self.result is not Result.RIGHT or self.truth is None:
+            return None
+        return (self.announced[0]["time_s"] or 0) - self.truth.rest_s
+
     def __str__(self) -> str:
         truth = f"at {self.truth.rest_s:.2f} s, {self.truth.story} {self.truth.dice}" if self.truth else ""
         said = [
-            f"{each['time_s']:.2f} s {[(die['value'], die['doubt'] or 'sure') for die in each['dice']]}"
+            f"{each['time_s']:.2f} s {[(die['shape'], die['value'], die['colour'], die['doubt'] or 'sure') for die in each['dice']]}"
             for each in self.announced
         ]
         return f"{self.result}: {truth} Announced: {'; '.join(said)}"
-
-
-@dataclass
-class Score:
-    marks: list[Mark] = field(default_factory=list)
-
-    @property
-    def counts(self) -> Counter[Result]:
-        return Counter(mark.result for mark in self.marks)
-
-    @property
-    def rolls(self) -> int:
-        """Invented and doubled rolls come on top of these."""
-        return sum(mark.result not in (Result.INVENTED, Result.DOUBLED) for mark in self.marks)
-
-    @property
-    def delays_s(self) -> list[float]:
-        """From the last die's stop to the verdict, for the rolls that were right."""
-        right = (mark for mark in self.marks if mark.result is Result.RIGHT)
-        return [(mark.announced[0]["time_s"] or 0) - mark.truth.rest_s for mark in right if mark.truth]
-
-    def __str__(self) -> str:
-        counts, rolls = self.counts, max(self.rolls, 1)
-        lines = [f"{self.rolls} rolls"]
-        lines += [f"{counts[result]:6} {counts[result] / rolls:6.1%}  {result}" for result in Result]
-        if delays := self.delays_s:
-            median, most = np.percentile(delays, [50, 95])
-            lines.append(f"delay: median {median:.2f} s, 95% within {most:.2f} s")
-        return "\n".join(lines)
 
 
 def watch(frames: Iterable[Frame], go_first: bool) -> list[RollRecord]:

@@ -18,7 +18,8 @@ from dicecam.vision.reader import Reader, SeenDie
 
 _NEEDS_NO_SECOND_LOOK = 0.995
 _LOOKS_POOLED = 6
-_LEAST_SHARE_OF_A_DIE, _READABLE_PIXELS = 0.6, 24
+_SHARES_OF_A_DIE = (0.6, 1.9)
+_READABLE_PIXELS = 24
 
 
 class Examiner:
@@ -43,13 +44,12 @@ class Examiner:
             self.reader.learn(self._upright(shot), seen)
             self._conditions.note_dice([die for die in seen if die.reading.doubt is not Doubt.MAYBE_NO_DIE])
 
-    def guess(self, stray: Track, like: Track) -> None:
-        """Something that the reader sees no die in, which came with dice and has about their size."""
-        width = width_of(stray.box)
-        is_small = width < _READABLE_PIXELS
-        if is_small or width > _LEAST_SHARE_OF_A_DIE * width_of(like.box):
-            doubt = Doubt.TOO_SMALL if is_small else Doubt.MAYBE_NO_DIE
-            stray.reading = Reading(like.reading.shape, None, confidence=0.5, doubt=doubt)
+    def guess(self, unread: Track, like: Track) -> None:
+        """Something that the reader sees no die in, which came with dice. Its size may make it one."""
+        width = width_of(unread.box)
+        if _SHARES_OF_A_DIE[0] < width / width_of(like.box) < _SHARES_OF_A_DIE[1]:
+            doubt = Doubt.TOO_SMALL if width < _READABLE_PIXELS else Doubt.MAYBE_NO_DIE
+            unread.reading = Reading(like.reading.shape, None, confidence=0.5, doubt=doubt)
 
     def in_full_picture(self, shot: Shot, box: Box) -> Box:
         left, top, right, bottom = self._upright_box(shot, box)

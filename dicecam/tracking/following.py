@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
@@ -19,6 +19,7 @@ _SEARCH_FLYING_EVERY_S = 0.12
 _SWEEP_EVERY_S = 0.5
 _THROW_ENDS_AFTER_S = 0.5
 _TAKEN_AFTER_S = 0.15
+_SETTLED_AFTER_S = 0.35
 _CLEARING_S = 1.5
 """A hand that has taken one die may be clearing the whole mat, so that is told when it has finished."""
 _FEWEST_PIXELS = 6
@@ -177,7 +178,7 @@ class Follower:
             for box in self._find(shot.picture, region)
             if all(distance(box, other) > SAME_PLACE for other in known)
         ]
-        found = [box for box in found if not _is_huddle(box, known + found)]
+        found = [box for box in found if not (_is_huddle(box, known + found) or scene.is_a_fist(box))]
         scene.unsearched = scene.unsearched & ~(shot.mask([region]) & ~scene.motion)
         self._searched_at = shot.time_s
         self.tracks += [Track(shot, box, self._earlier) for box in found]
@@ -204,7 +205,12 @@ class Follower:
                 track.covered_s += step_s * covered
                 track.unseen_s += step_s * out_of_sight
                 track.tumbled_s += step_s * (self.flew_at > track.seen_at and not scene.hands.any())
-                was_knocked = not covered and track.covered_s < _TAKEN_AFTER_S
+                # With nothing rolling that could have knocked it, a hand that does not show has taken it.
+                could_be_hit = self.rolling_free or shot.time_s - self.tumbled_at < _SETTLED_AFTER_S
+                track.handled |= track.phase is Phase.LANDED and not (could_be_hit or track.placed)
+                was_knocked = (
+                    not covered and track.covered_s < _TAKEN_AFTER_S and (could_be_hit or track.placed)
+                )
                 if track.phase is Phase.LANDED and (was_knocked or (track.placed and track.vacated)):
                     self.tracks = [other for other in self.tracks if other is not track]
 
@@ -218,7 +224,7 @@ class Follower:
         scene, shot = self.scene, self.scene.shot
         for track in self.having(Phase.ROLLING):
             if track.has_stopped(shot.time_s):
-                track.phase, track.landed_at = Phase.LANDED, shot.time_s
+                track.land(shot)
                 tumbled = self.tumbled_at > track.same_since - _THROW_ENDS_AFTER_S
                 # A die that slides a long way while nothing tumbles is one that the camera passes over.
                 is_passed = track.slid > 1 or scene.swung_at > track.same_since - _THROW_ENDS_AFTER_S
@@ -264,14 +270,18 @@ def _is_huddle(box: Box, others: list[Box]) -> bool:
     return sum(width_of(it) < 0.6 * width_of(box) and distance(it, box) < 0.7 for it in others) > 1
 
 
-def find_strays(scene: Scene, dice: list[Box], die_width: float) -> list[Box]:
-    """Compact things that came by themselves and lie apart, but were not taken for dice."""
+def find_strays(scene: Scene, dice: list[Box], die_width: float, uncovered: Sequence[Box] = ()) -> list[Box]:
+    """Compact things that lie apart and were not taken for dice.
+
+    What a hand has left counts only beside the dice that it has `uncovered`.
+    """
     shot = scene.shot
     if not scene.loose.any():
         return []
     labels, stats = blobs(grow(scene.loose, 1))
     ghosts = scene.backdrop.ghosts(shot, scene.loose)
-    not_strays = set(labels[shot.mask(dice, 0.3) | scene.hand_was_last | scene.motion | ghosts].tolist())
+    left_by_hand = scene.hand_was_last & ~shot.mask(uncovered, 3)
+    not_strays = set(labels[shot.mask(dice, 0.3) | left_by_hand | scene.motion | ghosts].tolist())
     boxes = [
         # The thumbnail's blur and the growing above each add a pixel all round.
         shot.box_of(left + 2, top + 2, width - 4, height - 4)

@@ -76,8 +76,9 @@ def doubt_mix_ups(pairs: Pairs, thrown: Sequence[Track]) -> None:
                 rival.stop_looking()
 
 
-def doubt_newness(taken: Sequence[Track], thrown: Sequence[Track]) -> None:
+def doubt_newness(away: Sequence[Track], thrown: Sequence[Track]) -> None:
     """An old die went under the hand as others were thrown. It may have been knocked there, not picked up."""
+    taken = [old for old in away if old.is_die and (old.phase is Phase.KNOWN or old.vacated)]
     if len(thrown) <= len(taken):
         return
     for old, new in itertools.product(taken, thrown):

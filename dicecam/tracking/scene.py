@@ -7,7 +7,7 @@ from dicecam.dice import Box
 from dicecam.picture import Array
 from dicecam.tracking.backdrop import Backdrop
 from dicecam.tracking.camera_motion import CameraMotion
-from dicecam.tracking.shots import Mask, Shot, blobs, grow, shrink, warped
+from dicecam.tracking.shots import Mask, Shot, blobs, grow, shrink, warped, width_of
 
 _NOISE_LEVELS = 6
 _LONG_AGO = -1e6
@@ -15,8 +15,8 @@ _HAND_AT_EDGE, _HAND_ANYWHERE = 2.0, 7.0
 """The least areas of a hand, in dice."""
 _HALO = 0.3
 """The margin that a die's shadow and contrast take up, as a share of its width."""
-_PALM = 2.0
-"""Half a palm's width, in dice."""
+_PALM, _FIST = 2.0, 2.2
+"""Half a palm's width and the least of a fist, in dice."""
 _ROLLS_UNDER = 4
 """How far under a hand a die may have rolled, in die widths."""
 _BARED_WITHIN_S = 1.5
@@ -129,6 +129,11 @@ class Scene:
             self.hands = self.hands | (between_outlines & self._shaded & not_dice)
             self.hand_seen_at = shot.time_s
         self.loose = others & ~self.hands
+
+    def is_a_fist(self, box: Box) -> bool:
+        """Whether what the finder took for a very large die is part of a hand that reaches in."""
+        is_large = width_of(box) > _FIST * self.die_width
+        return is_large and self.shot.share(self.hands & ~self.islands, box) > 0.3
 
     def was_bared(self, box: Box) -> bool:
         """Whether something has just left this place, and it now looks like the backdrop."""

@@ -124,10 +124,10 @@ class Tracker:
         if follower.sweep() and dice_may_still_come(follower, follower.having(Phase.LANDED)):
             return False
         landed = follower.having(Phase.LANDED)
-        if any(not track.was_there and not track.placed for track in landed):
+        if new := [track for track in landed if not track.was_there and not track.stray]:
             in_view = [track.box for track in follower.tracks if track.in_place]
             widest = max(scene.die_width, *(width_of(track.box) for track in landed))
-            for box in find_strays(scene, in_view, widest):
+            for box in find_strays(scene, in_view, widest, [track.box for track in new if track.placed]):
                 follower.add_stray(box)
             landed = follower.having(Phase.LANDED)
         is_first_look = not any(track.looks for track in landed)
@@ -135,9 +135,9 @@ class Tracker:
         if self.view != view:
             for track in follower.having(Phase.KNOWN):
                 track.looks, track.next_look_at = [], 0
-        if like := next((track for track in landed if track.looks), None):
+        if like := next((track for track in landed if track.is_surely_a_die and not track.was_there), None):
             for track in landed:
-                if track.stray and not track.looks:
+                if track.seen_clear and not track.looks and not track.was_there:
                     self._examiner.guess(track, like)
         return not more_looks_may_help(landed, scene.shot.time_s)
 
@@ -168,10 +168,10 @@ class Tracker:
             follower.scene.die_width = median(widths)
         self._examiner.learn(shot, thrown)
         doubt_mix_ups(pairs, thrown)
-        doubt_newness([track for track in away if track.is_die and track not in pairs], thrown)
+        doubt_newness([track for track in away if track not in pairs], thrown)
         readings = {track.number: self._reading(shot, track) for track in thrown}
-        if thrown:
-            self._unseen = self._stand_ins(follower, thrown[0], missing)
+        if like := next((track for track in thrown if track.is_surely_a_die), None):
+            self._unseen = self._stand_ins(follower, like, missing)
             self._unseen_until = shot.time_s + _HIDDEN_FOR_S
             readings |= self._unseen
         follower.let_go(at_once=bool(thrown))

@@ -102,6 +102,10 @@ class Track:
         return self.reading.confidence > 0
 
     @property
+    def is_surely_a_die(self) -> bool:
+        return bool(self.looks) and self.reading.doubt is not Doubt.MAYBE_NO_DIE
+
+    @property
     def may_be_die(self) -> bool:
         return self.is_die or self.phase is not Phase.KNOWN
 
@@ -121,6 +125,12 @@ class Track:
     def is_stopping(self) -> bool:
         """It has not moved since the shot before, and no hand holds it."""
         return self.hand <= HELD and self.still_since < self.seen_at
+
+    def land(self, shot: Shot) -> None:
+        """It may still have been rocking when it was found, so its looks are taken afresh."""
+        self.phase, self.landed_at = Phase.LANDED, shot.time_s
+        if self.hand <= TOUCHED:
+            self._face = self._cells(shot, _FACE_CELLS)
 
     def stop_looking(self) -> None:
         """Its doubt is one that no further look can settle."""

@@ -24,7 +24,8 @@ _BESIDE, _NEAR = 2.0, 4.0
 
 def dice_may_still_come(follower: Follower, landed: Sequence[Track]) -> bool:
     scene, now = follower.scene, follower.scene.shot.time_s
-    if any(track.vacated for track in landed) and not follower.rolling_free:
+    is_taken = (track.vacated or not (track.in_place or track.covered_s) for track in landed)
+    if any(is_taken) and not follower.rolling_free:
         return False  # They are being picked up, so what lands next is another throw.
     under_hand = shrink(scene.unchecked, scene.die_pixels / 4)
     beside, near = (scene.shot.mask([track.box for track in landed], reach) for reach in (_BESIDE, _NEAR))
