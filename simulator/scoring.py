@@ -11,7 +11,7 @@ from dicecam.capture.frames import Frame
 from dicecam.rules import declare
 from dicecam.session.table import Table
 from dicecam.sets import load_set
-from dicecam.table.record import RollRecord
+from dicecam.table.record import DieRecord, RollRecord
 from dicecam.tracking.tracker import Tracker
 from dicecam.tracking.view import View
 
@@ -55,10 +55,13 @@ class Mark:
     def __str__(self) -> str:
         truth = f"at {self.truth.rest_s:.2f} s, {self.truth.story} {self.truth.dice}" if self.truth else ""
         said = [
-            f"{each['time_s']:.2f} s {[(die['shape'], die['value'], die['colour'], die['doubt'] or 'sure') for die in each['dice']]}"
-            for each in self.announced
+            f"{each['time_s']:.2f} s {[_die_words(die) for die in each['dice']]}" for each in self.announced
         ]
         return f"{self.result}: {truth} Announced: {'; '.join(said)}"
+
+
+def _die_words(die: DieRecord) -> str:
+    return f"{die['colour']} {die['shape']} {die['value']} {die['doubt'] or ''}".strip()
 
 
 def watch(frames: Iterable[Frame], go_first: bool) -> list[RollRecord]:

@@ -8,6 +8,7 @@ from dicecam.picture import Array
 from dicecam.tracking.shots import Detail, Mask, Shot, blobs, grow, middle, shrink, warped
 
 _TINT_NOISE_LEVELS = 4
+_SAME_COLOUR_LEVELS = 24
 _TINT_ANGLE = 0.07
 _SHADE, _DEEPEST_SHADOW = 1.25, 3.0
 _SAME_THING = 0.85
@@ -19,16 +20,28 @@ _SUM = np.ones((1, 3), np.float32)
 class Backdrop:
     def __init__(self, shot: Shot) -> None:
         self._keep(shot.thumbnail.astype(np.float32))
+        self._beneath = self._picture.copy()
+        """What each place looked like before a book or a resting arm joined the backdrop there."""
 
     def move(self, step: Array, shot: Shot) -> None:
         """Follows the camera. What comes into view was there all along."""
         size = self._picture.shape[1::-1]
         known = cv2.warpAffine(np.ones(size[::-1], np.uint8), step, size, flags=cv2.INTER_NEAREST)
         moved = warped(self._picture, step)
-        self._keep(cv2.copyTo(moved * _lighting(shot, moved), known, shot.thumbnail.astype(np.float32)))
+        lighting = np.diag(_lighting(shot, moved))
+        self._beneath = cv2.transform(warped(self._beneath, step), lighting)
+        self._keep(cv2.copyTo(cv2.transform(moved, lighting), known, shot.thumbnail.astype(np.float32)))
 
     def learn(self, shot: Shot, gradually: Mask, at_once: Mask) -> None:
-        picture, seen = self._picture * _lighting(shot, self._picture), shot.thumbnail.astype(np.float32)
+        """Also takes back, at once, whatever shows again as it was before something was put over it."""
+        lighting = np.diag(_lighting(shot, self._picture))
+        picture, seen = cv2.transform(self._picture, lighting), shot.thumbnail.astype(np.float32)
+        self._beneath = cv2.transform(self._beneath, lighting)
+        is_new = _differs(seen, picture)
+        if is_new.any():
+            is_back = is_new & ~grow(_differs(seen, self._beneath), 1)
+            cv2.copyTo(picture, (is_new & at_once & ~is_back).view(np.uint8), self._beneath)
+            at_once = at_once | is_back
         cv2.accumulateWeighted(seen, picture, 0.4, gradually.view(np.uint8))
         self._keep(cv2.copyTo(seen, at_once.view(np.uint8), picture))
 
@@ -78,6 +91,10 @@ class Backdrop:
         self._lengths = cv2.sqrt(cv2.transform(self._coarse * self._coarse, _SUM)) + np.float32(1e-3)
         self._usual = middle(_sample(picture))
         self._detail = Detail.of(cv2.convertScaleAbs(picture))
+
+
+def _differs(first: Array, second: Array) -> Mask:
+    return np.asarray(cv2.transform(cv2.absdiff(first, second), _SUM) > _SAME_COLOUR_LEVELS)
 
 
 def _halved(picture: Array) -> Array:

@@ -124,12 +124,12 @@ class Follower:
                 track.phase, self._taken_at = Phase.GONE, now
                 track.stills.clear()
         may_be_in_hand = not at_once and now - scene.hand_seen_at < _HAND_GONE_AFTER_S
-        remembered = [
-            track
-            for track in self.having(Phase.GONE)
-            if now - track.seen_at
-            < (_PUT_BACK_WITHIN_S * may_be_in_hand if track.vacated else _COVERED_FOR_S)
-        ]
+        put_back_s = _PUT_BACK_WITHIN_S if may_be_in_hand else 0
+
+        def remembered_for_s(track: Track) -> float:
+            return put_back_s if track.has_left else _PUT_BACK_WITHIN_S if track.vacated else _COVERED_FOR_S
+
+        remembered = [it for it in self.having(Phase.GONE) if now - it.seen_at < remembered_for_s(it)]
         self.tracks = remembered[-_MOST_GONE:] + [it for it in self.tracks if it.phase is not Phase.GONE]
 
     def end_throw(self) -> None:
@@ -189,8 +189,9 @@ class Follower:
         scene, shot, dice = self.scene, self.scene.shot, self._in_view()
         for track in self.tracks:
             track.hand = 0 if track.phase is Phase.GONE else scene.hand_around(track.box, dice)
-            if not (track.in_place or track.vacated):
-                track.vacated = scene.was_bared(track.box)
+            if not (track.in_place or track.has_left):
+                track.vacated = track.vacated or scene.was_bared(track.box)
+                track.has_left = track.vacated and scene.is_clear_around(track.box)
         away = self._away(Phase.LANDED, Phase.KNOWN)
         newcomers = [track for track in self.having(Phase.ROLLING, Phase.LANDED) if track.in_place]
         # There is no telling moving dice apart, so they count as out of sight when most of them are.

@@ -16,7 +16,7 @@ Pairs = dict[Track, Track]
 _TUMBLED_S = 0.4
 _PLAINLY_THROWN = 3
 """In shots that showed a die turning over by itself."""
-_FLICKED_WITHIN_S = 1.2
+_FLICKED_WITHIN_S = 1.0
 _TURNED_OVER_WITHIN_S = 2.0
 _SAME_ROLL_S = 3.0
 _NUDGE_WIDTHS = 1.8
@@ -37,7 +37,7 @@ def pair_off(away: Sequence[Track], landed: Sequence[Track], tumbles: int, none_
             return False  # For all that is known it lies where it did, under something.
         if new.was_there or (placed and (_show_one_face(old, new) or gone_s < _TURNED_OVER_WITHIN_S)):
             return True
-        if tumbles <= 1 and _show_one_face(old, new) and old.handled and gone_s < _FLICKED_WITHIN_S:
+        if _has_slid(old, new) or (_show_one_face(old, new) and old.handled and gone_s < _FLICKED_WITHIN_S):
             return True
         return not (old.lifted or old.hand > TOUCHED)
 
@@ -55,10 +55,11 @@ def pair_off(away: Sequence[Track], landed: Sequence[Track], tumbles: int, none_
 def is_unmoved(old: Track, new: Track) -> bool:
     if distance(old.box, new.box) >= SAME_PLACE / 2:
         return False
-    if old.phase is Phase.GONE and not old.vacated:
-        return new.was_there or (new.placed and _show_one_face(old, new))
-    has_left = old.phase is Phase.GONE or (old.vacated and old.lifted) or old.tumbled_s >= _TUMBLED_S
-    return not has_left or new.was_there
+    if old.tumbled_s >= _TUMBLED_S and old.vacated:
+        return new.was_there
+    if old.phase is Phase.GONE or (old.vacated and old.lifted):
+        return new.was_there or (not old.has_left and _show_one_face(old, new))
+    return new.was_there or old.tumbled_s < _TUMBLED_S
 
 
 def doubt_mix_ups(pairs: Pairs, thrown: Sequence[Track]) -> None:
@@ -106,6 +107,12 @@ def _show_one_face(first: Track, second: Track) -> bool:
     return (first.reading.shape, first.reading.face) == (second.reading.shape, second.reading.face)
 
 
+def _has_slid(old: Track, new: Track) -> bool:
+    """Or seems to have: a plain mat gives no sign that the camera was knocked."""
+    stayed_in_view = old.phase is Phase.KNOWN and not (old.handled and old.has_left)
+    return stayed_in_view and _show_one_face(old, new) and old.is_posed_like(new)
+
+
 def _are_alike(old: Track, new: Track) -> bool:
     """A colour between two names may be given either, so the same face is enough."""
     return is_same_kind(old.reading, new.reading) or _show_one_face(old, new)
@@ -120,7 +127,7 @@ def _came_from_a_cup(pairs: Pairs, new_dice: int) -> bool:
 def _were_scattered(pairs: Pairs, new_dice: int) -> bool:
     """More dice rolled than new ones could have knocked: a popper threw them, or the stream skipped."""
     rolled = sum(
-        not (old.handled or new.was_there or new.placed)
+        not (old.handled or new.was_there or new.placed or _has_slid(old, new))
         and (old.tumbled_s >= _TUMBLED_S or (not _show_one_face(old, new) and distance(old.box, new.box) > 1))
         for old, new in pairs.items()
     )

@@ -9,7 +9,7 @@ from dicecam.tracking.backdrop import Backdrop
 from dicecam.tracking.camera_motion import CameraMotion
 from dicecam.tracking.shots import Mask, Shot, blobs, grow, shrink, warped, width_of
 
-_NOISE_LEVELS = 6
+_NOISE_LEVELS, _BLACK = 6, 30
 _LONG_AGO = -1e6
 _HAND_AT_EDGE, _HAND_ANYWHERE = 2.0, 7.0
 """The least areas of a hand, in dice."""
@@ -82,8 +82,14 @@ class Scene:
     def is_unchanged_in(self, shot: Shot) -> bool:
         """A cheap test, for the long stretches in which nothing happens."""
         difference = cv2.norm(shot.thumbnail, self.shot.thumbnail, cv2.NORM_INF)
-        self._is_noisy = difference > 0
-        return difference <= _NOISE_LEVELS or not shot.detail.differs_from(self.shot.detail).any()
+        is_unchanged = difference <= _NOISE_LEVELS or not shot.detail.differs_from(self.shot.detail).any()
+        if is_unchanged:
+            self._is_noisy = difference > 0
+        return is_unchanged
+
+    def is_blacked_out_in(self, shot: Shot) -> bool:
+        """The light is off or the lens is covered, which says nothing of the dice."""
+        return bool(shot.thumbnail.max() < _BLACK and 3 * shot.thumbnail.mean() < self.shot.thumbnail.mean())
 
     def advance(self, shot: Shot) -> None:
         previous, self.shot = self.shot, shot
@@ -112,8 +118,9 @@ class Scene:
         if not others.any():
             self.hands = self.loose = self.islands = others
             return
-        # A hand of the mat's own colour shows only as outlines, which this joins up.
-        joined = grow(others, 2)
+        # A hand of the mat's own tint shows only as outlines with a shade between them.
+        palm = _PALM * self.die_pixels
+        joined = grow(others | (shrink(grow(others, palm), palm) & self._shaded & not_dice), 2)
         labels, stats = blobs(joined)
         left, top, width, height = stats[:, :4].T
         at_edge = (left == 0) | (top == 0) | (left + width == joined.shape[1]) | (top + height == len(joined))
@@ -125,14 +132,12 @@ class Scene:
             for which in (is_hand, is_hand & ~at_edge)
         )
         if is_hand.any():
-            between_outlines = shrink(grow(self.hands, _PALM * self.die_pixels), _PALM * self.die_pixels)
-            self.hands = self.hands | (between_outlines & self._shaded & not_dice)
             self.hand_seen_at = shot.time_s
         self.loose = others & ~self.hands
 
     def is_a_fist(self, box: Box) -> bool:
         """Whether what the finder took for a very large die is part of a hand that reaches in."""
-        is_large = width_of(box) > _FIST * self.die_width
+        is_large = width_of(box) > max(_FIST * self.die_width, min(self.shot.width, self.shot.height) / 4)
         return is_large and self.shot.share(self.hands & ~self.islands, box) > 0.3
 
     def was_bared(self, box: Box) -> bool:
@@ -141,6 +146,10 @@ class Scene:
         is_bare = shot.share(self.foreign, box) < 0.15 and shot.share(self._shaded, box) < 0.5
         moved_at = self._started_s + self._moved_at[shot.region(box)].max(initial=_LONG_AGO)
         return is_bare and bool(shot.time_s - moved_at < _BARED_WITHIN_S)
+
+    def is_clear_around(self, box: Box) -> bool:
+        """Whether nothing is near this place that could be a hand of the mat's own colour."""
+        return self.shot.share(self.hands | self.loose, box, 1) < 0.02
 
     def hand_around(self, box: Box, dice: list[Box]) -> float:
         """The share of a die's surroundings that a hand takes up, other dice aside."""
@@ -180,12 +189,13 @@ class Scene:
         shot = self.shot
         self._learned_at = shot.time_s
         still_s = shot.time_s - self._started_s - np.maximum(self._moved_at, 0)
-        bare = ~grow(self.foreign, 3) & (still_s > _RUN_BREAKS_S) & ~self.unsearched
+        changed = self.foreign | self._shaded
+        bare = ~grow(changed, 3) & (still_s > _RUN_BREAKS_S) & ~self.unsearched
         at_once = shot.mask()
-        if (self.foreign & ~dice).any():
+        if (changed & ~dice).any():
             still_around_s = cv2.erode(still_s, np.ones((15, 15), np.uint8))
             after_s = _NEW_ROOM_AFTER_S if self.foreign.mean() > 0.5 else _FURNITURE_AFTER_S
-            ghosts = self.backdrop.ghosts(shot, self.foreign & ~dice) & ~in_hand
+            ghosts = self.backdrop.ghosts(shot, changed & ~dice) & ~in_hand
             at_once = (still_around_s > after_s) | (ghosts & (still_around_s > _GHOST_AFTER_S))
         self.backdrop.learn(shot, bare & ~dice & ~in_hand, at_once & ~dice)
         self._camera.renew(shot, ~grow(self.hands | self.motion, 5))

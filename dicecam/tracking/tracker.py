@@ -99,6 +99,8 @@ class Tracker:
 
     def _shot_to_examine(self, frame: Frame, follower: Follower) -> Shot | None:
         now, shot = frame.time_s, Shot(frame, self.view)
+        if follower.scene.is_blacked_out_in(shot):
+            return None
         is_due = now <= self._awake_until or now - follower.scene.shot.time_s >= _IDLE_CHECK_S
         if not is_due and not self._due_a_look(follower, now) and follower.scene.is_unchanged_in(shot):
             return None
@@ -139,7 +141,7 @@ class Tracker:
             for track in landed:
                 if track.seen_clear and not track.looks and not track.was_there:
                     self._examiner.guess(track, like)
-        return not more_looks_may_help(landed, scene.shot.time_s)
+        return not more_looks_may_help(follower, landed)
 
     def _conclude(self, follower: Follower) -> Throw | None:
         shot, landed, missing = follower.scene.shot, follower.having(Phase.LANDED), follower.missing

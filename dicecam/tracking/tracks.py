@@ -63,6 +63,8 @@ class Track:
         """It has lain with no hand touching it."""
         self.vacated = False
         """Its place has been seen bare since it was last there."""
+        self.has_left = False
+        """So it has with nothing near, which leaves no doubt."""
         self.covered_s = self.unseen_s = self.tumbled_s = 0.0
         """For how long since then a hand was over its place, no die was in sight, and dice rolled free."""
         self.was_there = False
@@ -126,6 +128,11 @@ class Track:
         """It has not moved since the shot before, and no hand holds it."""
         return self.hand <= HELD and self.still_since < self.seen_at
 
+    def is_posed_like(self, other: "Track") -> bool:
+        """Whether it shows the same face, turned the same way, as it does when only the camera moves."""
+        scores = cv2.matchTemplate(other._face, self._face[2:-2, 2:-2], cv2.TM_CCOEFF_NORMED)
+        return bool(scores.max() > _ALIKE - _LEEWAY)
+
     def land(self, shot: Shot) -> None:
         """It may still have been rocking when it was found, so its looks are taken afresh."""
         self.phase, self.landed_at = Phase.LANDED, shot.time_s
@@ -161,7 +168,7 @@ class Track:
             if self.phase is Phase.ROLLING:
                 self._note_turning(shot)
                 self._shifts = self._shifts[1], float(np.hypot(*shift)) / width_of(self.box)
-            self.seen_at, self.vacated = shot.time_s, False
+            self.seen_at, self.vacated, self.has_left = shot.time_s, False, False
             self.covered_s = self.unseen_s = self.tumbled_s = 0
             if np.hypot(*(self._centre - self._rest_centre)) > _STILL * width_of(self.box):
                 self._rest_centre, self.still_since = self._centre, shot.time_s

@@ -14,6 +14,8 @@ _STRAY_MOTION_S = 1.5
 _UNDER_A_HAND_S = 1.5
 _OUT_OF_SIGHT_S = 0.3
 _BESIDE_A_HAND_S = 1.5
+_TAKEN_UNSEEN_S = 0.12
+_UNREADABLE_S = 3.0
 _UNSURE_S = 0.2
 _REFOCUS_S = 1.0
 _AFTER_FLIGHT_S = 0.05
@@ -24,7 +26,7 @@ _BESIDE, _NEAR = 2.0, 4.0
 
 def dice_may_still_come(follower: Follower, landed: Sequence[Track]) -> bool:
     scene, now = follower.scene, follower.scene.shot.time_s
-    is_taken = (track.vacated or not (track.in_place or track.covered_s) for track in landed)
+    is_taken = (it.vacated or (now - it.seen_at > _TAKEN_UNSEEN_S and not it.covered_s) for it in landed)
     if any(is_taken) and not follower.rolling_free:
         return False  # They are being picked up, so what lands next is another throw.
     under_hand = shrink(scene.unchecked, scene.die_pixels / 4)
@@ -47,9 +49,11 @@ def dice_may_still_come(follower: Follower, landed: Sequence[Track]) -> bool:
     return any(applies and waited_s < limit_s for applies, limit_s in reasons)
 
 
-def more_looks_may_help(landed: Sequence[Track], now: float) -> bool:
+def more_looks_may_help(follower: Follower, landed: Sequence[Track]) -> bool:
     """A question is put off for a moment, and for longer while the lens is hunting for focus."""
-    waited_s = now - max(track.landed_at for track in landed)
+    waited_s = follower.scene.shot.time_s - max(track.landed_at for track in landed)
+    if follower.tumbles > 1 and not any(track.is_surely_a_die or track.vacated for track in landed):
+        return waited_s < _UNREADABLE_S  # To give up now would be to miss the roll.
     unsure = [track for track in landed if track.in_place and not track.reading.sure and not track.was_there]
     if not unsure or waited_s >= _REFOCUS_S:
         return False

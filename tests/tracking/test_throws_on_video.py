@@ -80,10 +80,10 @@ def test_a_declared_pool_arrives_over_several_throws_of_one_set():
     second, third = go_first("black", 22, 1), go_first("black", 41, 2)
     film = Film().throw(BLACK, RED).lift(BLACK).throw(second).lift(second).throw(third)
     announced = play(film, kind="check", black=3, red=1, one_set=True)
-    assert told(announced) == [
-        (1, "waiting for 2 more black"),
-        (1, "waiting for 1 more black"),
-        (1, "SUCCESS: black 41 beats red 36"),
+    assert [(record["roll"], record["waiting_for"]) for record in announced] == [
+        (1, "2 more black"),
+        (1, "1 more black"),
+        (1, None),
     ]
     assert announced[-1]["summary"] == "black 41 22 41, red 36"
     assert len(announced[-1]["pictures"]) == 3
@@ -101,7 +101,9 @@ def test_a_cocked_die_that_matters_holds_the_verdict_and_its_rethrow_replaces_it
     cocked = replace(BLACK, lean=31)
     # Two dice alone cannot tell which of them is the cocked one.
     bystanders = [go_first("blue", 4, place) for place in (2, 4, 5)]
-    asked, settled = play(Film(*bystanders).throw(cocked, RED).lift(cocked).throw(go_first("black", 22, 1)))
+    asked, *_, settled = play(
+        Film(*bystanders).throw(cocked, RED).lift(cocked).throw(go_first("black", 22, 1))
+    )
     assert (asked["state"], asked["outcome"]) == ("unsure", None)
     assert (settled["id"], settled["summary"]) == (asked["id"], "black 22, red 36")
 
@@ -161,9 +163,20 @@ def test_an_old_die_that_a_like_one_knocks_is_left_out_or_else_asked_about(x, to
     assert (record["state"] == "decided" and record["total"]) == (total or False)
 
 
-def test_an_unsure_die_is_read_again_once_the_lens_has_found_its_focus():
+def test_blurred_dice_are_read_once_the_lens_has_found_its_focus():
     film = Film().throw(BLACK, RED).wait(1.4)
     film.frames = [cv2.GaussianBlur(frame, (0, 0), 4.5) for frame in film.frames]
     *asked, settled = play(film.wait(3))
-    assert {record["state"] for record in asked} == {"unsure"}
+    assert {record["state"] for record in asked} <= {"unsure"}
     assert (settled["roll"], settled["headline"]) == (1, WIN)
+
+
+def test_a_die_that_was_asked_about_settles_its_question_when_glare_passes():
+    film = Film().throw(BLACK, RED).wait(1.5)
+    glare = cv2.GaussianBlur(
+        cv2.circle(np.zeros_like(film.frames[0]), (RED.x + 8, RED.y), 21, (255,) * 3, -1), (0, 0), 3
+    )
+    film.frames[6:] = [cv2.add(frame, glare) for frame in film.frames[6:]]
+    asked, *_, settled = play(film.wait(2))
+    assert asked["state"] == "unsure"
+    assert (settled["id"], settled["headline"]) == (asked["id"], WIN)

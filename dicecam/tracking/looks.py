@@ -1,1 +1,0 @@
-from dicecam.tracking.view import View as View
