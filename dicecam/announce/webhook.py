@@ -16,7 +16,7 @@ from dicecam.table.record import RollRecord
 Flat = dict[str, str | int | bool | None]
 
 _TEST: Flat = {
-    **{"event": "test", "id": "test", "revision": 1, "roll": 0, "who": "Skye", "title": "d20+5"},
+    **{"event": "test", "id": "test", "revision": 1, "roll": 0, "who": "Skye", "title": "Skye: test"},
     **{"outcome": "critical-success", "critical": True, "natural": 20, "total": 25},
     **{"player_total": None, "gm_total": None, "headline": "A test from dicecam", "summary": "d20 20"},
     **{"order": "", "origin": "typed", "seen": None},
