@@ -97,7 +97,7 @@ def _goes(roll: Roll) -> Iterator[_Go]:
 
 
 def _goes_in_order(roll: Roll) -> Iterator[_Go]:
-    """Among like dice every place is as likely as any other. Otherwise each die is judged by its own faces."""
+    """Among like dice every place is as likely as any other. Otherwise a die is judged by its faces."""
     ranking = roll.verdict.ranking
     is_even = not roll.verdict.modifiers and len({die.reading.shape for die in roll.counted}) == 1
     for place, seat in enumerate(reversed(ranking)):

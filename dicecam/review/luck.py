@@ -1,7 +1,8 @@
 """How lucky some rolls were, against their exact odds.
 
-A roll's rank is the share of its possible results that it beat, with equal results counting half. With fair dice
-the expected rank is exactly one half, whatever is rolled, so attacks, damage and turn orders can be averaged.
+A roll's rank is the share of its possible results that it beat, with equal results counting half. With fair
+dice the expected rank is exactly one half, whatever is rolled, so attacks, damage and turn orders can be
+averaged.
 """
 
 from collections.abc import Sequence
@@ -50,7 +51,7 @@ class Luck:
 
 
 def luck_of(results: Sequence[Result]) -> Luck:
-    """Counts every way that the rolls could have gone: a normal curve is a poor fit for a handful of rolls."""
+    """Counts every way that the rolls could have gone: a normal curve is a poor fit for a few rolls."""
     steps = [np.rint(_STEPS * result.ranks).astype(int) for result in results]
     each = [np.bincount(step, result.chances) for step, result in zip(steps, results, strict=True)]
     sums = np.clip(reduce(convolve, each), 0, None)

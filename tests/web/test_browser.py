@@ -15,10 +15,10 @@ TYPED = {"black": "41", "red": "36"}
 TOO_SMALL_OR_OUT_OF_REACH = """() => {
   const shown = (element) => element.checkVisibility() && !element.closest("svg.drawn");
   const scope = document.querySelector("dialog[open]") ?? document.body;
-  const withText = [...scope.querySelectorAll("*")].filter((element) =>
-    shown(element) && [...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim()));
+  const all = (selector) => [...scope.querySelectorAll(selector)].filter(shown);
+  const withText = all("*").filter((element) => [...element.childNodes].some((node) => node.data?.trim()));
   const small = withText.filter((element) => parseFloat(getComputedStyle(element).fontSize) < 12.5);
-  const fiddly = [...scope.querySelectorAll("button:not(.outline), nav a")].filter(shown).filter((element) => {
+  const fiddly = all("button:not(.outline), nav a").filter((element) => {
     const { width, height } = element.getBoundingClientRect();
     return Math.min(width, height) < 43.5;
   });
@@ -77,7 +77,7 @@ def test_dice_under_the_camera_are_questioned_corrected_and_reported(live, open_
     press(console, "Close", "Undo")
     go_to(console, "History")
     expect(console.locator(".entry .meta .tag")).to_have_text(["Corrected", "Undone"])
-    expect(console.locator(".entry")).to_contain_text("red d12 36 corrected to 43")
+    expect(console.locator(".entry")).to_contain_text("Red d12 36 corrected to 43")
     is_loaded(console, ".proof img")
 
     live.camera.unplugged.set()
@@ -180,8 +180,8 @@ def test_one_tap_settles_a_die_and_any_part_of_a_die_can_be_corrected(served, op
     faces = ((), ("success",), ("advantage", "success"))
     served.session.table.enter([Reading("d6", None, "green", symbols=it, faces=faces) for it in faces[1:]])
     expect(verdict.locator(".symbol-counts li")).to_have_text(["2 success", "1 advantage"])
-    press(verdict, "green d6 success", "blank")
-    expect(verdict.locator(".symbol-counts li")).to_contain_text(["1 ", "1 "])
+    press(console, "green d6 success", "blank")
+    expect(verdict.locator(".symbol-counts li")).to_have_text([re.compile("^1 ")] * 2)
 
 
 def test_a_double_tap_and_the_same_tap_on_two_phones_are_one_action(served, open_page):
@@ -301,12 +301,12 @@ def test_a_problem_can_be_dismissed_until_it_happens_again(served, open_page):
 
 
 def test_a_declaration_takes_the_place_of_a_roll_that_was_left_waiting(served, open_page):
-    console, verdict = open_console(open_page, served, "go-first")
+    _, verdict = open_console(open_page, served, "go-first")
     served.api.post("/rolls", json={"black": "41"})
     served.api.post("/do/declare", json={"kind": "check", "black": 2, "red": 1})
     expect(verdict.locator("h1")).to_have_text("Throw the dice")
     served.api.post("/rolls", json=TYPED)
-    expect(verdict).to_contain_text("for 1 more black")
+    expect(verdict).to_contain_text(re.compile("Roll 2Check.*Certain success"))
 
 
 def test_the_demo_says_what_it_is_and_leaves_the_users_log_alone(open_page, dicecam_home):
