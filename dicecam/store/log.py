@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
 from itertools import islice, takewhile
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from dicecam.errors import DicecamError
 from dicecam.paths import home
@@ -28,18 +28,6 @@ _FAILURES = (OSError, sqlite3.Error, DicecamError)
 _log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-
-
-class LoggedDie(NamedTuple):
-    roll: str
-    at: str
-    rules: str
-    has_notation: bool
-    colour: str | None
-    name: str | None
-    value: int | None
-    sure: bool
-    doubt: str | None
 
 
 class RollLog:
@@ -145,10 +133,10 @@ class RollLog:
             saved = {it["id"]: it for it in self._sound(self._read(f"{_ROLLS} WHERE held ORDER BY place"))}
             return [record for record in (saved | self._unsaved).values() if record["held"]]
 
-    def dice_of_shape(self, shape: str) -> list[LoggedDie]:
-        """From the saved rolls that are neither undone nor held, oldest first."""
-        query = f"SELECT {', '.join(LoggedDie._fields)} FROM dice WHERE shape = ?"
-        return list(map(LoggedDie._make, self._read(query, shape, strict=True)))
+    def dice_of_shape(self, shape: str) -> list[tuple[Any, ...]]:
+        """Rows for `fairness.roll_log`, from the saved rolls that stand and are public, oldest first."""
+        columns = "roll, at, rules, has_notation, colour, name, value, sure, doubt"
+        return self._read(f"SELECT {columns} FROM dice WHERE shape = ?", shape, strict=True)
 
     def picture(self, roll_id: str, number: int) -> bytes | None:
         with self._lock:

@@ -130,6 +130,16 @@ def test_a_correction_settles_only_the_doubt_that_it_answers():
     mat = Mat().throw(replace(d(6, 3), doubt=Doubt.VALUE, plausible=(3, 5)))
     assert mat.edit(1, corrections.correct_die, 1, colour="red").last["state"] == "unsure"
     assert mat.edit(1, corrections.correct_die, 1, 5).last["total"] == 5
+    for doubt, left in ((Doubt.COCKED, "cocked"), (Doubt.COLOUR, None)):
+        mat = Mat().throw(replace(d(6, 3), doubt=doubt)).edit(1, corrections.correct_die, 1, colour="red")
+        assert mat.last["dice"][0]["doubt"] == left
+
+
+def test_the_revision_counts_the_events_that_change_something():
+    mat = Mat().type("d6=1").type("d6=2")
+    before = mat.state.revision
+    mat.do(events.Pause(True)).do(events.Pause(True)).edit(1, corrections.correct_die, 1, 3)
+    assert mat.state.revision == before + 2
 
 
 def test_a_rolls_origin_is_its_least_trustworthy_dies():

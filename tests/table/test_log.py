@@ -100,9 +100,9 @@ def test_the_dice_that_are_counted_follow_corrections_undo_and_holds(table, log)
     table.undo()
     table.hold()
     roll(table, 4)
-    assert [die.value for die in log.dice_of_shape("d20")] == [2]
+    assert [value for *_, value, _, _ in log.dice_of_shape("d20")] == [2]
     table.reveal()
-    assert [die.value for die in log.dice_of_shape("d20")] == [2, 4]
+    assert [value for *_, value, _, _ in log.dice_of_shape("d20")] == [2, 4]
 
 
 def test_rolls_made_on_a_full_disk_are_read_like_the_rest_and_saved_once_there_is_room(table, log):

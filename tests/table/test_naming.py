@@ -190,3 +190,8 @@ def test_a_roll_that_closed_early_loses_its_verdict_if_it_is_no_longer_certain()
 def test_joining_a_roll_that_had_a_die_left_out_does_not_make_it_trustworthy():
     mat = Mat().throw(d(20, 11)).wait(9).throw(d(4, 3), d(4, 1)).edit(2, corrections.remove_die, 2)
     assert mat.do(events.Join(mat.roll(2), mat.roll(1))).told("total", "origin") == [(1, 14, "corrected")]
+
+
+def test_joined_dice_are_a_bonus_only_to_a_declared_roll_that_was_complete():
+    mat = Mat().declare(notation="2d6").type("3").declare(notation="d6").type("4")
+    assert mat.do(events.Join(mat.roll(2), mat.roll(1))).told("total") == [(1, 7)]
