@@ -31,6 +31,8 @@ def sight_dice(
     for die in hopeful:
         die.die_logit, die.light = _logit(die, weights), light
         die.normal_error = np.radians(networks.constants.normal_error_degrees[die.solid])
+        if _fills(die, frames[-1]):
+            die.stacked = 0  # A pile shows around the die, and here the poser saw only padding there.
     _doubt_odd_sizes(hopeful, sizes)
     return _without_parts([die for die in hopeful if die.die_logit > 0], frames[-1])
 
@@ -79,6 +81,10 @@ def _doubt_odd_sizes(sightings: list[Sighting], known: SizeRange | None) -> None
         die.die_logit -= penalty
 
 
+def _fills(die: Sighting, picture: Picture) -> bool:
+    return bool(np.prod(die.box[2:] - die.box[:2]) > (_MOST_OF_PICTURE * min(picture.shape[:2])) ** 2)
+
+
 def _without_parts(sightings: list[Sighting], picture: Picture) -> list[Sighting]:
     """Drops a face taken for a small die, and a huddle of dice taken for a large one."""
     if len(sightings) < 2:
@@ -86,9 +92,8 @@ def _without_parts(sightings: list[Sighting], picture: Picture) -> list[Sighting
     shared = shared_areas(np.array([die.box for die in sightings]))
     areas = shared.diagonal()
     # A square tray with one die in it looks much like a huge d6 showing 1, so the die gets to go first.
-    fills_picture = areas > (_MOST_OF_PICTURE * min(picture.shape[:2])) ** 2
     kept: list[int] = []
-    for index in np.argsort(3 * fills_picture - [die.die_logit for die in sightings]).tolist():
+    for index in np.argsort([3 * _fills(die, picture) - die.die_logit for die in sightings]).tolist():
         if (shared[index, kept] / np.minimum(areas[index], areas[kept])).sum() < _NESTED:
             kept.append(index)
     return [sightings[index] for index in kept]
