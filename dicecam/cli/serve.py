@@ -51,10 +51,10 @@ def serve(
     ):
         try:
             session.feed.open(session.settings.source, session.settings.camera)
-        except DicecamError as error:
+        except DicecamError:
+            # The saved camera is tried again in the background, which also says what is wrong with it.
             if source:
                 raise
-            warn(f"{error}. Choose a camera in the console, or type rolls there")
         session.show("first_run", is_first_run or None)
         _run(session, listener, lan, open_browser=is_first_run and not source and sys.stdout.isatty())
 
@@ -107,6 +107,8 @@ def _run(session: "Session", listener: "socket.socket", lan: bool, open_browser:
         _show_phone_address(port, tokens.control)
     if session.settings.source == "browser":
         say("Camera:  open the console's Setup page, and choose a phone or this computer's camera")
+    elif session.feed.source is None:
+        say("Camera:  choose one on the console's Setup page, or type rolls there")
     if session.status.get("demo"):
         say("This is a recording of rendered dice, played in a loop. `dicecam serve` uses your own camera.")
     say("Press Ctrl-C to stop.")

@@ -93,7 +93,8 @@ def warn_in_terminal(session: "Session") -> None:
     def warn_of_news(notes: tuple[str, ...]) -> None:
         camera = session.feed.to_json()
         advice = [each["words"] for each in camera["advice"]]
-        now = [*session.problems, *filter(None, (camera["problem"], camera["note"])), *advice]
+        note = camera["note"] if camera["connected"] else None
+        now = [*session.problems, *filter(None, (camera["problem"], note)), *advice]
         warn(*(words for words in now if words not in known), *notes)
         known[:] = now
 

@@ -97,11 +97,11 @@ def _is_meant_for(roll: Roll, declaration: Declaration) -> bool:
     if roll.is_on_mat:
         return True
     # Adding a forgotten bonus half way through must not lose the dice that were typed, or picked up.
-    names = ("kind", "using", "against")
+    names = ("kind", "using", "against", "label")
     is_same_roll = was.is_declared and all(getattr(was, it) == getattr(declaration, it) for it in names)
     is_same_pool = bool(was.pool) and was.pool == declaration.pool
-    fits = replace(roll, declaration=declaration).verdict.state is not State.IMPOSSIBLE
-    return fits and (is_same_roll or is_same_pool)
+    goes_on = replace(roll, declaration=declaration).verdict.state is State.WAITING
+    return goes_on and (is_same_roll or is_same_pool)
 
 
 def _change(step: Step, declaration: Declaration) -> Step:

@@ -212,3 +212,8 @@ def test_a_die_corrected_twice_keeps_what_the_camera_saw():
         Mat().throw(d(20, 11)).edit(1, corrections.correct_die, 1, 12).edit(1, corrections.correct_die, 1, 17)
     )
     assert mat.last["seen_summary"] == "white d20 11 corrected to 17"
+
+
+def test_a_restored_roll_does_not_take_the_dice_of_an_earlier_roll_that_is_being_thrown_again():
+    mat = half_pool().type(red="36").type(black="1").undo().undo().restore(2)
+    assert mat.type(red="3").told("kind", "summary") == [(2, None, "black 1"), (3, "check", "red 3")]
