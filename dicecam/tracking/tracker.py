@@ -123,9 +123,9 @@ class Tracker:
     def _read_landed(self, follower: Follower) -> bool:
         """Whether all the dice of the throw are now read as well as they will be for the moment."""
         scene, view = follower.scene, self.view
-        if follower.sweep() and dice_may_still_come(follower, follower.having(Phase.LANDED)):
+        found_more, landed = follower.sweep(), follower.having(Phase.LANDED)
+        if not landed or (found_more and dice_may_still_come(follower, landed)):
             return False
-        landed = follower.having(Phase.LANDED)
         if new := [track for track in landed if not track.was_there and not track.stray]:
             in_view = [track.box for track in follower.tracks if track.in_place]
             widest = max(scene.die_width, *(width_of(track.box) for track in landed))
