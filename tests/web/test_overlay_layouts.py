@@ -20,7 +20,7 @@ KEEP_SOCKET = (
     "WebSocket = class extends WebSocket { constructor(address) { window.socket = super(address) } }"
 )
 
-# Plays each snapshot, and gives what is missing, off the screen, outside its panel or too small to read.
+# Plays each snapshot, and gives what is missing, out of its place or too small to read.
 PLAY = """async ([snapshots, smallest]) => {
   const faults = [];
   const inside = (a, b) =>
@@ -34,6 +34,8 @@ PLAY = """async ([snapshots, smallest]) => {
     for (const panel of document.querySelectorAll(".roll:not([hidden]), .turns")) {
       const frame = panel.getBoundingClientRect();
       if (!inside(frame, document.body.getBoundingClientRect())) fault("off the screen");
+      const turns = document.querySelector(".turns")?.getBoundingClientRect();
+      if (panel.matches(".roll") && frame.top < turns?.bottom) fault("over the turn order");
       for (const part of panel.querySelectorAll("*")) {
         const text = [...part.childNodes].find((node) => node.data?.trim())?.data;
         const box = part.getBoundingClientRect();

@@ -1,5 +1,7 @@
 // Made-up rolls for placing and styling the overlay. They show only with `sample=` in its address.
 
+/** Shared, so that the sample which is sent last counts as the newest. */
+const NOW = new Date().toISOString();
 const DECLARED = {
   title: "Sword against Goblin",
   pool: [{ side: "black", shape: "d12", count: 3 }, { side: "white", shape: "d12", count: 1 }, { side: "red", shape: "d12", count: 2 }],
@@ -18,7 +20,7 @@ function sample(id, [title, story, numbers], values, fields = { outcome: id }) {
     list.map((value) => ({ id: value, shape: "d12", colour: side, side, value, sure: id !== "unsure" || side !== "red" })));
   dice.reduce((best, die) => (die.value > best.value ? die : best)).deciding = true;
   const parts = { title, story, numbers, aside: "" };
-  return { id, at: new Date().toISOString(), state: "decided", who: "Skye", title: DECLARED.title, parts, dice, missing: [], modifiers: [], ranking: [], symbols: {}, ...fields };
+  return { id, roll: 1, at: NOW, state: "decided", who: "Skye", title: DECLARED.title, parts, dice, missing: [], modifiers: [], ranking: [], symbols: {}, ...fields };
 }
 
 const VERDICTS = [
