@@ -141,7 +141,7 @@ class Lesson:
         if taught.is_go_first:
             _check_roles(taught.kinds)
         shown, asked = [(kind.name, face) for _, kind, face in answered], self.asked
-        if shown and asked:
+        if shown and asked and self._handfuls:  # The first throw says nothing of how requests are met.
             self._is_placing = 2 * sum(each in asked for each in shown) > len(shown)
         self._handfuls |= Counter(name for name, _ in shown)
         self._called |= {proposal.specimen.looks: kind.name for proposal, kind, _ in answered}

@@ -7,13 +7,12 @@ import zipfile
 from dataclasses import replace
 from urllib.parse import quote
 
-import cv2
 import pytest
 
 from dicecam.paths import bundled
 from dicecam.rules import declare
 from dicecam.sets import load_set
-from tests.filming import go_first, picture, plain
+from tests.filming import go_first, plain
 from tests.sets.teaching_photos import GO_FIRST, SYMBOLS
 from tests.sets.test_set_files import VERSION_1
 from tests.web.browsing import expect, press
@@ -120,16 +119,14 @@ def test_go_first_numberings_and_roles_are_confirmed_and_the_odds_use_them(live,
     )
 
 
-def test_the_check_finds_a_mirrored_picture_and_an_area_is_dragged(live, open_page):
+def test_the_camera_is_checked_an_area_is_dragged_and_a_lost_camera_is_not_approved(live, open_page):
     page = open_page(f"{live.address}/#calibrate")
-    live.api.post("/do/pause")
-    live.camera.show_picture(cv2.flip(picture(GO_FIRST), 1))
-    live.wait_until(lambda: len(live.session.table.lying) == 4)
+    live.throw(*GO_FIRST)
 
     press(page, "Check the camera")
-    expect(page.locator("#checkup")).to_contain_text("back to front")
-    press(page, "Fix the mirroring and keep the tilt")
-    live.wait_until(lambda: live.session.settings.mirror)
+    expect(page.locator("#checkup")).to_contain_text(re.compile("4 dice.*From play"))
+    press(page, "Keep the tilt")
+    live.wait_until(lambda: live.session.settings.tilt_degrees is not None)
     assert live.session.settings.tilt_degrees < 20
 
     press(page, "Choose the area")
@@ -164,7 +161,7 @@ def test_on_a_phone_a_set_is_imported_used_renamed_exported_and_removed(live, op
     with page.expect_download() as download:
         renamed.get_by_role("link", name="Export").click()
     assert download.value.suggested_filename.endswith("100%.dicecam")
-    assert len(load_set(str(download.value.path())).kinds) == 4
+    assert len(load_set(str(download.value.path())).kinds) == 5
     press(renamed, "Remove")
     press(page, "Remove it")
     expect(renamed).to_have_count(0)
