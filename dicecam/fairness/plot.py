@@ -36,7 +36,7 @@ def plot(dice: Sequence[tuple[str, Report]], columns: int = 3) -> str:
         row, column = divmod(place, columns)
         panel = _add(svg, "g", transform=f"translate({column * _WIDTH} {row * _HEIGHT})")
         _draw_die(panel, label, report, scale / 2)
-    for row, line in enumerate(textwrap.wrap(_KEY, 62 * columns)):
+    for row, line in enumerate(textwrap.wrap(_KEY, 54 * columns)):
         _write(svg, line, _LEFT, height - _FOOT + 16 * (row + 1), 12, _MUTED)
     return tostring(svg, encoding="unicode")
 

@@ -49,8 +49,10 @@ def teach_from_photos(dice_set: DiceSet, photos: Iterable[Photo], warn: Warn, pr
     if not by_kind:
         raise DicecamError("no die with a known face was found in the photos, so nothing was taught")
     is_new = not dice_set.kinds
+    labels = [found.die.label for alike in by_kind.values() for found in alike]
+    go_first = dice_set.is_go_first or any(it.shape == "d12" and (it.value or 0) > 12 for it in labels)
     for alike in by_kind.values():
-        described = _describe(alike)
+        described = _describe(alike, go_first)
         kind = dice_set.find_kind(described.name)
         if kind is None:
             kind, dice_set = described, dice_set.with_kind(described)
@@ -129,14 +131,16 @@ def _name(die: NamedDie) -> str:
     return die.name or f"{die.label.colour or ''} {die.label.shape or ''}"
 
 
-def _describe(alike: list[_Found]) -> DieKind:
+def _describe(alike: list[_Found], go_first: bool) -> DieKind:
+    """Among `go_first` dice, a d12 that has shown only a 7 is one of them."""
     die, shown = alike[0].die, list(dict.fromkeys(found.die.marking for found in alike))
     shape = die.label.shape or _likeliest_shape({it.face for it in shown}, [it.seen_shape for it in alike])
     if shape == "d10":
         shown = [replace(marking, face=10) if marking.face == 0 else marking for marking in shown]
     numbers = sorted({marking.face for marking in shown if isinstance(marking.face, int)})
     symbols = [marking for marking in shown if isinstance(marking.face, tuple)]
-    usual = [] if symbols else [FACES[shape], *(GO_FIRST_FACES.values() if shape == "d12" else ())]
+    numberings = list(GO_FIRST_FACES.values()) if shape == "d12" else []
+    usual = [] if symbols else [*numberings * go_first, FACES[shape], *numberings]
     values = next((faces for faces in usual if set(numbers) <= set(faces)), numbers)
     logos = {marking.face: marking.logo for marking in shown if marking.logo}
     named_colours = (find_name(word, COLOURS) for word in (die.name or "").split())
