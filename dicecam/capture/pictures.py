@@ -18,6 +18,7 @@ from dicecam.picture import Picture
 
 MAX_PIXELS = 250_000_000
 MAX_FILE_BYTES = 500_000_000
+JPEG_END = b"\xff\xd9"
 PICTURE_SUFFIXES = frozenset(
     {".avif", ".bmp", ".gif", ".heic", ".heif", ".jfif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
 )
@@ -45,7 +46,8 @@ def decode_picture(data: bytes, name: str, max_pixels: int = MAX_PIXELS) -> Pict
             pixels = image.width * image.height
             if pixels > max_pixels:
                 raise DicecamError(f"{name} has more than {max_pixels // 10**6} megapixels: make it smaller")
-            if pixels < _LARGE_PIXELS and _is_plain_jpeg(image):
+            # Older versions of OpenCV would fill in the rest of a JPEG that is cut short.
+            if pixels < _LARGE_PIXELS and _is_plain_jpeg(image) and JPEG_END in data[-16:]:
                 # OpenCV decodes straight into our layout. What it refuses, Pillow gives the reason for.
                 picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
                 if picture is not None:

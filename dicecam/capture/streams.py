@@ -13,12 +13,12 @@ from python_multipart.exceptions import MultipartParseError
 
 from dicecam.capture import live
 from dicecam.capture.addresses import StreamAddress
+from dicecam.capture.pictures import JPEG_END
 from dicecam.capture.videos import has_ffmpeg, open_video
 from dicecam.errors import DicecamError
 
 _MAX_PART_BYTES = 32_000_000
 _BOUNDARY = re.compile(rb"^--(\S{1,200})\r\n", re.MULTILINE)
-_JPEG_END = b"\xff\xd9"
 _IGNORE_EXPIRY = 0x200000
 """OpenSSL's X509_V_FLAG_NO_CHECK_TIME. A camera's own certificate is seldom renewed."""
 
@@ -130,7 +130,7 @@ def _jpegs(chunks: Iterator[bytes]) -> Iterator[bytes]:
         if len(parts[0]) > _MAX_PART_BYTES or boundary[0] in parts[0][-2 * len(chunk) :]:
             raise MultipartParseError("a part does not end")
         # The next boundary may come a whole frame later, so a JPEG's own last bytes end it too.
-        if parts[-1].endswith(_JPEG_END):
+        if parts[-1].endswith(JPEG_END):
             parts.append(bytearray())
         yield from (bytes(part) for part in parts[:-1] if part)
         del parts[:-1]

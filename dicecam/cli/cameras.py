@@ -41,8 +41,6 @@ def cameras(
         return
 
     def stop_at_trouble(status: SourceStatus) -> None:
-        if status.note:
-            warn(status.note)
         if status.problem:
             raise DicecamError(status.problem.removesuffix(". Reconnecting..."))
 
