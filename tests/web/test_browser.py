@@ -1,9 +1,11 @@
 """The console in Chromium, on the real server and log. test_evenings.py plays whole evenings on it."""
 
 import re
+import shutil
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 from dicecam.dice import Doubt, Reading
 from dicecam.paths import bundled
@@ -284,6 +286,38 @@ def test_players_are_seated_and_get_buttons_on_a_phone_and_a_stream_deck(served,
     press(phone.get_by_role("group", name="If that was yours"), "Longsword")
     expect(phone.locator("#verdict h1")).to_have_text("Total 22")
     assert phone.evaluate(TOO_SMALL_OR_OUT_OF_REACH) == []
+
+
+def test_d20s_of_several_colours_become_a_turn_order_that_can_be_stepped_through(served, open_page):
+    console, _ = open_console(open_page, served, "total")
+    served.session.table.enter(
+        [Reading("d20", 4, "red"), Reading("d20", 19, "blue"), Reading("d20", 9, "pink")]
+    )
+    press(console, "Initiative")
+    turns = console.locator("#turns li")
+    expect(turns).to_have_text(["blue", "pink", "red"], ignore_case=True)
+    turns.last.click()
+    expect(turns).to_have_text(["red", "blue", "pink"], ignore_case=True)
+    console.locator(".round").click()
+    press(console, "Previous")
+    expect(turns).to_have_text(["pink", "red", "blue"], ignore_case=True)
+    confirm(console, "End the order")
+    expect(turns).to_have_count(0)
+
+
+def test_a_log_of_the_first_release_shows_on_every_page(served, open_page):
+    served.stop()
+    for stored in served.home.glob("rolls.sqlite*"):
+        stored.unlink()
+    shutil.copy(Path(__file__).parents[1] / "table" / "version-1" / "rolls.sqlite", served.home)
+    served.start()
+    headlines = [roll["headline"] for roll in served.session.log.newest_first()]
+    console = open_page(served.address)
+    expect(console.locator("#verdict .die").first).to_be_visible()
+    go_to(console, "History")
+    expect(console.locator(".entry h3")).to_have_text(headlines, ignore_case=True)
+    go_to(console, "Review")
+    expect(console.locator(".plot")).to_contain_text("Luck")
 
 
 def test_a_problem_can_be_dismissed_until_it_happens_again(served, open_page):

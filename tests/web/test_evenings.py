@@ -93,10 +93,10 @@ def test_four_players_and_a_gm_at_go_first(evening):
 
     # Nothing beats 48, so nobody throws the red dice.
     evening.throw(go_first("black", 48, 0))
-    evening.tap("Zoë: Defend v Mill Troll's Slam")
-    evening.shows("Certain defence", "The rest need not be thrown")
+    evening.tap("Zoë: Cliff")
+    evening.shows("Certain success", "The rest need not be thrown")
     evening.tap("Next")
-    expect(evening.verdict).not_to_contain_text("Certain")
+    evening.shows("Zoë climbs the cliff")
     expect(console.locator("#turns .round")).to_have_text("Round2")
     evening.end_roll()
 
