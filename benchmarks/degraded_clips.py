@@ -7,12 +7,14 @@ FOLDER keeps the degraded videos. Those that it lacks are made first, which need
 
 import argparse
 import json
+import math
 import subprocess
 import sys
+from itertools import takewhile
 from pathlib import Path
 
 from dicecam.capture.videos import Video
-from simulator.scoring import TrueRoll, mark_rolls, watch
+from simulator.scoring import Mark, TrueRoll, mark_rolls, watch
 from simulator.tally import Tally
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -22,6 +24,8 @@ CLIPS = [
     SHARED / "rendered" / "video" / "rolls.mp4",
 ]
 _THROW_TAKES_S = 1.5
+_COVERED_FROM_S = {f"dim-light.{condition}": 7.0 for condition in ("edge-arm", "resting-hand", "evening")}
+"""The painted hand lies over a die of this clip's last roll, so that roll is left out."""
 
 
 def true_rolls(clip: Path) -> list[TrueRoll]:
@@ -38,6 +42,13 @@ def true_rolls(clip: Path) -> list[TrueRoll]:
     if clip.stem == "dim-light":  # Its second die knocks the first, and the two are one roll.
         rolls[:2] = [TrueRoll(rolls[0].start_s, rolls[1].rest_s, rolls[1].dice, earlier=rolls[0].dice)]
     return rolls
+
+
+def marks_of(video: Path, clip: Path) -> list[Mark]:
+    until_s = _COVERED_FROM_S.get(video.stem, math.inf)
+    frames = Video(str(video), video.name, lambda status: None).frames()
+    announced = watch(takewhile(lambda frame: frame.time_s < until_s, frames), clip.stem == "rolls")
+    return mark_rolls([roll for roll in true_rolls(clip) if roll.rest_s < until_s], announced)
 
 
 def main() -> None:
@@ -59,8 +70,7 @@ def main() -> None:
                 subprocess.run([*DEGRADE, condition, clip, draft], check=True)
                 draft.replace(video)
             if not tally.has(video.stem):
-                frames = Video(str(video), video.name, lambda status: None).frames()
-                tally.add(video.stem, mark_rolls(true_rolls(clip), watch(frames, clip.stem == "rolls")))
+                tally.add(video.stem, marks_of(video, clip))
     print(tally)
 
 

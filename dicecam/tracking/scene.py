@@ -20,8 +20,8 @@ _PALM, _FIST = 2.0, 2.2
 _ROLLS_UNDER = 4
 """How far under a hand a die may have rolled, in die widths."""
 _BARED_WITHIN_S = 1.5
-_SWING = 1.5
-"""In die widths a second."""
+_SWING, _SWING_S = 1.3, 0.5
+"""The camera swings if it goes this many die widths one way in about this time. A tremble never does."""
 _FEWEST_FLYING = 4
 """In pixels of the thumbnail."""
 _RUN_BREAKS_S = 0.5
@@ -72,6 +72,8 @@ class Scene:
         """Both in seconds since the start."""
         self._learned_at = shot.time_s
         self._paces = (0.0, 0.0)
+        self._drift: Array = np.zeros(2)
+        self._step_s = 0.0
         self._is_noisy = False
 
     @property
@@ -94,6 +96,7 @@ class Scene:
     def advance(self, shot: Shot) -> None:
         previous, self.shot = self.shot, shot
         self._step_s = shot.time_s - previous.time_s
+        self._drift = self._drift * np.exp(-self._step_s / _SWING_S)
         if cv2.norm(shot.thumbnail, previous.thumbnail, cv2.NORM_INF) > _STUCK_LEVELS:
             self.stuck_until = _LONG_AGO
         elif self._is_noisy and self._paces[0] and self._paces[1] > _TOO_FAST_TO_STOP:
@@ -210,5 +213,6 @@ class Scene:
         )
         self.camera_step = step / (1, 1, self.shot.scale)
         centre = np.array(self.motion.shape[::-1]) / 2
-        if np.hypot(*(step @ (*centre, 1) - centre)) > _SWING * self.die_pixels * self._step_s:
+        self._drift = self._drift + step @ (*centre, 1) - centre
+        if np.hypot(*self._drift) > _SWING * self.die_pixels:
             self.swung_at = self.shot.time_s

@@ -13,13 +13,11 @@ from dicecam.tracking.following import Follower, find_strays
 from dicecam.tracking.pairing import Pairs, doubt_mix_ups, doubt_newness, is_unmoved, pair_off
 from dicecam.tracking.recording import Recording
 from dicecam.tracking.shots import Shot, distance, width_of
-from dicecam.tracking.throw import Move, Throw, is_same_kind
+from dicecam.tracking.throw import Move, Throw
 from dicecam.tracking.tracks import TOUCHED, Phase, Track
 from dicecam.tracking.view import View
 from dicecam.tracking.waiting import dice_may_still_come, more_looks_may_help
 from dicecam.vision import Reader
-
-__all__ = ["Move", "Throw", "Tracker", "is_same_kind"]
 
 _STEP_S = 0.049
 _AWAKE_STEP_S = 0.095
@@ -67,10 +65,11 @@ class Tracker:
         follower = self._follower
         step_s = _AWAKE_STEP_S if frame.time_s < self._awake_until + _DOZES_FOR_S else _ASLEEP_STEP_S
         step_s = _STEP_S if follower and follower.dice_roll else step_s
-        if 0 <= frame.time_s - self._glanced_at < step_s and not frame.after_gap:
+        is_gap = frame.after_gap or frame.time_s < self._glanced_at
+        if frame.time_s - self._glanced_at < step_s and not is_gap:
             return None
         self._glanced_at = frame.time_s
-        if not follower or frame.after_gap or frame.picture.shape != follower.scene.shot.frame.picture.shape:
+        if not follower or is_gap or frame.picture.shape != follower.scene.shot.frame.picture.shape:
             self._start_afresh(frame)
             return None
         if not (shot := self._shot_to_examine(frame, follower)):
