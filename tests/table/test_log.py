@@ -11,6 +11,7 @@ import pytest
 from dicecam.rules import declare, parse_dice
 from dicecam.session import Session
 from dicecam.session.table import Table
+from dicecam.store.export import write_csv
 from dicecam.store.log import RollLog
 from dicecam.store.settings import Settings
 from dicecam.table import corrections
@@ -220,3 +221,10 @@ def test_numbers_go_on_after_those_of_watch(table, log):
     watching = Table(declare({}), log)
     assert [roll(watching)["roll"] for _ in range(3)] == [1, 2, 3]
     assert roll(Table(declare({}), log, lasts=True))["roll"] == 4
+
+
+@pytest.mark.parametrize("words", ["=1+1", " @home", "-2", "\tx"])
+def test_no_cell_of_the_spreadsheet_is_a_formula(table, words):
+    text = io.StringIO()
+    write_csv([{**roll(table), "who": words}], text)
+    assert next(csv.DictReader(io.StringIO(text.getvalue())))["who"] == f"'{words}"
