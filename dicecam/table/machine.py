@@ -131,7 +131,7 @@ def _correct(step: Step, roll: Roll) -> Step:
 
 def _undo(step: Step, roll: Roll) -> Step:
     """If it was the latest roll and was declared, it can be thrown again."""
-    step = step.publish(replace(roll.without_rethrows(), undone=True))
+    step = step.publish(replace(roll, undone=True))
     declared = step.state.last_declared
     if declared and declared.id == roll.declaration_id and step.state.in_play is None:
         return step.arm(declared.declaration, retry_of=roll.id)
@@ -142,7 +142,7 @@ def _restore(step: Step, roll: Roll) -> Step:
     if roll.joined_to:
         raise DicecamError("Its dice have joined another roll: split them off from that one instead")
     state = step.state
-    roll = replace(roll, undone=False, held=roll.held and state.holding)
+    roll = replace(roll.without_rethrows(), undone=False, held=roll.held and state.holding)
     retry = state.declared
     if retry and retry.status is Status.ARMED and retry.retry_of == roll.id and roll.declaration_id:
         return step.setting(last_declared=Declared(roll.declaration_id, roll.declaration)).play(roll)

@@ -163,9 +163,11 @@ def _run(*arguments):
 
 @contextmanager
 def _serving(folder):
-    """The real command, on a video of an empty mat."""
-    video = cv2.VideoWriter(str(folder / "mat.avi"), cv2.VideoWriter_fourcc(*"MJPG"), 10, (320, 240))
-    video.write(cv2.resize(cv2.imread(str(PICTURE))[:8, :8], (320, 240)))
+    """The real command, on a video of an empty mat that outlasts the test."""
+    video = cv2.VideoWriter(str(folder / "mat.avi"), cv2.VideoWriter_fourcc(*"MJPG"), 1, (320, 240))
+    mat = cv2.resize(cv2.imread(str(PICTURE))[:8, :8], (320, 240))
+    for _ in range(5 * PATIENCE_S):
+        video.write(mat)
     video.release()
     command = [sys.executable, "-m", "dicecam", "serve", folder / "mat.avi", "--port", "0", "--set", "go-first"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=Path(dicecam.__file__).parents[1]) as it:

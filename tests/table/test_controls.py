@@ -200,7 +200,7 @@ def test_a_table_with_one_set_can_type_a_roll_with_no_pool_size():
     ]
 
 
-def test_only_the_roll_in_play_can_ask_for_a_rethrow_and_undo_withdraws_it():
+def test_only_the_roll_in_play_can_ask_for_a_rethrow_and_a_restored_one_no_longer_does():
     mat = Mat().type("d6=1").type("d6=2")
     with pytest.raises(DicecamError, match="roll in play"):
         mat.edit(1, corrections.ask_for_rethrow, 1)
