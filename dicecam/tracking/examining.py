@@ -60,7 +60,7 @@ class Examiner:
         boxes = [track.stills.pop()[1] for track in tracks]
         region = self._upright_box(shot, shot.around(boxes, 0))
         seen = self.reader.look(self._upright(shot), region)
-        if check_mirror and self._mirror.wants(seen):
+        if check_mirror:
             seen = self._right_way_round(shot, region, seen)
         for track, box in zip(tracks, boxes, strict=True):
             here = self._upright_box(shot, box)
@@ -68,12 +68,20 @@ class Examiner:
             if near:
                 track.looks = [*track.looks[1 - _LOOKS_POOLED :], near[0]]
                 (track.reading,) = self.reader.readings([self.reader.pool(track.looks)])
-                if self._mirror.casts_doubt_on(near[0]) and track.reading.sure:
+                if (
+                    track.reading.sure
+                    and not _is_taught(track.reading)
+                    and self._mirror.casts_doubt_on(near[0])
+                ):
                     track.reading = replace(track.reading, doubt=Doubt.VALUE)
 
     def _right_way_round(self, shot: Shot, region: Box, seen: list[SeenDie]) -> list[SeenDie]:
+        readings = self.reader.readings(seen)
+        plain = [die for die, reading in zip(seen, readings, strict=True) if not _is_taught(reading)]
+        if not self._mirror.wants(plain):
+            return seen
         flipped = self.reader.look(cv2.flip(self._upright(shot), 1), _flipped(region, shot.width))
-        if self._mirror.finds_mirrored(seen, flipped, shot.width):
+        if self._mirror.finds_mirrored(plain, flipped, shot.width):
             self.view = self.view.turned_round()
             self.reader.memory.forget()
             self._conditions.note_turned_round()
@@ -89,6 +97,11 @@ class Examiner:
 
 def _flipped(box: Box, width: int) -> Box:
     return width - box[2], box[1], width - box[0], box[3]
+
+
+def _is_taught(reading: Reading) -> bool:
+    """Symbols, logos and ornate faces are noise to the general reader, whichever way round they are."""
+    return reading.has_symbols or (reading.sure and reading.name is not None)
 
 
 def _is_beyond_doubt(track: Track) -> bool:

@@ -72,7 +72,7 @@ def doubt_mix_ups(pairs: Pairs, thrown: Sequence[Track]) -> None:
             values = rival.reading.value, knocked.reading.value
             is_close = is_same_kind(old.reading, rival.reading) and _unlikeliness(old, rival)[1] < reach
             if is_close and rival.reading.sure and not _show_one_face(rival, knocked):
-                plausible = tuple(value for value in values if value is not None)
+                plausible = tuple(value for value in values if value is not None and None not in values)
                 rival.reading = replace(rival.reading, doubt=Doubt.VALUE, plausible=plausible)
                 rival.stop_looking()
 
