@@ -70,14 +70,14 @@ class Examiner:
                 (track.reading,) = self.reader.readings([self.reader.pool(track.looks)])
                 if (
                     track.reading.sure
-                    and not _is_taught(track.reading)
+                    and not _is_taught(near[0], track.reading)
                     and self._mirror.casts_doubt_on(near[0])
                 ):
                     track.reading = replace(track.reading, doubt=Doubt.VALUE)
 
     def _right_way_round(self, shot: Shot, region: Box, seen: list[SeenDie]) -> list[SeenDie]:
         readings = self.reader.readings(seen)
-        plain = [die for die, reading in zip(seen, readings, strict=True) if not _is_taught(reading)]
+        plain = [die for die, reading in zip(seen, readings, strict=True) if not _is_taught(die, reading)]
         if not self._mirror.wants(plain):
             return seen
         flipped = self.reader.look(cv2.flip(self._upright(shot), 1), _flipped(region, shot.width))
@@ -99,9 +99,10 @@ def _flipped(box: Box, width: int) -> Box:
     return width - box[2], box[1], width - box[0], box[3]
 
 
-def _is_taught(reading: Reading) -> bool:
+def _is_taught(die: SeenDie, reading: Reading) -> bool:
     """Symbols, logos and ornate faces are noise to the general reader, whichever way round they are."""
-    return reading.has_symbols or (reading.sure and reading.name is not None)
+    is_plain = die.reading.sure and die.reading.face == reading.face
+    return reading.has_symbols or (reading.sure and reading.name is not None and not is_plain)
 
 
 def _is_beyond_doubt(track: Track) -> bool:

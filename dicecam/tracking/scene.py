@@ -19,7 +19,7 @@ _PALM, _FIST = 2.0, 2.2
 """Half a palm's width and the least of a fist, in dice."""
 _ROLLS_UNDER = 4
 """How far under a hand a die may have rolled, in die widths."""
-_BARED_WITHIN_S = 1.5
+_BARE, _BARED_WITHIN_S = 0.15, 1.5
 _SWING, _SWING_S = 1.3, 0.5
 """The camera swings if it goes this many die widths one way in about this time. A tremble never does."""
 _FEWEST_FLYING = 4
@@ -146,13 +146,14 @@ class Scene:
     def was_bared(self, box: Box) -> bool:
         """Whether something has just left this place, and it now looks like the backdrop."""
         shot = self.shot
-        is_bare = shot.share(self.foreign, box) < 0.15 and shot.share(self._shaded, box) < 0.5
+        is_bare = shot.share(self.foreign, box) < _BARE and shot.share(self._shaded, box) < 0.5
         moved_at = self._started_s + self._moved_at[shot.region(box)].max(initial=_LONG_AGO)
         return is_bare and bool(shot.time_s - moved_at < _BARED_WITHIN_S)
 
     def is_clear_around(self, box: Box) -> bool:
-        """Whether nothing is near this place that could be a hand of the mat's own colour."""
-        return self.shot.share(self.hands | self.loose, box, 1) < 0.02
+        """Whether this place is empty, with nothing near that could be a hand of the mat's own colour."""
+        is_empty = self.shot.share(self.foreign, box) < _BARE
+        return is_empty and self.shot.share(self.hands | self.loose, box, 1) < 0.02
 
     def hand_around(self, box: Box, dice: list[Box]) -> float:
         """The share of a die's surroundings that a hand takes up, other dice aside."""

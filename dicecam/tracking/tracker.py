@@ -129,7 +129,8 @@ class Tracker:
             in_view = [track.box for track in follower.tracks if track.in_place]
             widest = max(scene.die_width, *(width_of(track.box) for track in landed))
             for box in find_strays(scene, in_view, widest, [track.box for track in new if track.placed]):
-                follower.add_stray(box)
+                if width_of(box) > min(width_of(track.box) for track in new) / 2:
+                    follower.add_stray(box)
             landed = follower.having(Phase.LANDED)
         is_first_look = not any(track.looks for track in landed)
         self._examiner.read(landed, most_looks=2 if is_first_look else 1, check_mirror=is_first_look)
