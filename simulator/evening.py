@@ -8,7 +8,7 @@ import numpy as np
 from dicecam.capture.frames import Frame
 from dicecam.picture import Picture
 from models.render.glyphs import Font
-from simulator.actors import Actor, Lying
+from simulator.actors import Lying
 from simulator.faults import FAULTS, Faults
 from simulator.room import FAIR, POOR, Room
 from simulator.scoring import Mark, TrueRoll, mark_rolls, watch
@@ -25,7 +25,7 @@ class _LazyFrame(Frame):
         vars(self).update(draw=draw, time_s=time_s)
 
     @cached_property
-    def picture(self) -> Picture:  # type: ignore[override]
+    def picture(self) -> Picture:
         picture: Picture = vars(self)["draw"]()
         return picture
 
@@ -51,7 +51,7 @@ class Evening:
         self.faults = Faults(rng.spawn(1)[0], faults, size, self.room.hands[0])
         self.truths: list[TrueRoll] = []
         self._script, self._rolls, self._every_s = Script(rng, self.room), rolls, every_s
-        self._still: tuple[list[Actor], Picture] = [], self.room.mat
+        self._still: tuple[list[Lying], Picture] = [], self.room.mat
 
     def __str__(self) -> str:
         return ", ".join([self.room.game, self.room.mat_kind, *self.faults.names])
@@ -79,11 +79,11 @@ class Evening:
             [actor for actor in layer if actor.start_s <= time_s < actor.end_s]
             for layer in (self._script.on_mat, self._script.above)
         )
-        lying: list[Actor] = sorted((it for it in on_mat if isinstance(it, Lying)), key=lambda it: it.at[1])
+        lying = sorted((it for it in on_mat if isinstance(it, Lying)), key=lambda it: it.at[1])
         if lying != self._still[0]:
             self._still = lying, self.room.mat.copy()
-            for actor in lying:
-                actor.draw(self._still[1], time_s)
+            for thing in lying:
+                thing.draw(self._still[1], time_s)
         picture = self._still[1].copy()
         for actor in on_mat + above:
             if actor not in lying:

@@ -46,7 +46,9 @@ class Faults:
             picture = cv2.GaussianBlur(picture, (0, 0), hunting * self._size[1] / 200)
         gains = self._gains(time_s)
         if gains.size > 3:
-            picture = cv2.multiply(picture, cv2.resize(np.uint8(gains * 128), self._size), scale=1 / 128)
+            picture = cv2.multiply(
+                picture, cv2.resize((gains * 128).astype(np.uint8), self._size), scale=1 / 128
+            )
         elif (gains != 1).any():
             picture = cv2.transform(picture, np.diag(gains.ravel()))
         picture = cv2.addWeighted(picture, 1, self._grains[round(time_s * 30) % _GRAINS], 1, -128)
@@ -79,13 +81,15 @@ class Faults:
             self._hand.paste(picture, np.array([-0.28 * height, 0.95 * height]) + wander)
 
     def _shaken(self, picture: Picture, time_s: float, bumps: Sequence[tuple[float, Array]]) -> Picture:
-        pose = np.zeros(3)
+        pose: Array = np.zeros(3)
         for bumped_s, jolt in bumps:
             since_s = min(time_s - bumped_s, 1)
             pose += jolt * (1 - np.exp(-10 * since_s) * np.cos(35 * since_s) if since_s > 0 else 0)
         for name, reach, hertz in (("wobble", (2.5, 2.5, 0), 4.5), ("hand-held", (10, 10, 0.6), 0.4)):
             if name in self.names:
-                pose += np.multiply(reach, [self._sway(4 + axis, time_s, hertz) for axis in range(3)])
+                pose = pose + np.multiply(
+                    np.array(reach), [self._sway(4 + axis, time_s, hertz) for axis in range(3)]
+                )
         if not pose.any():
             return picture
         matrix = cv2.getRotationMatrix2D((self._size[0] / 2, self._size[1] / 2), pose[2], 1)

@@ -39,8 +39,8 @@ def mat(rng: Rng, kind: str, size: tuple[int, int], unit: float, fonts: Sequence
     if kind == "battle map":
         square = round(1.6 * unit)
         for _ in range(6):
-            corners = (rng.uniform(0, size, (2, 2)) // square * square).astype(int).tolist()
-            cv2.rectangle(picture, *corners, (any_colour(rng) * 0.7).tolist(), int(rng.choice([-1, 4, 4])))
+            one, other = (rng.uniform(0, size, (2, 2)) // square * square).astype(int).tolist()
+            cv2.rectangle(picture, one, other, (any_colour(rng) * 0.7).tolist(), int(rng.choice([-1, 4, 4])))
         picture[::square] //= 2
         picture[:, ::square] //= 2
     if kind == "hex map":
@@ -70,7 +70,7 @@ def hand(rng: Rng, unit: float) -> Sprite:
         draw_hand(np.random.default_rng(seed), drawn[-1], palm, 0, _HAND_UNIT)
     through = drawn[1] - drawn[0]
     shading = drawn[0][..., 2:] / np.percentile(drawn[0][..., 2], 95)
-    body = np.hstack([shading[:, :cuff] * sleeve, shading[:, cuff:] * glove]).astype(np.float32)
+    body: Array = np.hstack([shading[:, :cuff] * sleeve, shading[:, cuff:] * glove]).astype(np.float32)
     scale = unit / _HAND_UNIT
     body, through = (cv2.resize(layer, None, fx=scale, fy=scale) for layer in (body, through))
     return Sprite.of(lambda canvas: canvas * through + body, body.shape[1::-1], tuple(palm * scale))

@@ -12,6 +12,7 @@ from simulator.actors import Actor, Gliding, Lying, Tumbling
 from simulator.props import Rng
 from simulator.room import Die, Room
 from simulator.scoring import TrueRoll
+from simulator.sprites import Sprite
 
 _ROLL_CLOSES_S = 4.8
 """Dice that land within three seconds of a verdict join its roll, so players wait for longer."""
@@ -28,7 +29,7 @@ class _OnMat:
 
 @dataclass(frozen=True)
 class _Player:
-    hand: props.Sprite
+    hand: Sprite
     forward: Array
     home: Array
     """Where the palm is while the hand is out of the picture."""
@@ -256,7 +257,7 @@ class Script:
         self.time_s = route[-1][0]
 
     def _stand(
-        self, sprite: props.Sprite, radius: float, at: Array | None = None, layer: list[Actor] | None = None
+        self, sprite: Sprite, radius: float, at: Array | None = None, layer: list[Actor] | None = None
     ) -> Lying:
         thing = Lying(sprite, self._free_spot(self._room.size / 2, 8) if at is None else at, 0)
         (self.on_mat if layer is None else layer).append(thing)

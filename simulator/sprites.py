@@ -69,7 +69,8 @@ class _Window(Camera):
     @cached_property
     def matrix(self) -> Array:
         assert self.whole_matrix is not None
-        return np.array([[1, 0, -self.corner[0]], [0, 1, -self.corner[1]], [0, 0, 1]]) @ self.whole_matrix
+        shift = np.array([[1, 0, -self.corner[0]], [0, 1, -self.corner[1]], [0, 0, 1]])
+        return np.asarray(shift @ self.whole_matrix)
 
 
 def solid_sprite(camera: Camera, lighting: Lighting, thing: Placed, at: Array) -> Sprite:

@@ -25,6 +25,9 @@ _CHECK_EVERY_S = 0.5
 class CameraMotion:
     """Shots are compared with a key shot and not with each other, so that errors do not add up."""
 
+    _corners: Array
+    _pose: Array
+
     def __init__(self, shot: Shot) -> None:
         self._take_key(shot, ~shot.mask())
         self._checked_at = self._moved_at = shot.time_s
@@ -40,8 +43,8 @@ class CameraMotion:
         found, matched = self._flow(texture, expected)
         if matched.mean() < 0.5:
             # A knock can move the picture further than the flow reaches.
-            jump, _ = cv2.phaseCorrelate(np.float32(self._key) - 128, np.float32(texture) - 128)
-            second_try = self._flow(texture, self._corners + np.float32(jump))
+            jump, _ = cv2.phaseCorrelate(*(it.astype(np.float32) - 128 for it in (self._key, texture)))
+            second_try = self._flow(texture, self._corners + np.array(jump, np.float32))
             found, matched = max((found, matched), second_try, key=lambda each: each[1].sum())
         pose = _fit(self._corners[matched], found[matched], expected[matched], max(texture.shape))
         if pose is None:

@@ -208,11 +208,12 @@ class Follower:
                 track.tumbled_s += step_s * (self.flew_at > track.seen_at and not scene.hands.any())
                 # With nothing rolling that could have knocked it, a hand that does not show has taken it.
                 could_be_hit = self.rolling_free or shot.time_s - self.tumbled_at < _SETTLED_AFTER_S
-                track.handled |= track.phase is Phase.LANDED and not (could_be_hit or track.placed)
+                only_paused = track.placed and track.seen_at - track.same_since < _THROW_ENDS_AFTER_S
+                track.handled |= track.phase is Phase.LANDED and not (could_be_hit or only_paused)
                 was_knocked = (
-                    not covered and track.covered_s < _TAKEN_AFTER_S and (could_be_hit or track.placed)
+                    not covered and track.covered_s < _TAKEN_AFTER_S and (could_be_hit or only_paused)
                 )
-                if track.phase is Phase.LANDED and (was_knocked or (track.placed and track.vacated)):
+                if track.phase is Phase.LANDED and (was_knocked or (only_paused and track.vacated)):
                     self.tracks = [other for other in self.tracks if other is not track]
 
     def _note_vanished(self, lost: list[Track]) -> None:

@@ -42,7 +42,7 @@ class Scene:
 
     def __init__(self, shot: Shot) -> None:
         self.shot = shot
-        self.die_width = 0.08 * min(shot.width, shot.height)
+        self.die_width: float = 0.08 * min(shot.width, shot.height)
         """In pixels of the picture. A guess until dice have been read."""
         self.backdrop = Backdrop(shot)
         self.camera_step: Array | None = None

@@ -17,7 +17,7 @@ Mask = NDArray[np.bool_]
 """One flag for each pixel of a thumbnail."""
 
 _THUMBNAIL_PIXELS = 256 * 144
-_LOG_OF_LEVEL = np.uint8(110 * np.log1p(np.arange(256) / 30))
+_LOG_OF_LEVEL = (110 * np.log1p(np.arange(256) / 30)).astype(np.uint8)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _LEAST_CHANGE_OF_DETAIL = 8
 
@@ -30,7 +30,7 @@ class Shot:
         self.time_s = frame.time_s
         self.picture = view.watched(frame.picture)
         self.height, self.width = self.picture.shape[:2]
-        self.scale = min(math.sqrt(_THUMBNAIL_PIXELS / (self.width * self.height)), 1)
+        self.scale: float = min(math.sqrt(_THUMBNAIL_PIXELS / (self.width * self.height)), 1)
         self.thumbnail = _shrunk(self.picture, self.scale)
 
     @cached_property
@@ -149,7 +149,7 @@ def width_of(box: Box) -> float:
 
 
 def centre_of(box: Box) -> Array:
-    return np.array([box[0] + box[2], box[1] + box[3]]) / 2
+    return np.array([(box[0] + box[2]) / 2, (box[1] + box[3]) / 2])
 
 
 def distance(first: Box, second: Box) -> float:
