@@ -86,12 +86,11 @@ def test_symbol_dice_are_taught_and_their_counts_announced(live, open_page):
     press(page, "Finish and save", "Play with this set")
     expect(page.locator("#play-page")).to_be_visible()
 
+    overlay = open_page(live.overlay)
     live.throw(*dice)
 
-    expect(page.locator("#verdict")).to_contain_text("2 hit, 1 surge", ignore_case=True)
-    expect(open_page(live.overlay + "&hold=0").locator("body")).to_contain_text(
-        "2 hit, 1 surge", ignore_case=True
-    )
+    for announced in (page.locator("#verdict"), overlay.locator("body")):
+        expect(announced).to_contain_text("2 hit, 1 surge", ignore_case=True)
 
 
 def test_go_first_numberings_and_roles_are_confirmed_and_the_odds_use_them(live, open_page):
