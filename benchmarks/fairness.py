@@ -21,6 +21,7 @@ from dicecam.fairness.statistics import MIN_EXPECTED_COUNT, SIGNIFICANCE
 from dicecam.fairness.subjects import subject_of
 from dicecam.rules import declare
 from dicecam.store.log import RollLog
+from dicecam.table.record import RollRecord
 from dicecam.table.roll import Roll
 
 _LOGGED_ROLLS = 20_000
@@ -42,12 +43,14 @@ def time_the_log(rng: np.random.Generator) -> float:
     roll = Roll(declare({}), 1, at="2025-01-01T20:00:00+00:00")
     records = [roll.with_throw([(None, Reading("d20", n + 1, "red"))]).to_json() for n in range(20)]
     with tempfile.TemporaryDirectory() as folder, closing(RollLog(Path(folder) / "rolls.sqlite")) as log:
-        log.save(
-            *({**records[n], "id": str(at)} for at, n in enumerate(rng.integers(20, size=_LOGGED_ROLLS)))
-        )
+        log.save(*(_called(str(at), records[rng.integers(20)]) for at in range(_LOGGED_ROLLS)))
         start, die = time.process_time(), subject_of("d20", "red")
         assert assess(logged_rolls(die, log.dice_of_shape).values, die.faces).rolls == _LOGGED_ROLLS
         return time.process_time() - start
+
+
+def _called(roll_id: str, record: RollRecord) -> RollRecord:
+    return {**record, "id": roll_id}
 
 
 def main() -> None:

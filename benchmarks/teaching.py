@@ -1,6 +1,6 @@
 """How many throws and taps it takes to teach seven ornate dice, in simulation.
 
-    python -m benchmarks.teaching [--sets 6]
+    python -m benchmarks.teaching [--sets 5]
 
 A simulated owner goes through a real lesson with rendered dice, in several ways. A round counts as one
 throw, whether the dice are thrown or each is turned to a face. Confirming is one tap, and changing a die or a
@@ -151,7 +151,7 @@ def teach(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sets", type=int, default=6)
+    parser.add_argument("--sets", type=int, default=5)
     parser.add_argument("--first", type=int, default=1, help="the seed of the first set")
     parser.add_argument("--ways", nargs="+", choices=WAYS, default=list(WAYS))
     options = parser.parse_args()

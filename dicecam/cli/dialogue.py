@@ -13,7 +13,7 @@ from dicecam.sets.lesson import Answer, Lesson, kind_meant
 from dicecam.sets.proposals import Proposal
 from dicecam.sets.summary import contents
 from dicecam.text import choose_name, one_line
-from dicecam.tracking.tracker import Throw
+from dicecam.tracking.throw import Throw
 
 _HOW_TO_ANSWER = """Each throw is listed from left to right. Then:
   Enter   all are right          2=5    die 2 shows 5 (2=- leaves it out)

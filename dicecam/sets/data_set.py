@@ -31,7 +31,8 @@ def export_data_set(
     records: Iterable[Json], pictures: PictureSource, write: Callable[[str, bytes], object], every_roll: bool
 ) -> Exported:
     """Takes the rolls in which somebody confirmed or corrected a die, or else `every_roll` that stands."""
-    exported, lines, lost, reader = Exported(), [], 0, Reader()
+    exported, lost, reader = Exported(), 0, Reader()
+    lines: list[str] = []
     for roll in records:
         is_checked = roll["corrected"] or any(die["seen"] for die in roll["dice"])
         if roll["undone"] or roll["held"] or not (is_checked or every_roll):

@@ -23,7 +23,7 @@ class LoggedPicture:
 
     def place(self, box: list[int]) -> Array:
         """Where a box of the roll's record is in this picture."""
-        return np.array(box) * self.scale
+        return np.asarray(np.array(box) * self.scale)
 
 
 def logged_picture(roll: Json, number: int, pictures: PictureSource) -> LoggedPicture | None:
