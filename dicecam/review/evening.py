@@ -89,7 +89,7 @@ def _goes(roll: Roll) -> Iterator[_Go]:
     odds = luck(readings, roll.declaration, mat=roll.mat, throws=throws)
     yield _Go(
         verdict.who or NOBODY,
-        odds and Result(tuple(map(float, odds.chances)), odds.place),
+        Result(tuple(map(float, odds.chances)), odds.place) if odds else None,
         verdict.outcome,
         float(odds.chance) if odds and odds.chance is not None else None,
         verdict.natural,

@@ -32,7 +32,7 @@ class Result:
     @property
     def ranks(self) -> NDArray[np.float64]:
         chances = np.array(self.chances)
-        return np.cumsum(chances) - chances / 2
+        return np.asarray(np.cumsum(chances) - chances / 2, np.float64)
 
     @property
     def rank(self) -> float:

@@ -36,7 +36,7 @@ const FATE_SIGNS = { "-1": "−", 0: "", 1: "+" };
 
 const isFate = (die) => die.shape === "dF" || (die.faces?.includes(-1) && die.faces.every((face) => face in FATE_SIGNS));
 
-export const faceText = (shape, value) => (value == null ? "?" : String(value).padStart(shape === "d100" ? 2 : 1, "0"));
+const faceText = (shape, value) => (value == null ? "?" : String(value).padStart(shape === "d100" ? 2 : 1, "0"));
 
 /** What a die shows, in words: "41", "00", "+", "blank" or "2 success, advantage". */
 export function faceOf(die) {
@@ -53,7 +53,6 @@ export function dieName(die) {
 
 /** A user's own colour, such as "dark red", is painted as the plain one in its name. */
 const plainColour = (name) => name.split(" ").find((word) => Object.hasOwn(PAINTS, word)) ?? "grey";
-export const paintOf = (colour) => PAINTS[plainColour(colour ?? "")];
 
 function markings(die, shape, text) {
   if (text == null && die.symbols) return drawnSymbols(die.symbols, shape.y, shape.size);
@@ -97,7 +96,7 @@ export function closeUp(roll, die, pictureAddress) {
 }
 
 /** A roll's dice: the player's first, the highest first within a side, and strays last. Dice with no side stay as they were thrown. */
-export function inOrder(dice) {
+function inOrder(dice) {
   const order = ["black", "white", "player", "red", "blue", "gm"];
   const place = (die) => (die.stray ? order.length : order.indexOf(die.side));
   return [...dice].sort((a, b) => place(a) - place(b) || (a.side ? b.value - a.value : 0));

@@ -46,7 +46,7 @@ function anyOdds({ odds }) {
   return new Set(Object.values(odds)).size === 1 && hint(`Each of the ${names.length} orders: ${percent(chanceOf(odds[names[0]]))}.`);
 }
 
-export const poolDice = (pool) =>
+const poolDice = (pool) =>
   h("div", { class: "dice" }, pool.map((dice) => h("span", { class: "die" }, drawnDie(dice, `×${dice.count}`), h("span", { class: "name" }, dieName(dice)))));
 
 export function poolAndOdds(described) {
