@@ -30,7 +30,7 @@ _BEST_UP_TO = 54
 """The finder underestimates larger dice, so the next level's box for them is the better one."""
 _COARSEST = 32
 """The stride of the finder's deepest layers, which must divide its input."""
-_LEAST_SCORE = 0.2
+_LEAST_SCORE = 0.12
 _SAME_DIE_OVERLAP = 0.4
 
 

@@ -144,7 +144,7 @@ class Reader:
         self, frames: Sequence[Picture], tilt: Tilt, known: KnownDice, region: Box | None = None
     ) -> list[SeenDie]:
         size = _size([_checked(frame) for frame in frames][-1])
-        dice = sight_dice(self.networks, frames, region, known.size_range)
+        dice = sight_dice(self.networks, frames, region, known.size_range, self._expected.fate)
         if len(dice) > MOST_DICE:
             raise DicecamError(
                 f"the picture seems to hold more than {MOST_DICE} dice, which is the most that dicecam reads"

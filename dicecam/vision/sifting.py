@@ -7,7 +7,7 @@ import numpy as np
 from dicecam.dice import Box
 from dicecam.picture import Array, Picture
 from dicecam.vision.finding import SizeRange, find_boxes, shared_areas
-from dicecam.vision.marks import OTHER, SOLIDS
+from dicecam.vision.marks import MINUS, OTHER, SOLIDS
 from dicecam.vision.networks import Networks
 from dicecam.vision.patches import cut_crop
 from dicecam.vision.sighting import Face, Sighting, read_faces, sight_crops
@@ -15,18 +15,26 @@ from dicecam.vision.sighting import Face, Sighting, read_faces, sight_crops
 _EVIDENT_LOGIT = 4.0
 _ODD_SIZE_PENALTY = (np.log([1.5, 2.2]), (0, 2.5))
 _NESTED = 0.7
+_USUAL_FINDER_SCORE = 0.85
 _MOST_OF_PICTURE = 0.6
 
 
 def sight_dice(
-    networks: Networks, frames: Sequence[Picture], region: Box | None = None, sizes: SizeRange | None = None
+    networks: Networks,
+    frames: Sequence[Picture],
+    region: Box | None = None,
+    sizes: SizeRange | None = None,
+    fate: bool = False,
 ) -> list[Sighting]:
     """What is, or may be, a die in the last of `frames`. `sizes` are those of the table's dice."""
     weights = networks.constants.presence
     best_mark = max(weights["numeral"], weights["symbol"], 0)
     sightings = [die for die in sight_boxes(networks, frames, region, sizes) if die.faces]
+    if fate:
+        _trust_bare_cubes(networks, sightings)
     hopeful = [die for die in sightings if _logit(die, weights) + best_mark > 0]
-    read_faces(networks.reader, [(die, likeliest_top(die)) for die in hopeful])
+    tops = [(die, likeliest_top(die)) for die in hopeful]
+    read_faces(networks.reader, [(die, top) for die, top in tops if top.marks is None])
     light = np.log(np.median(frames[-1][::40, ::40].reshape(-1, 3), axis=0) + 12)
     for die in hopeful:
         die.die_logit, die.light = _logit(die, weights), light
@@ -65,6 +73,15 @@ def signs(die: Sighting) -> dict[str, float]:
 
 def _logit(die: Sighting, weights: dict[str, float]) -> float:
     return sum(weights[name] * sign for name, sign in signs(die).items())
+
+
+def _trust_bare_cubes(networks: Networks, sightings: list[Sighting]) -> None:
+    """The finder takes a cube with little on it for a playing piece. Among Fate dice it is a die."""
+    cubes = [(die, likeliest_top(die)) for die in sightings if die.solid == "d6" and die.poser_logit > -2]
+    read_faces(networks.reader, cubes)
+    for die, top in cubes:
+        assert top.marks is not None
+        die.finder_score = max(die.finder_score, _USUAL_FINDER_SCORE * float(top.marks[MINUS:].sum()))
 
 
 def _doubt_odd_sizes(sightings: list[Sighting], known: SizeRange | None) -> None:
