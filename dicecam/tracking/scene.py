@@ -181,8 +181,8 @@ class Scene:
         pace = np.count_nonzero(free) / self.die_pixels**2 / self._step_s
         self._paces = (self._paces[1], pace)
         self.hand_was_last = (self.hand_was_last & ~grow(free, 2)) | near_hand
-        if moving and self.hands.any():
-            self.unchecked = self.unchecked | shot.mask(moving, _ROLLS_UNDER)
+        if self.hands.any():
+            self.unchecked = self.unchecked | shot.mask(moving + in_hand, _ROLLS_UNDER)
         # A blurred hand of the mat's tint is only a shade.
         self.unchecked = self.unchecked & (reach | (near_hand & self._shaded))
         self._reach = reach

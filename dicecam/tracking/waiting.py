@@ -20,6 +20,7 @@ _UNSURE_S = 0.2
 _REFOCUS_S = 1.0
 _AFTER_FLIGHT_S = 0.05
 _NEAR_A_HAND_S = 0.6
+_HAND_GONE_S = 0.09
 _BESIDE, _NEAR = 2.0, 4.0
 """In die widths from the landed dice. The further off a hand is, the less likely it is to hide another."""
 
@@ -31,12 +32,14 @@ def dice_may_still_come(follower: Follower, landed: Sequence[Track]) -> bool:
         return False  # They are being picked up, so what lands next is another throw.
     under_hand = shrink(scene.unchecked, scene.die_pixels / 4)
     beside, near = (scene.shot.mask([track.box for track in landed], reach) for reach in (_BESIDE, _NEAR))
+    is_uncovering = any(track.placed for track in landed) and now - scene.hand_seen_at < _HAND_GONE_S
     reasons = [
         (now < scene.stuck_until, np.inf),
         (bool(follower.rolling_free), _SPINNING_S),
         (not follower.tumbles and all(track.in_place and not track.seen_clear for track in landed), np.inf),
         (now - follower.flew_at < _AFTER_FLIGHT_S, _STRAY_MOTION_S),
         (follower.missing > 0, _UNDER_A_HAND_S if scene.hands.any() else _OUT_OF_SIGHT_S),
+        (is_uncovering and (follower.tumbles < 2 or bool(under_hand.any())), _BESIDE_A_HAND_S),
         (bool((under_hand & beside).any()), _BESIDE_A_HAND_S),
         (bool((under_hand & near).any()), _NEAR_A_HAND_S),
         (not all(track.seen_clear for track in landed), _BESIDE_A_HAND_S),
