@@ -96,7 +96,8 @@ def main() -> int:
         folder = Path(scratch)
         os.environ.update(DICECAM_HOME=scratch, DICECAM_PHONE_ADDRESS="127.0.0.1")
         wanted = rolls_from_the_file(folder / "file")
-        heard = rolls_from_the_browser(folder / "browser", demo_as_camera(folder))
+        # Headless Chromium would otherwise emulate a graphics card, on the cores that are being timed.
+        heard = rolls_from_the_browser(folder / "browser", ["--disable-gpu", *demo_as_camera(folder)])
     passed = len(heard) == len(wanted)
     for expected, (record, least_s, most_s) in zip(wanted, heard, strict=False):
         due_s, is_right = expected["time_s"] or 0, record["headline"] == expected["headline"]
