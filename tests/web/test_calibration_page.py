@@ -83,6 +83,7 @@ def test_symbol_dice_are_taught_and_their_counts_announced(live, open_page):
         proposal(page, number).get_by_label("Face").select_option(face)
     press(page, "Confirm")
     expect(page.locator(".requests b")).to_have_text(["hit", "surge", "skull"])
+    live.throw()  # Or the same dice, back in the same places, would be taken never to have left.
     press(page, "Finish and save", "Play with this set")
     expect(page.locator("#play-page")).to_be_visible()
 
