@@ -91,7 +91,7 @@ def test_symbol_dice_are_taught_and_their_counts_announced(live, open_page):
     live.throw(*dice)
 
     for announced in (page.locator("#verdict"), overlay.locator("body")):
-        expect(announced).to_contain_text("2 hit, 1 surge", ignore_case=True)
+        expect(announced).to_contain_text(re.compile("2 hit(, )?1 surge"))
 
 
 def test_go_first_numberings_and_roles_are_confirmed_and_the_odds_use_them(live, open_page):
