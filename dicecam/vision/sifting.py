@@ -7,13 +7,15 @@ import numpy as np
 from dicecam.dice import Box
 from dicecam.picture import Array, Picture
 from dicecam.vision.finding import SizeRange, find_boxes, shared_areas
-from dicecam.vision.marks import MINUS, OTHER, SOLIDS
+from dicecam.vision.marks import MINUS, OTHER
 from dicecam.vision.networks import Networks
 from dicecam.vision.patches import cut_crop
 from dicecam.vision.sighting import Face, Sighting, read_faces, sight_crops
 
 _EVIDENT_LOGIT = 4.0
 _ODD_SIZE_PENALTY = (np.log([1.5, 2.2]), (0, 2.5))
+_TINY_PENALTY = ((26, 34), (4, 0))
+"""At so few pixels only a cube still shows its shape, and any speck of a pattern passes for a d4."""
 _NESTED = 0.7
 _USUAL_FINDER_SCORE = 0.85
 _MOST_OF_PICTURE = 0.6
@@ -39,6 +41,8 @@ def sight_dice(
     for die in hopeful:
         die.die_logit, die.light = _logit(die, weights), light
         die.normal_error = np.radians(networks.constants.normal_error_degrees[die.solid])
+        if die.solid != "d6":
+            die.die_logit -= np.interp(max(die.box[2:] - die.box[:2]), *_TINY_PENALTY)
         if _fills(die, frames[-1]):
             die.stacked = 0  # A pile shows around the die, and here the poser saw only padding there.
     _doubt_odd_sizes(hopeful, sizes)
@@ -65,7 +69,6 @@ def signs(die: Sighting) -> dict[str, float]:
         "bias": 1.0,
         "finder": die.finder_score,
         "poser": die.poser_logit,
-        "d4": float(die.solids[SOLIDS.index("d4")]),
         "numeral": 0.0 if marks is None else float(marks[:OTHER].max()),
         "symbol": 0.0 if marks is None else float(marks[OTHER + 1 :].sum()),
     }

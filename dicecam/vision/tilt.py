@@ -18,7 +18,8 @@ _FOCAL_LENGTHS = np.array([0.62, 0.85, 1.25, 3.0])
 """In lengths of the picture's longer side: from a wide webcam to a picture cut from a larger one."""
 _FOCAL_PRIOR = np.array([0.2, 0.4, 0.25, 0.15])
 _COCKED_LIKELIHOOD = 1.5e-3
-_APPEARANCE_WEIGHT = 0.5
+_APPEARANCE_WEIGHT = 0.4
+"""The poser learns how a top face looks only from renders, and is too sure of it on real dice."""
 _WORTH_OF_A_VOTE = 0.7
 """The same dice are thrown again and again, and the errors of their normals repeat."""
 _KEPT_OF_THE_PAST = 0.95

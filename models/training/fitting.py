@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from dicecam.dice import COLOURS, ROLES
+from dicecam.dice import COLOURS, ROLES, Doubt
 from dicecam.evaluation.scoring import Comparison, compare
 from dicecam.picture import Array
 from dicecam.vision import Reader
@@ -25,7 +25,7 @@ from models.training import trials
 from models.training.datasets import decoded, load
 
 FIRST_GUESS = Constants(
-    presence={"bias": -5.2, "finder": 8.0, "poser": 0.4, "d4": 0.0, "numeral": 2.0, "symbol": 0.0},
+    presence={"bias": -5.2, "finder": 8.0, "poser": 0.4, "numeral": 2.0, "symbol": 0.0},
     normal_error_degrees=dict.fromkeys(SOLIDS, 5.0),
     sure=0.95,
     sure_colour=0.85,
@@ -37,10 +37,12 @@ FIRST_GUESS = Constants(
 _SEED = 3_000_000
 _ENOUGH = 30
 _SAME_THING, _ANOTHER_THING = 0.5, 0.15
-_REAL_NORMALS_ERR_MORE = 1.15
-_WRONG_VALUES, _WRONG_COLOURS, _FLAT_DICE_DOUBTED = 0.001, 0.004, 0.015
+_REAL_NORMALS_ERR_MORE, _LEAST_NORMAL_ERROR = 1.15, 3.5
+_COST_OF_A_MISS = 4
+"""In needless questions. A missed die makes a total wrong."""
+_WRONG_VALUES, _WRONG_COLOURS, _FLAT_DICE_DOUBTED = 0.002, 0.004, 0.008
 """What each threshold may let through, as a share of the dice."""
-_LEAST_SURE, _MOST_SURE = 0.93, 0.98
+_LEAST_SURE, _MOST_SURE = 0.95, 0.98
 """Real dice hold surprises that no render does, so a clean sheet on renders does not lower the bar further."""
 
 _Pair = tuple[DieLabel, SeenDie, Comparison]
@@ -56,7 +58,10 @@ def fit_constants(work: Path, share: float = 1.0) -> None:
     )
     plain = [pair for pair in _pairs(Reader(networks=networks), tables) if pair[2].scored]
     if len(plain) >= _ENOUGH:
-        values = [(die.belief.answers.max(), each.right) for _, die, each in plain if die.stance.cocked < 0.3]
+        clear = [
+            (die, each) for _, die, each in plain if die.reading.doubt in (None, Doubt.VALUE, Doubt.SHAPE)
+        ]
+        values = [(die.belief.answers.max(), each.right) for die, each in clear]
         stacked = np.quantile([die.sighting.stacked for _, die, _ in plain], 1 - _FLAT_DICE_DOUBTED)
         constants = replace(
             constants,
@@ -80,7 +85,10 @@ def _presence(networks: Networks, tables: list[Sample]) -> dict[str, float]:
                 is_die.append(overlap >= _SAME_THING)
     if min(sum(is_die), len(is_die) - sum(is_die)) < _ENOUGH:
         return FIRST_GUESS.presence
-    weights = LogisticRegression(C=30, fit_intercept=False, max_iter=2000).fit(rows, is_die).coef_[0]
+    regression = LogisticRegression(
+        C=30, fit_intercept=False, max_iter=2000, class_weight={1: _COST_OF_A_MISS}
+    )
+    weights = regression.fit(rows, np.array(is_die, int)).coef_[0]
     return dict(zip(FIRST_GUESS.presence, weights.round(3).tolist(), strict=True))
 
 
@@ -108,9 +116,9 @@ def _normal_errors(networks: Networks, close_ups: list[Sample]) -> dict[str, flo
             face = die.faces[np.argmin([np.hypot(*(each.centre - centre)) for each in die.faces])]
             found, true = unit_normals(np.array([face.lean, row[3:5]]))
             angles[label.solid].append(np.degrees(np.arccos(min(found @ true, 1))))
-    within_nine_in_ten = np.sqrt(-2 * np.log(0.1))
+    to_spread = _REAL_NORMALS_ERR_MORE / float(np.sqrt(-2 * np.log(0.1)))
     return {
-        solid: round(float(np.quantile(angles[solid], 0.9) / within_nine_in_ten * _REAL_NORMALS_ERR_MORE), 1)
+        solid: round(max(float(np.quantile(angles[solid], 0.9)) * to_spread, _LEAST_NORMAL_ERROR), 1)
         if len(angles[solid]) >= _ENOUGH
         else FIRST_GUESS.normal_error_degrees[solid]
         for solid in SOLIDS

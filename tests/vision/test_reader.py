@@ -136,3 +136,33 @@ def test_pictures_of_odd_sizes_hold_no_dice(size):
 def test_an_array_that_is_no_picture_is_refused(array):
     with pytest.raises(DicecamError, match="8-bit"):
         Reader().read(array)
+
+
+def fate_picture():
+    dice = [
+        replace(die, colour=colour)
+        for die, colour in zip(laid_out("fate", (-1, 0, 1) * 2), ("white",) * 3 + ("red",) * 3, strict=True)
+    ]
+    return dice, Stage(960, 300, die_pixels=80, tilt=15).picture(dice)
+
+
+def test_fate_dice_are_read_with_their_set():
+    dice, picture = fate_picture()
+    readings = readings_of(dice, load_set("fate").reader().read(picture))
+    assert [(each.value, each.sure) for each in readings] == [(die.value, True) for die in dice]
+
+
+def test_without_their_set_fate_dice_are_found_and_none_is_a_sure_number():
+    dice, picture = fate_picture()
+    assert [each.sure for each in readings_of(dice, Reader().read(picture))] == [False] * len(dice)
+
+
+def test_pip_dice_of_24_pixels_are_read():
+    dice = [StagedDie("pips", value, "white", 150 * value, 100 * value, 25 * value) for value in range(1, 7)]
+    readings = readings_of(dice, Reader().read(Stage(1280, 720, die_pixels=24).picture(dice)))
+    assert [each.value for each in readings] == [die.value for die in dice]
+
+
+def test_a_flat_die_that_fills_the_picture_is_sure():
+    picture = Stage(400, 400, die_pixels=370, tilt=0).picture([StagedDie("d20", 14, "grey", 200, 200)])
+    assert [(each.value, each.doubt) for each in Reader().read(picture)] == [(14, None)]
