@@ -53,7 +53,10 @@ class Checkup:
 
     @property
     def summary(self) -> str:
-        from_play = [f"From play: {self.pose['summary']}"] if self.pose else []
+        from_play = []
+        if self.pose:
+            learned = self.pose["summary"] if self.pose["known"] else "Too few throws to go by yet."
+            from_play.append(f"From play: {learned}")
         if not self.dice:
             return " ".join(["No dice are in view.", *from_play])
         sentences = [
