@@ -109,17 +109,28 @@ class Follower:
         self._land()
         return len(self.tracks) > before
 
-    def add_stray(self, box: Box) -> None:
-        track = Track(self.scene.shot, box, self._earlier)
-        track.phase, track.stray, track.seen_clear = Phase.LANDED, True, True
-        track.stills.append((self.scene.shot, box))
-        self.tracks.append(track)
+    def add_strays(self) -> None:
+        """Gives tracks to things of a die's size that came with the new dice, and that the finder missed."""
+        scene, new = self.scene, [it for it in self.having(Phase.LANDED) if not (it.was_there or it.stray)]
+        if not new:
+            return
+        widths = [width_of(track.box) for track in new]
+        since_s = min(self.began_at or math.inf, *(track.same_since for track in new)) - _THROW_ENDS_AFTER_S
+        uncovered = [track.box for track in new if track.placed]
+        for box in find_strays(scene, self._in_view(), max(scene.die_width, *widths), uncovered):
+            if width_of(box) > min(widths) / 2 and scene.last_motion_in(box) > since_s:
+                track = Track(scene.shot, box, self._earlier)
+                track.phase, track.stray, track.seen_clear = Phase.LANDED, True, True
+                track.stills.append((scene.shot, box))
+                self.tracks.append(track)
 
     def let_go(self, at_once: bool = False) -> None:
         """Old dice that are neither in their places nor under a hand have left the mat."""
         scene, now = self.scene, self.scene.shot.time_s
         for track in self.having(Phase.KNOWN):
-            is_hidden = track.hand > TOUCHED and not track.vacated
+            # A blurred hand of the mat's own tint can go unseen for a shot or two.
+            is_hand_lost = not scene.hands.any() and now - scene.hand_seen_at < _TAKEN_AFTER_S
+            is_hidden = (track.hand > TOUCHED or is_hand_lost) and not track.vacated
             if not track.in_place and not is_hidden and (at_once or track.lifted):
                 track.phase, self._taken_at = Phase.GONE, now
                 track.stills.clear()

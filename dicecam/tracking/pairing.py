@@ -58,7 +58,8 @@ def is_unmoved(old: Track, new: Track) -> bool:
     if old.tumbled_s >= _TUMBLED_S and old.vacated:
         return new.was_there
     if old.phase is Phase.GONE or (old.vacated and old.lifted):
-        return new.was_there or (not old.has_left and _show_one_face(old, new))
+        is_half_hidden = new.placed and not new.reading.sure
+        return new.was_there or (not old.has_left and (_show_one_face(old, new) or is_half_hidden))
     return new.was_there or old.tumbled_s < _TUMBLED_S
 
 

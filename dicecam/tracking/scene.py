@@ -147,8 +147,10 @@ class Scene:
         """Whether something has just left this place, and it now looks like the backdrop."""
         shot = self.shot
         is_bare = shot.share(self.foreign, box) < _BARE and shot.share(self._shaded, box) < 0.5
-        moved_at = self._started_s + self._moved_at[shot.region(box)].max(initial=_LONG_AGO)
-        return is_bare and bool(shot.time_s - moved_at < _BARED_WITHIN_S)
+        return is_bare and shot.time_s - self.last_motion_in(box) < _BARED_WITHIN_S
+
+    def last_motion_in(self, box: Box) -> float:
+        return self._started_s + float(self._moved_at[self.shot.region(box)].max(initial=_LONG_AGO))
 
     def is_clear_around(self, box: Box) -> bool:
         """Whether this place is empty, with nothing near that could be a hand of the mat's own colour."""
@@ -199,7 +201,7 @@ class Scene:
         if (changed & ~dice).any():
             still_around_s = cv2.erode(still_s, np.ones((15, 15), np.uint8))
             after_s = _NEW_ROOM_AFTER_S if self.foreign.mean() > 0.5 else _FURNITURE_AFTER_S
-            ghosts = self.backdrop.ghosts(shot, changed & ~dice) & ~in_hand
+            ghosts = self.backdrop.ghosts(shot, self.foreign & ~dice) & ~in_hand
             at_once = (still_around_s > after_s) | (ghosts & (still_around_s > _GHOST_AFTER_S))
         self.backdrop.learn(shot, bare & ~dice & ~in_hand, at_once & ~dice)
         self._camera.renew(shot, ~grow(self.hands | self.motion, 5))

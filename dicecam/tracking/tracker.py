@@ -121,17 +121,12 @@ class Tracker:
 
     def _read_landed(self, follower: Follower) -> bool:
         """Whether all the dice of the throw are now read as well as they will be for the moment."""
-        scene, view = follower.scene, self.view
+        view = self.view
         found_more, landed = follower.sweep(), follower.having(Phase.LANDED)
         if not landed or (found_more and dice_may_still_come(follower, landed)):
             return False
-        if new := [track for track in landed if not track.was_there and not track.stray]:
-            in_view = [track.box for track in follower.tracks if track.in_place]
-            widest = max(scene.die_width, *(width_of(track.box) for track in landed))
-            for box in find_strays(scene, in_view, widest, [track.box for track in new if track.placed]):
-                if width_of(box) > min(width_of(track.box) for track in new) / 2:
-                    follower.add_stray(box)
-            landed = follower.having(Phase.LANDED)
+        follower.add_strays()
+        landed = follower.having(Phase.LANDED)
         is_first_look = not any(track.looks for track in landed)
         self._examiner.read(landed, most_looks=2 if is_first_look else 1, check_mirror=is_first_look)
         if self.view != view:
