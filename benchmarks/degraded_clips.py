@@ -1,6 +1,6 @@
 """Rolls in three real clips and one rendered video, under each condition of ../shared/tools/degrade.py.
 
-python -m benchmarks.degraded_clips FOLDER [CONDITION...] [--tally FILE]
+python -m benchmarks.degraded_clips FOLDER [CONDITION...] [--tally FILE] [--unencoded]
 
 FOLDER keeps the degraded videos. Those that it lacks are made first, which needs ffmpeg.
 """
@@ -8,17 +8,24 @@ FOLDER keeps the degraded videos. Those that it lacks are made first, which need
 import argparse
 import json
 import math
-import subprocess
+import runpy
 import sys
+from collections.abc import Iterator
+from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
+import cv2
+import numpy as np
+
+from dicecam.capture.frames import Frame
 from dicecam.capture.videos import Video
+from dicecam.picture import Picture
 from simulator.scoring import Mark, TrueRoll, mark_rolls, watch
 from simulator.tally import Tally
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
-DEGRADE = [sys.executable, str(SHARED / "tools" / "degrade.py")]
 CLIPS = [
     *sorted((SHARED / "photos" / "check" / "throws").glob("*.mp4")),
     SHARED / "rendered" / "video" / "rolls.mp4",
@@ -44,9 +51,37 @@ def true_rolls(clip: Path) -> list[TrueRoll]:
     return rolls
 
 
-def marks_of(video: Path, clip: Path) -> list[Mark]:
-    until_s = _COVERED_FROM_S.get(video.stem, math.inf)
-    frames = Video(str(video), video.name, lambda status: None).frames()
+@lru_cache(1)
+def _script() -> dict[str, Any]:
+    return runpy.run_path(str(SHARED / "tools" / "degrade.py"))
+
+
+@lru_cache(1)
+def _decoded(clip: Path, fps: int | None) -> list[tuple[float, Picture]]:
+    video = cv2.VideoCapture(str(clip))
+    return list(_script()["frames"](video, fps or round(video.get(cv2.CAP_PROP_FPS))))
+
+
+def unencoded(clip: Path, condition: str) -> Iterator[Frame]:
+    """The frames that the script would give to its encoder."""
+    (spoil, fps, _), rng = _script()["CONDITIONS"][condition], np.random.default_rng(0)
+    for time_s, picture in _decoded(clip, fps):
+        if (spoiled := spoil(picture.copy(), time_s, rng)) is not None:
+            shown = spoiled
+        yield Frame(shown, time_s)
+
+
+def encoded(clip: Path, condition: str, folder: Path) -> Iterator[Frame]:
+    video = folder / f"{clip.stem}.{condition}.mp4"
+    if not video.exists():
+        draft = video.with_suffix(".draft.mp4")
+        if _script()["degrade"](condition, str(clip), str(draft)):
+            sys.exit(f"ffmpeg could not make {video}")
+        draft.replace(video)
+    return Video(str(video), video.name, lambda status: None).frames()
+
+
+def marks_of(frames: Iterator[Frame], clip: Path, until_s: float) -> list[Mark]:
     announced = watch(takewhile(lambda frame: frame.time_s < until_s, frames), clip.stem == "rolls")
     return mark_rolls([roll for roll in true_rolls(clip) if roll.rest_s < until_s], announced)
 
@@ -56,21 +91,21 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("conditions", nargs="*")
     parser.add_argument("--tally", type=Path, help="a file to add the results to. Its videos are skipped")
+    parser.add_argument("--unencoded", action="store_true", help="encode only where that is the condition")
     arguments = parser.parse_args()
     if not CLIPS[-1].is_file():
         sys.exit(f"This needs the clips in {SHARED}, which are not part of the repository.")
-    listing = subprocess.run([*DEGRADE, "--list"], capture_output=True, text=True, check=True).stdout
+    cv2.setNumThreads(1)
     arguments.folder.mkdir(exist_ok=True)
-    tally = Tally(arguments.tally)
-    for condition in arguments.conditions or [line.split()[0] for line in listing.splitlines()]:
-        for clip in CLIPS:
-            video = arguments.folder / f"{clip.stem}.{condition}.mp4"
-            if not video.exists():
-                draft = video.with_suffix(".draft.mp4")
-                subprocess.run([*DEGRADE, condition, clip, draft], check=True)
-                draft.replace(video)
-            if not tally.has(video.stem):
-                tally.add(video.stem, marks_of(video, clip))
+    tally, known = Tally(arguments.tally), _script()["CONDITIONS"]
+    for clip in CLIPS:
+        for condition in sorted(arguments.conditions or known, key=lambda it: known[it][1] or 0):
+            if not tally.has(name := f"{clip.stem}.{condition}"):
+                is_plain = arguments.unencoded and known[condition][2] == known["clean"][2]
+                frames = (
+                    unencoded(clip, condition) if is_plain else encoded(clip, condition, arguments.folder)
+                )
+                tally.add(name, marks_of(frames, clip, _COVERED_FROM_S.get(name, math.inf)))
     print(tally)
 
 

@@ -77,7 +77,12 @@ class Backdrop:
             np.bincount(labels[outline], np.abs(each.levels[outline] - 128.0).sum(axis=1), len(stats))
             for each in (shot.detail, self._detail)
         )
-        return np.asarray((before > _GHOST_CONTRAST * now)[labels])
+        # A smooth hand on a grained table also takes outlines away, but it is less like the mat.
+        unlike_now, unlike_before = (
+            np.bincount(labels[foreign], np.abs(colours - self._usual).sum(axis=1), len(stats))
+            for colours in (shot.thumbnail[foreign] / _lighting(shot, self._picture), self._picture[foreign])
+        )
+        return np.asarray(((before > _GHOST_CONTRAST * now) & (unlike_now < unlike_before))[labels])
 
     def has(self, shot: Shot, box: Box) -> bool:
         """Whether what is in the box is part of the backdrop, and so was not thrown."""

@@ -18,6 +18,8 @@ _PLAINLY_THROWN = 3
 """In shots that showed a die turning over by itself."""
 _FLICKED_WITHIN_S = 1.0
 _TURNED_OVER_WITHIN_S = 2.0
+_TAKEN_UNSEEN_S = 0.6
+"""A die that was gone for this long before others rolled was not knocked by them."""
 _SAME_ROLL_S = 3.0
 _NUDGE_WIDTHS = 1.8
 _CLEARLY_NEARER, _CLEARLY_NEARER_WIDTHS = 1.4, 0.5
@@ -39,7 +41,7 @@ def pair_off(away: Sequence[Track], landed: Sequence[Track], tumbles: int, none_
             return True
         if _has_slid(old, new) or (_show_one_face(old, new) and old.handled and gone_s < _FLICKED_WITHIN_S):
             return True
-        return not (old.lifted or old.hand > TOUCHED)
+        return not (old.lifted or old.hand > TOUCHED or old.unseen_s >= _TAKEN_UNSEEN_S)
 
     pairs: Pairs = {}
     for old, new in sorted(itertools.product(away, landed), key=lambda pair: _unlikeliness(*pair)):
