@@ -16,6 +16,7 @@ _EVIDENT_LOGIT = 4.0
 _ODD_SIZE_PENALTY = (np.log([1.5, 2.2]), (0, 2.5))
 _TINY_PENALTY = ((26, 34), (4, 0))
 """At so few pixels only a cube still shows its shape, and any speck of a pattern passes for a d4."""
+_BENEFIT_OF_DOUBT, _WORTH_ASKING = 1.3, 0.01
 _NESTED = 0.7
 _USUAL_FINDER_SCORE = 0.85
 _MOST_OF_PICTURE = 0.6
@@ -34,7 +35,7 @@ def sight_dice(
     sightings = [die for die in sight_boxes(networks, frames, region, sizes) if die.faces]
     if fate:
         _trust_bare_cubes(networks, sightings)
-    hopeful = [die for die in sightings if _logit(die, weights) + best_mark > 0]
+    hopeful = [die for die in sightings if _logit(die, weights) + best_mark > -_BENEFIT_OF_DOUBT]
     tops = [(die, likeliest_top(die)) for die in hopeful]
     read_faces(networks.reader, [(die, top) for die, top in tops if top.marks is None])
     light = np.log(np.median(frames[-1][::40, ::40].reshape(-1, 3), axis=0) + 12)
@@ -45,7 +46,7 @@ def sight_dice(
             die.die_logit -= np.interp(max(die.box[2:] - die.box[:2]), *_TINY_PENALTY)
         if _fills(die, frames[-1]):
             die.stacked = 0  # A pile shows around the die, and here the poser saw only padding there.
-    _doubt_odd_sizes(hopeful, sizes)
+    _weigh_sizes(hopeful, sizes)
     return _without_parts([die for die in hopeful if die.die_logit > 0], frames[-1])
 
 
@@ -87,7 +88,7 @@ def _trust_bare_cubes(networks: Networks, sightings: list[Sighting]) -> None:
         die.finder_score = max(die.finder_score, _USUAL_FINDER_SCORE * float(top.marks[MINUS:].sum()))
 
 
-def _doubt_odd_sizes(sightings: list[Sighting], known: SizeRange | None) -> None:
+def _weigh_sizes(sightings: list[Sighting], known: SizeRange | None) -> None:
     """Dice on one mat are much alike in size."""
     log_sizes: Array = np.log([max(die.box[2:] - die.box[:2]) for die in sightings])
     evident = [die.die_logit > _EVIDENT_LOGIT for die in sightings]
@@ -99,6 +100,9 @@ def _doubt_odd_sizes(sightings: list[Sighting], known: SizeRange | None) -> None
         return
     for die, penalty in zip(sightings, np.interp(oddness, *_ODD_SIZE_PENALTY), strict=True):
         die.die_logit -= penalty
+        # From above, a cube with a symbol or nothing on it has little but its size to show that it is a die.
+        if die.solid == "d6" and not penalty and -_BENEFIT_OF_DOUBT < die.die_logit <= 0:
+            die.die_logit = _WORTH_ASKING
 
 
 def _fills(die: Sighting, picture: Picture) -> bool:
