@@ -52,6 +52,7 @@ def test_dice_are_described_taught_as_asked_and_played_with(live, open_page):
     expect(proposal(page, 1).get_by_label("Face")).to_have_value("skull = 0")
     press(page, "Confirm", "Undo", "Use the dice lying there")
     expect(proposal(page, 1).get_by_label("Face")).to_have_value("skull = 0")
+    live.throw()  # Or the die's next place would be taken for a move by hand.
     press(page, "Finish and save", "Include them and save")
 
     expect(page.locator(".outcome")).to_contain_text("no example of 2, 3, 5 or 6")
