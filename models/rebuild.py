@@ -1,4 +1,4 @@
-"""Makes a folder of weights: renders, trains, quantises and fits. If it is stopped, the same command resumes."""
+"""Makes a folder of weights: renders, trains, quantises and fits. The same command resumes a stopped run."""
 
 import os
 import shutil
@@ -14,7 +14,7 @@ from models.training.fitting import FIRST_GUESS, fit_constants
 from models.training.mining import mine_mistakes
 from models.training.photos import prepare_photos
 from models.training.quantising import quantise
-from models.training.train import TASKS, train
+from models.training.train import STEPS_PER_AVERAGING, TASKS, train
 
 _CHUNKS = 13
 _STEPS_FROM_NOTHING = {"poser": 2500, "reader": 3000, "finder": 4000}
@@ -47,7 +47,7 @@ def rebuild(
     share = min(_CHUNKS * longer / chunks, 1)
 
     def steps(counts: dict[str, int], name: str) -> int:
-        return max(round(counts[name] * longer), 2)
+        return max(round(counts[name] * longer), STEPS_PER_AVERAGING)
 
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         _finish([pool.submit(render_chunk, work, chunk, share) for chunk in range(chunks)])

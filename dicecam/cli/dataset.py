@@ -21,7 +21,7 @@ def dataset(
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Export confirmed and corrected rolls, for eval and calibrate --from."""
+    """Export confirmed and corrected rolls as labelled pictures."""
     from dicecam.files import write_atomically
     from dicecam.sets.data_set import export_data_set
     from dicecam.store.log import RollLog

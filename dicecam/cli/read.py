@@ -4,7 +4,7 @@ import glob
 import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from dicecam.dice import Reading
     from dicecam.picture import Picture
     from dicecam.rules import Declaration
+    from dicecam.table.record import RollRecord
     from dicecam.vision import Reader
 
 app = typer.Typer()
@@ -64,7 +65,8 @@ def read(
             picture = load_picture(name)
             readings = read_dice(picture)
             record = {"image": name, **_judged(picture, readings, declaration)}
-            report(record, f"{one_line(name)}: " * (len(names) > 1) + paragraph(record), as_json)
+            words = paragraph(cast("RollRecord", record))
+            report(record, f"{one_line(name)}: " * (len(names) > 1) + words, as_json)
             if copies:
                 _save_copy(picture, readings, copies[place])
         except DicecamError as error:

@@ -116,7 +116,7 @@ def _misplaced(belief: Belief, constants: Constants) -> Doubt | None:
 def _doubt(answers: Array, best: int, sure: float) -> Doubt | None:
     if answers[best] >= sure:
         return None
-    same_value = answers[_VALUES == _VALUES[best]].sum()
+    same_value = answers[_VALUES[best] == _VALUES].sum()
     return Doubt.SHAPE if same_value >= sure else Doubt.VALUE
 
 

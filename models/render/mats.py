@@ -137,7 +137,7 @@ def _game_board(rng: _Rng, fonts: Sequence[Sequence[Font]]) -> Picture:
             if rng.random() < 0.85:
                 cv2.circle(mat, (int(x), int(y)), int(radius * counter_radius), counter, -1, cv2.LINE_AA)
                 size = max(int(radius * counter_radius * rng.uniform(0.6, 1.2)), 3)
-                ink = np.rot90(glyph(font, str(rng.integers(1, 21))), rng.integers(4))
+                ink = np.rot90(glyph(font, str(rng.integers(1, 21))), int(rng.integers(4)))
                 colour = any_colour(rng) * rng.choice([0.15, 0.15, 0.8])
                 _print(mat, ink, (int(x) - size // 2, int(y) - size // 2, size, size), colour)
     return mat

@@ -43,7 +43,7 @@ _COST_OF_A_MISS = 4
 _WRONG_VALUES, _WRONG_COLOURS, _FLAT_DICE_DOUBTED = 0.002, 0.004, 0.008
 """What each threshold may let through, as a share of the dice."""
 _LEAST_SURE, _MOST_SURE = 0.95, 0.98
-"""Real dice hold surprises that no render does, so a clean sheet on renders does not lower the bar further."""
+"""Real dice hold surprises that no render does, so a clean sheet on renders lowers the bar no further."""
 
 _Pair = tuple[DieLabel, SeenDie, Comparison]
 

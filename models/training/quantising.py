@@ -54,4 +54,4 @@ def _is_worth_quantising(node: onnx.NodeProto) -> bool:
     in_a_stage = node.name.count("/") > 1 and not node.name.startswith(
         ("/head", "/whole", "/sector", "/spread")
     )
-    return in_a_stage or node.name.startswith(("/Add", "/Resize")) and node.op_type in ("Add", "Resize")
+    return in_a_stage or (node.name.startswith(("/Add", "/Resize")) and node.op_type in ("Add", "Resize"))

@@ -21,6 +21,7 @@ from models.training.optimiser import HAS_BFLOAT16, Muon
 _MUON_RATE, _ADAM_RATE = 0.009, 0.002
 _WARM_UP_STEPS, _STEPS_PER_CHECKPOINT = 60, 1000
 _COOLING_SHARE = 0.6
+STEPS_PER_AVERAGING = 5
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,7 @@ def train(work: Path, name: str, steps: int, cool: bool = True, rate: float = 1.
         adam.param_groups[0]["lr"] = _ADAM_RATE * pace
         adam.step()
         muon.step(_MUON_RATE * pace)
-        if step % 5 == 0:
+        if step % STEPS_PER_AVERAGING == 0:
             _follow(average, network, max(0.015, 50 / (step + 45)))
         if step % _STEPS_PER_CHECKPOINT == 0 or step == steps:
             state = {

@@ -70,7 +70,8 @@ def python_names():
     choices = (dicecam.Doubt, rules.Outcome, rules.State, fairness.Finding)
     return {
         "attributes": {
-            name: {word: hasattr(it, word) for word in words.split()} for name, (it, words) in documented.items()
+            name: {word: hasattr(it, word) for word in words.split()}
+            for name, (it, words) in documented.items()
         },
         "choices": {kind.__name__: {it.name: it.value for it in kind} for kind in choices},
         "kinds": dict(rules.KINDS),
@@ -79,7 +80,9 @@ def python_names():
         "waiting": rules.judge(dice, roll).to_json(),
         "verdict": verdict.to_json(),
         "games": [rules.load_game(path).to_json() for path in sorted(GAMES.glob("*.toml"))],
-        "odds_table": [[it.to_json() for it in row] for row in rules.odds_table({"kind": "check"}, largest=2)],
+        "odds_table": [
+            [it.to_json() for it in row] for row in rules.odds_table({"kind": "check"}, largest=2)
+        ],
         "report": report.to_json(),
     }
 
@@ -169,10 +172,24 @@ def _serving(folder):
     for _ in range(5 * PATIENCE_S):
         video.write(mat)
     video.release()
-    command = [sys.executable, "-m", "dicecam", "serve", folder / "mat.avi", "--port", "0", "--set", "go-first"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=Path(dicecam.__file__).parents[1]) as it:
+    command = [
+        sys.executable,
+        "-m",
+        "dicecam",
+        "serve",
+        folder / "mat.avi",
+        "--port",
+        "0",
+        "--set",
+        "go-first",
+    ]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, text=True, cwd=Path(dicecam.__file__).parents[1]
+    ) as it:
         try:
-            with httpx.Client(base_url=it.stdout.readline().split()[1], timeout=PATIENCE_S, trust_env=False) as client:
+            with httpx.Client(
+                base_url=it.stdout.readline().split()[1], timeout=PATIENCE_S, trust_env=False
+            ) as client:
                 client.token = client.get("/api/token").json()["token"]
                 client.headers["Authorization"] = f"Bearer {client.token}"
                 with client.stream("GET", "/api/camera.mjpg?fps=5") as stream:

@@ -40,9 +40,9 @@ def changes(now, part, values=True):
 
 def test_every_command_and_flag_is_still_there():
     now = program.flags()
-    assert {name: set(flags) - set(now[name]) for name, flags in THEN["flags"].items()} == dict.fromkeys(
-        THEN["flags"], set()
-    )
+    assert {name: set(flags) - set(now[name]) for name, flags in THEN["flags"].items()} == {
+        key: set() for key in THEN["flags"]
+    }
 
 
 def test_the_python_names_give_what_they_gave():

@@ -166,13 +166,13 @@ def test_the_faces_beside_the_top_settle_it_once_they_are_known():
 
 
 def test_same_camera_reads_each_picture_with_what_the_earlier_ones_taught(cli, tmp_path):
-    for index in range(8):
-        cv2.imwrite(str(tmp_path / f"{index}.png"), lone_d20(index))
     with (tmp_path / "labels.jsonl").open("w") as labels:
-        for index in range(8):
-            print(json.dumps({"image": f"{index}.png", "dice": [{"value": VALUES[index]}]}), file=labels)
-    late = [each["dice"][0] for each in cli("read", tmp_path, "--same-camera", "--json").records[4:]]
-    assert [(die["value"], die["sure"]) for die in late] == [(value, True) for value in VALUES[4:8]]
-    alone, learning = (cli("eval", tmp_path, *flag, "--json").record for flag in ([], ["--same-camera"]))
+        for place, index in enumerate([*range(1, 8), 0]):
+            cv2.imwrite(str(tmp_path / f"{place}.png"), lone_d20(index))
+            print(json.dumps({"image": f"{place}.png", "dice": [{"value": VALUES[index]}]}), file=labels)
+    flags = ([], ["--same-camera"])
+    (alone,), (learned,) = (cli("read", tmp_path, *flag, "--json").records[-1]["dice"] for flag in flags)
+    assert (alone["sure"], learned["sure"], learned["value"]) == (False, True, VALUES[0])
+    alone, learning = (cli("eval", tmp_path, *flag, "--json").record for flag in flags)
     assert learning["sure"] > alone["sure"]
     assert learning["confident_error_count"] == alone["confident_error_count"] == 0

@@ -54,7 +54,9 @@ def test_the_same_tap_twice_or_on_two_phones_is_one_action(served, monkeypatch):
         typed(served, f"d6={value}")
     stale = page_now()
     with ThreadPoolExecutor() as phones:
-        answers = list(phones.map(lambda _: served.api.post("/rolls", json={"dice": "d6=4"}, headers=stale), "ab"))
+        answers = list(
+            phones.map(lambda _: served.api.post("/rolls", json={"dice": "d6=4"}, headers=stale), "ab")
+        )
     assert (answers[0].json(), standing()) == (answers[1].json(), [4, 3, 2, 1])
 
     stale = page_now()
