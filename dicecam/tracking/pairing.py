@@ -20,6 +20,8 @@ _FLICKED_WITHIN_S = 1.0
 _TURNED_OVER_WITHIN_S = 2.0
 _TAKEN_UNSEEN_S = 0.6
 """A die that was gone for this long before others rolled was not knocked by them."""
+_SAME_HUE, _SAME_BRIGHTNESS = 0.1, 0.4
+"""Differences of logarithms."""
 _SAME_ROLL_S = 3.0
 _NUDGE_WIDTHS = 1.8
 _CLEARLY_NEARER, _CLEARLY_NEARER_WIDTHS = 1.4, 0.5
@@ -117,8 +119,13 @@ def _has_slid(old: Track, new: Track) -> bool:
 
 
 def _are_alike(old: Track, new: Track) -> bool:
-    """A colour between two names may be given either, so the same face is enough."""
-    return is_same_kind(old.reading, new.reading) or _show_one_face(old, new)
+    """A colour between two names may be given either, so the same face or the same tint is enough."""
+    if is_same_kind(old.reading, new.reading) or _show_one_face(old, new):
+        return True
+    if not (old.looks and new.looks and old.reading.shape == new.reading.shape):
+        return False
+    apart = old.looks[-1].sighting.tint - new.looks[-1].sighting.tint
+    return bool(apart.std() < _SAME_HUE and abs(apart.mean()) < _SAME_BRIGHTNESS)
 
 
 def _came_from_a_cup(pairs: Pairs, new_dice: int) -> bool:
