@@ -5,6 +5,7 @@ python -m benchmarks.scaling
 Memory is the peak of what Python and NumPy allocate, which leaves out the networks' fixed buffers.
 """
 
+import itertools
 import tempfile
 import tracemalloc
 from collections.abc import Callable
@@ -38,7 +39,8 @@ def pool_odds(count: int) -> Job:
 
 
 def notation_odds(terms: int) -> Job:
-    return lambda: declare({"notation": "+".join(["1d6"] * terms) + f" vs {4 * terms}"}).odds()
+    bonuses = itertools.count()  # The odds of a roll are cached, so each must be new.
+    return lambda: declare({"notation": "1d6+" * terms + f"{next(bonuses)} vs {4 * terms}"}).odds()
 
 
 def game_file(characters: int) -> Job:
