@@ -4,6 +4,7 @@ import { address } from "../shared/server.js";
 
 const LONGEST_SIDE = 1920;
 const QUALITY = 0.85;
+const LEAST_INTERVAL_MS = 50;
 const GIVE_UP_AFTER_MS = 5000;
 const REST_AFTER_TROUBLE_MS = 1000;
 
@@ -42,9 +43,10 @@ export function sendFrames(lens, getToken, onAnswer) {
   ticker.onmessage = async () => {
     lens.keepOpen();
     if (!lens.isLive || performance.now() < nextAt) return;
+    const startedAt = performance.now();
     nextAt = Infinity;
     const answer = await post().catch(() => ({ trouble: TROUBLES.unreachable }));
-    nextAt = answer.trouble ? performance.now() + REST_AFTER_TROUBLE_MS : 0;
+    nextAt = answer.trouble ? performance.now() + REST_AFTER_TROUBLE_MS : startedAt + LEAST_INTERVAL_MS;
     onAnswer(answer);
   };
 
