@@ -95,7 +95,7 @@ class Feed:
     def restart_tracking(self) -> None:
         """After a change of set, view or source."""
         self.tracker = self._make_tracker()
-        self._table.apply(events.LostSight())
+        self._table.forget_the_mat()
 
     def see(self, frame: Frame) -> None:
         self.newest = frame
@@ -103,9 +103,12 @@ class Feed:
             self.newest_public = frame
         if frame.after_gap:
             self._table.apply(events.LostSight())
-        if throw := self.tracker.feed(frame):
+        tracker = self.tracker
+        if throw := tracker.feed(frame):
             self._reading_problem = throw.problem
             self._take(throw)
+            if tracker is not self.tracker:  # It was replaced meanwhile, so nothing follows these dice.
+                self._table.forget_the_mat()
         advice = [AdviceRecord(problem=each.problem, words=each.words) for each in self.tracker.advice]
         if advice != self._advice:
             self._advice = advice

@@ -125,6 +125,12 @@ class Table:
             diversion(throw)
         return ()
 
+    def forget_the_mat(self) -> None:
+        """For a new tracker, which will say what it finds but not what has gone."""
+        with self.lock:
+            self._lying = {}
+            self.apply(events.LostSight())
+
     def divert(self, listener: ThrowListener | None, purpose: str = "a calibration") -> None:
         """Until this is called with None, throws go to the listener and make no roll and no log entry."""
         with self.lock:

@@ -4,6 +4,7 @@ import logging
 import threading
 from contextlib import ExitStack, closing
 
+import numpy as np
 import pytest
 
 from dicecam import logs
@@ -12,6 +13,7 @@ from dicecam.paths import bundled
 from dicecam.rules import parse_dice
 from dicecam.session import Session
 from dicecam.store.settings import Settings
+from dicecam.tracking.throw import Throw
 from tests.web.live_table import LiveTable
 
 wait_until = LiveTable.wait_until
@@ -122,3 +124,11 @@ def test_the_diagnostic_log_is_rotated(diagnostics):
     for _ in range(50):
         logging.getLogger("dicecam.test").info("x " * 50_000)
     assert sum(path.stat().st_size for path in diagnostics.parent.iterdir()) <= 3_000_000
+
+
+def test_dice_that_leave_while_tracking_restarts_are_not_left_lying(start):
+    session, die = start(), parse_dice("d6=4")[0]
+    session.table.take(Throw(np.zeros((8, 8, 3), np.uint8), 1.0, (0, 0, 8, 8), {1: die}, [], {1: die}))
+    assert len(session.table.lying) == 1
+    session.feed.restart_tracking()
+    assert session.table.lying == []
