@@ -1,8 +1,7 @@
 """Rendered dice that a simulated owner can throw, or turn to a chosen face, under one camera and lamp."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from dicecam.picture import Picture
 from dicecam.vision.kinds import KINDS
 from dicecam.vision.labels import Label
 from models.render.glyphs import font_families, pick_font
-from models.render.markings import Markings, plain_markings, random_lettering, random_markings
+from models.render.markings import Markings, random_markings
 from models.render.materials import Material, random_colour_name, random_material
 from models.render.mats import random_mat
 from models.render.scene import Camera, place, render
@@ -22,10 +21,6 @@ from models.render.surroundings import Surroundings
 SEVEN = ("d4", "d6", "d8", "d10", "d100", "d12", "d20")
 _PIXELS_A_UNIT, _SPACING = 62, 2.1
 _MOST_LOGOS = 2
-# Pictograms that the networks were not trained on.
-_SYMBOLS = [
-    chr(code) for code in (*range(0x2640, 0x2654), *range(0x1F380, 0x1F394), *range(0x1F70D, 0x1F760))
-]
 
 
 @dataclass(frozen=True)
@@ -56,19 +51,6 @@ def ornate_set(rng: np.random.Generator) -> list[SimulatedDie]:
         material = look._replace(corner_radius=body.radius, edge_radius=0.02)
         dice.append(SimulatedDie(shape, colour, markings, material, tuple(faces)))
     return dice
-
-
-def symbol_die(rng: np.random.Generator, shape: str) -> SimulatedDie:
-    """A blank, and three symbols alone and in pairs."""
-    colour, body = random_colour_name(rng), solid(shape)
-    names = dict(zip("abc", rng.choice(_SYMBOLS, 3, replace=False), strict=True))
-    faces = np.resize(["a", "b", "blank", "a+a", "a+b", "c", "b+b", "b+c"], len(body.normals)).tolist()
-    marks = ["".join(names.get(name, " ") for name in face.split("+")) for face in faces]
-    font = str(next(Path("/usr/share/fonts").rglob("Symbola*.ttf")))
-    lettering = replace(random_lettering(rng, body, shape, font), height=rng.uniform(1, 1.4), widest=1.6)
-    markings = plain_markings(body, marks, lettering, rng)
-    material = random_material(rng, colour, shape, body.radius, False)
-    return SimulatedDie(shape, colour, markings, material, tuple(faces))
 
 
 class Room:

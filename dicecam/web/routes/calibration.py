@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated
 
-from fastapi import APIRouter, Body, Depends, Request
+from fastapi import APIRouter, Body
 from pydantic import BaseModel
 
 from dicecam.doctor import examine
@@ -14,19 +14,12 @@ from dicecam.sets.lesson import Answer
 from dicecam.sets.library import set_to_teach
 from dicecam.web.classroom import Classroom
 from dicecam.web.messages import Json
-from dicecam.web.routes.context import TheSession
+from dicecam.web.routes.context import TheSession, one_for_the_server
 
 router = APIRouter()
 
 
-async def _classroom(request: Request, session: TheSession) -> Classroom:
-    if not hasattr(request.app.state, "classroom"):
-        request.app.state.classroom = Classroom(session)
-    classroom: Classroom = request.app.state.classroom
-    return classroom
-
-
-TheClassroom = Annotated[Classroom, Depends(_classroom)]
+TheClassroom = Annotated[Classroom, one_for_the_server(Classroom)]
 
 
 class Start(BaseModel, extra="forbid"):

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Body, Depends, Query, Request, Response
+from fastapi import APIRouter, Body, Query, Response
 from pydantic import BaseModel, Field
 
 from dicecam.errors import DicecamError
@@ -15,19 +15,12 @@ from dicecam.fairness.subjects import Subject, subject_of
 from dicecam.session import Session
 from dicecam.web.fairness_bench import FairnessBench
 from dicecam.web.messages import Json
-from dicecam.web.routes.context import TheSession
+from dicecam.web.routes.context import TheSession, one_for_the_server
 
 router = APIRouter(prefix="/fairness")
 
 
-async def _bench(request: Request, session: TheSession) -> FairnessBench:
-    if not hasattr(request.app.state, "fairness_bench"):
-        request.app.state.fairness_bench = FairnessBench(session)
-    bench: FairnessBench = request.app.state.fairness_bench
-    return bench
-
-
-TheBench = Annotated[FairnessBench, Depends(_bench)]
+TheBench = Annotated[FairnessBench, one_for_the_server(FairnessBench)]
 
 
 class DieToTest(BaseModel, extra="forbid"):
