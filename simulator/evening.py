@@ -57,7 +57,7 @@ class Evening:
         return ", ".join([self.room.game, self.room.mat_kind, *self.faults.names])
 
     def marks(self) -> list[Mark]:
-        return mark_rolls(self.truths, watch(self.frames(), self.room.game == "go-first"))
+        return mark_rolls(self.truths, watch(self.frames(), self.room.game == "go-first", self.truths))
 
     def frames(self) -> Iterator[Frame]:
         """Fills in `truths` as it goes, and keeps nothing else of the rolls that are over."""

@@ -64,11 +64,23 @@ def _die_words(die: DieRecord) -> str:
     return f"{die['colour']} {die['shape']} {die['value']} {die['doubt'] or ''}".strip()
 
 
-def watch(frames: Iterable[Frame], go_first: bool) -> list[RollRecord]:
-    """Everything that a table with no declarations announces."""
+def watch(frames: Iterable[Frame], go_first: bool, truths: Sequence[TrueRoll] = ()) -> list[RollRecord]:
+    """Everything that a table with no declarations announces.
+
+    Nobody answers a question, but a roll that is still open when the next of `truths` starts is undone.
+    Otherwise the new dice would rightly be taken for a rethrow.
+    """
     tracker = Tracker(load_set("go-first" if go_first else None).reader(), View())
     table = Table(declare({}, default_rules="go-first" if go_first else "total"))
-    announced = [record for throw in map(tracker.feed, frames) if throw for record in table.take(throw)]
+    announced: list[RollRecord] = []
+    begun = 0
+    for frame in frames:
+        if begun < len(truths) and frame.time_s >= truths[begun].start_s:
+            begun += 1
+            if table.in_play and not table.in_play.decided:
+                table.undo()
+        if throw := tracker.feed(frame):
+            announced += table.take(throw)
     table.log.close()
     return announced
 

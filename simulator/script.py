@@ -19,6 +19,8 @@ _ROLL_CLOSES_S = 4.8
 _MOST_LEFT_LYING = 5
 _REACH_S = 0.35
 _FINGER_UNITS = 5.0
+_DIE_RADIUS, _CUP_RADIUS = 0.55, 1.9
+"""In die widths."""
 
 
 @dataclass(eq=False)
@@ -50,21 +52,25 @@ class Script:
         """When the camera is knocked, and by what shift and turn."""
         self._dice: list[_OnMat] = []
         self._last_rest_s = -math.inf
-        self._scenery: list[tuple[Lying, float]] = []
-        self._miniatures = [self._stand(props.miniature(rng, room.unit), 1) for _ in range(rng.integers(3))]
+        self._cup_spot = room.size / 2
+        self._scenery: list[Lying] = []
+        self._miniature_count = int(rng.integers(3))
+        for _ in range(self._miniature_count):
+            self._stand(props.miniature(rng, room.unit), self._free_spot(room.size / 2, 8))
         if rng.random() < 0.4:
-            self._stand(props.vessel(rng, 1.4 * room.die_width), 1.5, room.size * rng.choice([0.05, 0.95], 2))
+            self._stand(props.vessel(rng, 1.4 * room.die_width), room.size * rng.choice([0.05, 0.95], 2))
         self._tower = None
         if rng.random() < 0.3:
             tower = props.vessel(rng, 1.3 * room.die_width, is_round=False)
-            self._tower = self._stand(tower, 2, room.size * (0.04, 0.5), self.above)
+            self._tower = self._stand(tower, room.size * (0.04, 0.5), self.above)
 
     def play_roll(self) -> TrueRoll:
         rng, start_s, pool = self._rng, self.time_s, self._room.pool()
         if self._dice:
             start_s = self.time_s = max(start_s, self._last_rest_s + _ROLL_CLOSES_S - 1.2)
         ways = {self._throw_by_hand: 0.7, self._throw_from_outside: 0.15, self._throw_with_cup: 0.15}
-        if self._dice:
+        self._cup_spot = self._free_spot(self._room.size / 2, 1, _CUP_RADIUS)
+        if self._dice or not self._is_free(self._cup_spot, _CUP_RADIUS):
             del ways[self._throw_with_cup]
         if self._tower:
             ways[self._throw_down_tower] = 0.6
@@ -87,7 +93,7 @@ class Script:
         acts = [] if is_early else [act for act, chance in chances.items() if rng.random() < chance]
         if is_early or rng.random() < 0.8 or len(self._dice) > _MOST_LEFT_LYING:
             acts.append(self._pick_up)
-        chances = {self._move_miniature: 0.1 * bool(self._miniatures), self._show_dice: 0.05}
+        chances = {self._move_miniature: 0.1 * bool(self._miniature_count), self._show_dice: 0.05}
         acts += [act for act, chance in chances.items() if rng.random() < chance]
         for act in acts:
             act()
@@ -123,7 +129,7 @@ class Script:
 
     def _throw_with_cup(self, pool: list[Die]) -> tuple[list[int], float]:
         rng, room, player = self._rng, self._room, self._player()
-        centre, start_s = self._free_spot(room.size / 2, 1, clearance=3), self.time_s
+        centre, start_s = self._cup_spot, self.time_s
         down_s, up_s = start_s + 0.4, start_s + 0.4 + rng.uniform(0.3, 1)
         ring = rng.uniform(0, 7) + np.arange(len(pool)) * 2 * np.pi / len(pool)
         spots = centre + 1.25 * room.die_width * np.column_stack([np.cos(ring), np.sin(ring)])
@@ -208,15 +214,12 @@ class Script:
         pushed.actor = self._push(pushed.actor)
 
     def _move_miniature(self) -> None:
-        index = self._rng.integers(len(self._miniatures))
-        before = self._miniatures[index]
-        self._miniatures[index] = self._push(before)
-        self._scenery = [
-            (self._miniatures[index] if it is before else it, radius) for it, radius in self._scenery
-        ]
+        before = self._scenery.pop(self._rng.integers(self._miniature_count))
+        radius = np.hypot(*before.sprite.footprint.T).max(initial=0) / self._room.die_width
+        self._scenery.insert(0, self._push(before, radius))
 
-    def _push(self, thing: Lying) -> Lying:
-        player, target = self._player(), self._free_spot(thing.at, 3)
+    def _push(self, thing: Lying, radius: float = _DIE_RADIUS) -> Lying:
+        player, target = self._player(), self._free_spot(thing.at, 3, radius)
         thing.end_s = self.time_s + _REACH_S
         moved = Lying(thing.sprite, target, thing.end_s + 0.5)
         slide = [(thing.end_s, thing.at), (moved.start_s, target)]
@@ -256,24 +259,23 @@ class Script:
         self.above.append(player.moving(route))
         self.time_s = route[-1][0]
 
-    def _stand(
-        self, sprite: Sprite, radius: float, at: Array | None = None, layer: list[Actor] | None = None
-    ) -> Lying:
-        thing = Lying(sprite, self._free_spot(self._room.size / 2, 8) if at is None else at, 0)
-        (self.on_mat if layer is None else layer).append(thing)
-        self._scenery.append((thing, radius))
-        return thing
+    def _stand(self, sprite: Sprite, at: Array, layer: list[Actor] | None = None) -> Lying:
+        self._scenery.append(Lying(sprite, at, 0))
+        (self.on_mat if layer is None else layer).append(self._scenery[-1])
+        return self._scenery[-1]
 
-    def _free_spot(self, near: Array, spread: float, clearance: float = 0.55) -> Array:
-        """A place in view where nothing lies. Lengths are in die widths."""
-        room, width = self._room, self._room.die_width
-        taken = [(each.actor, 0.55) for each in self._dice] + self._scenery
-        margin = (clearance + 0.9) * width
+    def _free_spot(self, near: Array, spread: float, radius: float = _DIE_RADIUS) -> Array:
+        """A place in view where nothing lies, or `near` if there is none. Lengths are in die widths."""
+        size, width = self._room.size, self._room.die_width
+        margin = (min(radius, _CUP_RADIUS) + 0.9) * width
         for attempt in range(300):
             at = np.round(near + self._rng.normal(0, (spread + attempt / 30) * width, 2))
-            is_free = all(
-                np.hypot(*(at - thing.at)) > (clearance + radius) * width for thing, radius in taken
-            )
-            if is_free and (at > margin).all() and (at < room.size - margin).all():
+            if (at > margin).all() and (at < size - margin).all() and self._is_free(at, radius):
                 return np.asarray(at)
         return np.asarray(near)
+
+    def _is_free(self, at: Array, radius: float) -> bool:
+        width = self._room.die_width
+        gaps = [np.hypot(*(at - each.actor.at)) - _DIE_RADIUS * width for each in self._dice]
+        gaps += [np.hypot(*(it.at + it.sprite.footprint - at).T).min(initial=np.inf) for it in self._scenery]
+        return bool(min(gaps, default=np.inf) > radius * width)

@@ -29,6 +29,11 @@ class Sprite:
         through = on_white - on_black
         return cls(develop(on_black), develop(through / max(float(np.percentile(through, 90)), 0.3)), anchor)
 
+    @cached_property
+    def footprint(self) -> Array:
+        """Points spread over what it covers, from its anchor."""
+        return np.asarray(np.argwhere(self.through[::4, ::4, 0] < 40)[:, ::-1] * 4 - self.anchor)
+
     def turned(self, degrees: float) -> "Sprite":
         matrix = cv2.getRotationMatrix2D(self.anchor, degrees, 1)
         height, width = self.colour.shape[:2]
