@@ -1,5 +1,8 @@
 """What the table looks like with nothing new on it, and so what is on it now."""
 
+import math
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -10,11 +13,22 @@ from dicecam.tracking.shots import Detail, Mask, Shot, blobs, grow, middle, shri
 _TINT_NOISE_LEVELS = 4
 _SAME_COLOUR_LEVELS = 24
 _TINT_ANGLE = 0.07
-_SHADE, _DEEPEST_SHADOW = 1.25, 3.0
-_SAME_THING = 0.85
+_SHADE, _DEEPEST_SHADOW = math.log(1.25), math.log(3)
+_FAINT_TINT, _FAINT_SHADE, _TIMES_THE_USUAL = 0.35, 0.075, 4
 _GHOST_CONTRAST = 1.3
 _SPECK = np.ones((2, 2), np.uint8)
 _SUM = np.ones((1, 3), np.float32)
+
+
+class Changes(NamedTuple):
+    foreign: Mask
+    """A tint or an outline that neither the backdrop nor a shadow on it has."""
+    shaded: Mask
+    """Plainly lighter or darker."""
+    dimmed: Mask
+    """Even a little darker, as under a shadow."""
+    faint: Mask
+    """A little lighter or of another tint, as skin is on wood or leather, and as no shadow is."""
 
 
 class Backdrop:
@@ -45,29 +59,27 @@ class Backdrop:
         cv2.accumulateWeighted(seen, picture, 0.4, gradually.view(np.uint8))
         self._keep(cv2.copyTo(seen, at_once.view(np.uint8), picture))
 
-    def compare(self, shot: Shot) -> tuple[Mask, Mask]:
-        """What is foreign: a tint or an outline that neither the backdrop nor a shadow on it has.
-
-        Also what is merely shaded: lighter or darker than the backdrop, as a hand of the mat's tint is.
-        """
+    def compare(self, shot: Shot) -> Changes:
         lighting = _lighting(shot, self._picture)
         seen = cv2.transform(_halved(shot.thumbnail).astype(np.float32), np.diag(1 / lighting))
-        squares = cv2.transform(seen * seen, _SUM)
-        length = cv2.sqrt(squares)
-        tinted = _unlike(length, cv2.transform(seen * self._coarse, _SUM) / self._lengths, self._lengths)
+        length = cv2.sqrt(cv2.transform(seen * seen, _SUM))
+        tint = _tint(length, cv2.transform(seen * self._coarse, _SUM) / self._lengths)
+        brightness = _brightness(length, self._lengths)
+        tinted = _is_unlike(tint, brightness)
         if tinted.any():
             # Where something stood while the backdrop was learned, the mat's usual colour is no news.
             usual = float(np.linalg.norm(self._usual)) + 1e-3
-            tinted &= _unlike(length, cv2.transform(seen, self._usual[None] / usual), usual)
+            along_usual = cv2.transform(seen, self._usual[None] / usual)
+            tinted &= _is_unlike(_tint(length, along_usual), _brightness(length, usual))
             solid = cv2.erode(tinted.view(np.uint8), _SPECK, anchor=(0, 0))
             tinted = cv2.dilate(solid, _SPECK, anchor=(1, 1)).view(bool)
-        shaded = _is_beyond(_SHADE, length, self._lengths) | (lighting.max() < 1 / _DEEPEST_SHADOW)
+        shaded = (np.abs(brightness) > _SHADE) | (lighting.max() < math.exp(-_DEEPEST_SHADOW))
         size = shot.thumbnail.shape[1::-1]
-        tinted, shaded = (
+        tinted, shaded, dimmed, faint = (
             cv2.resize(mask.view(np.uint8), size, interpolation=cv2.INTER_NEAREST).view(bool)
-            for mask in (tinted, shaded)
+            for mask in (tinted, shaded, *_slight_changes(tint, brightness))
         )
-        return tinted | shot.detail.new_since(self._detail), shaded
+        return Changes(tinted | shot.detail.new_since(self._detail), shaded, dimmed, faint)
 
     def ghosts(self, shot: Shot, foreign: Mask) -> Mask:
         """The foreign patches whose outline is in the backdrop and not in the shot: something has left."""
@@ -86,10 +98,7 @@ class Backdrop:
 
     def has(self, shot: Shot, box: Box) -> bool:
         """Whether what is in the box is part of the backdrop, and so was not thrown."""
-        thing, place = shot.detail.levels[shot.region(box)], self._detail.levels[shot.region(box, 0.2)]
-        if not thing.size or thing.std() < 1:
-            return False
-        return bool(cv2.matchTemplate(place, thing, cv2.TM_CCOEFF_NORMED).max() > _SAME_THING)
+        return shot.is_in(self._detail, box)
 
     def _keep(self, picture: Array) -> None:
         self._picture, self._coarse = picture, _halved(picture)
@@ -116,16 +125,28 @@ def _lighting(shot: Shot, picture: Array) -> Array:
     return middle((_sample(shot.thumbnail) + np.float32(2)) / (_sample(picture) + np.float32(2)))
 
 
-def _unlike(length: Array, along: Array, mat_length: Array | float) -> Mask:
-    """A shadow scales a colour's channels together, within limits. Anything else changes its tint.
+def _tint(length: Array, along: Array) -> Array:
+    """How far each colour's hue is from the mat's, where 1 is more than noise or a shadow explains.
 
     Colours are vectors: `length` is theirs, and `along` their lengths along the mat's.
     """
-    tint = cv2.sqrt(cv2.absdiff(length * length, along * along))
-    is_tinted = tint > _TINT_NOISE_LEVELS + _TINT_ANGLE * length
-    return np.asarray(is_tinted | _is_beyond(_DEEPEST_SHADOW, length, mat_length))
+    across = cv2.sqrt(cv2.absdiff(length * length, along * along))
+    return np.asarray(across / (_TINT_NOISE_LEVELS + _TINT_ANGLE * length))
 
 
-def _is_beyond(ratio: float, length: Array, mat_length: Array | float) -> Mask:
-    brightness = (length + 15) / (mat_length + 15)
-    return np.asarray((brightness > ratio) | (brightness < 1 / ratio))
+def _brightness(length: Array, mat_length: Array | float) -> Array:
+    """The logarithm of how much lighter each colour is than the mat."""
+    return cv2.log((length + 15) / (mat_length + 15))
+
+
+def _is_unlike(tint: Array, brightness: Array) -> Mask:
+    """A shadow scales a colour's channels together, within limits."""
+    return np.asarray((tint > 1) | (np.abs(brightness) > _DEEPEST_SHADOW))
+
+
+def _slight_changes(tint: Array, brightness: Array) -> tuple[Mask, Mask]:
+    """What is dimmed and what is faint, by limits that rise with the picture's own grain and flicker."""
+    usual_tint, usual_shade = (float(middle(np.abs(it[::7, ::7]).ravel())) for it in (tint, brightness))
+    least_shade = max(_FAINT_SHADE, _TIMES_THE_USUAL * usual_shade)
+    dimmed, is_tinted = brightness < -least_shade, tint > max(_FAINT_TINT, _TIMES_THE_USUAL * usual_tint)
+    return dimmed, (brightness > least_shade) | (is_tinted & ~dimmed)

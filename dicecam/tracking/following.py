@@ -115,14 +115,18 @@ class Follower:
         if not new:
             return
         widths = [width_of(track.box) for track in new]
-        since_s = min(self.began_at or math.inf, *(track.same_since for track in new)) - _THROW_ENDS_AFTER_S
         uncovered = [track.box for track in new if track.placed]
         for box in find_strays(scene, self._in_view(), max(scene.die_width, *widths), uncovered):
-            if width_of(box) > min(widths) / 2 and scene.last_motion_in(box) > since_s:
+            if width_of(box) > min(widths) / 2 and scene.last_motion_in(box) > self._before_throw_s:
                 track = Track(scene.shot, box, self._earlier)
                 track.phase, track.stray, track.seen_clear = Phase.LANDED, True, True
                 track.stills.append((scene.shot, box))
                 self.tracks.append(track)
+
+    def note_old_things(self, unread: list[Track]) -> None:
+        """A miniature that was moved just before the throw did not come with the dice."""
+        for track in unread:
+            track.was_there |= track.in_place and self.scene.showed_before(track.box, self._before_throw_s)
 
     def let_go(self, at_once: bool = False) -> None:
         """Old dice that are neither in their places nor under a hand have left the mat."""
@@ -134,7 +138,8 @@ class Follower:
             if not track.in_place and not is_hidden and (at_once or track.lifted):
                 track.phase, self._taken_at = Phase.GONE, now
                 track.stills.clear()
-        may_be_in_hand = not at_once and now - scene.hand_seen_at < _HAND_GONE_AFTER_S
+        is_stirring = scene.hands.any() or scene.motion.any()
+        may_be_in_hand = not at_once and is_stirring and now - scene.hand_seen_at < _HAND_GONE_AFTER_S
         put_back_s = _PUT_BACK_WITHIN_S if may_be_in_hand else 0
 
         def remembered_for_s(track: Track) -> float:
@@ -146,6 +151,13 @@ class Follower:
     def end_throw(self) -> None:
         self.began_at, self.vanished, self._counts, self.tumbles = None, None, [], 0
         self.scene.unchecked = self.scene.shot.mask()
+
+    @property
+    def _before_throw_s(self) -> float:
+        new = [
+            track.same_since for track in self.having(Phase.LANDED) if not (track.was_there or track.stray)
+        ]
+        return min(self.began_at or math.inf, *new, self.scene.shot.time_s) - _THROW_ENDS_AFTER_S
 
     def _in_view(self) -> list[Box]:
         return [track.box for track in self.tracks if track.in_place]

@@ -36,6 +36,8 @@ def pair_off(away: Sequence[Track], landed: Sequence[Track], tumbles: int, none_
             return True
         if not (old.is_die and new.is_die and _are_alike(old, new)):
             return False
+        if new.same_since < old.seen_at and distance(old.box, new.box) > SAME_PLACE:
+            return False  # Both were in view at once.
         gone_s = new.landed_at - old.seen_at
         if old.phase is Phase.GONE and not old.vacated:
             return False  # For all that is known it lies where it did, under something.
@@ -104,8 +106,8 @@ def _was_nudged(old: Track, new: Track) -> bool:
 
 def _unlikeliness(old: Track, new: Track) -> tuple[bool, float]:
     """A die goes a short way, and often slides without turning over."""
-    way = distance(old.box, new.box) * (0.5 if _show_one_face(old, new) else 1)
-    return not is_unmoved(old, new), way
+    discount = 1 if not _show_one_face(old, new) else 0.5 if old.is_posed_like(new) else 0.8
+    return not is_unmoved(old, new), discount * distance(old.box, new.box)
 
 
 def _show_one_face(first: Track, second: Track) -> bool:

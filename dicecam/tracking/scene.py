@@ -1,5 +1,7 @@
 """What goes on in the thumbnail: what moves, what is a hand, what flies free, and where to seek dice."""
 
+from collections import deque
+
 import cv2
 import numpy as np
 
@@ -7,12 +9,13 @@ from dicecam.dice import Box
 from dicecam.picture import Array
 from dicecam.tracking.backdrop import Backdrop
 from dicecam.tracking.camera_motion import CameraMotion
-from dicecam.tracking.shots import Mask, Shot, blobs, grow, shrink, warped, width_of
+from dicecam.tracking.shots import Detail, Mask, Shot, blobs, grow, shrink, warped, width_of
 
 _NOISE_LEVELS, _BLACK = 6, 30
 _LONG_AGO = -1e6
 _HAND_AT_EDGE, _HAND_ANYWHERE = 2.0, 7.0
 """The least areas of a hand, in dice."""
+_HAND_OUTLINES = 0.4
 _HALO = 0.3
 """The margin that a die's shadow and contrast take up, as a share of its width."""
 _PALM, _FIST = 2.0, 2.2
@@ -31,6 +34,7 @@ _FURNITURE_AFTER_S = 2.5
 _NEW_ROOM_AFTER_S = 0.6
 """The same, when most of the picture has changed: a lamp was switched, or the camera was turned away."""
 _LEARN_EVERY_S = 0.38
+_SHOTS_REMEMBERED = 12
 _STUCK_LEVELS = 12
 _STUCK_FOR_S = 0.5
 _TOO_FAST_TO_STOP = 9.0
@@ -47,7 +51,8 @@ class Scene:
         self.backdrop = Backdrop(shot)
         self.camera_step: Array | None = None
         """How the camera moved since the shot before, as a 2x3 matrix on pixels of the picture."""
-        self.motion = self.foreign = self.hands = self._shaded = shot.mask()
+        self.motion = self.hands = shot.mask()
+        self.foreign = self._shaded = self._dimmed = self._faint = shot.mask()
         self.hand_seen_at = self.swung_at = _LONG_AGO
         """When a hand was last in the picture, and when the camera last moved fast."""
         self.loose = shot.mask()
@@ -71,6 +76,7 @@ class Scene:
         self._moving_since = self._moved_at.copy()
         """Both in seconds since the start."""
         self._learned_at = shot.time_s
+        self._lately: deque[tuple[float, Detail]] = deque(maxlen=_SHOTS_REMEMBERED)
         self._paces = (0.0, 0.0)
         self._drift: Array = np.zeros(2)
         self._step_s = 0.0
@@ -106,7 +112,7 @@ class Scene:
         if step is not None:
             self.motion = shot.detail.differs_from(previous.detail.warped(step))
             self._follow_camera(step)
-        self.foreign, self._shaded = self.backdrop.compare(shot)
+        self.foreign, self._shaded, self._dimmed, self._faint = self.backdrop.compare(shot)
         self.unsearched = self.unsearched | self.motion
         near = grow(self.motion, 2)
         now = shot.time_s - self._started_s
@@ -123,13 +129,16 @@ class Scene:
             return
         # A hand of the mat's own tint shows only as outlines with a shade between them.
         palm = _PALM * self.die_pixels
-        joined = grow(others | (shrink(grow(others, palm), palm) & self._shaded & not_dice), 2)
+        between = shrink(grow(others, palm), palm) & (self._shaded | self._dimmed)
+        joined = grow(others | ((between | grow(shrink(self._faint, 2), 2)) & not_dice), 2)
         labels, stats = blobs(joined)
         left, top, width, height = stats[:, :4].T
         at_edge = (left == 0) | (top == 0) | (left + width == joined.shape[1]) | (top + height == len(joined))
         solid = shrink(joined, 2)
         areas = np.bincount(labels[solid], minlength=len(stats))
         is_hand = areas > area * np.where(at_edge, _HAND_AT_EDGE, _HAND_ANYWHERE)
+        # A patch of light has no outlines.
+        is_hand &= np.bincount(labels[others], minlength=len(stats)) > area * _HAND_OUTLINES
         self.hands, self.islands = (
             which.take(labels) & solid if which.any() else shot.mask()
             for which in (is_hand, is_hand & ~at_edge)
@@ -148,6 +157,10 @@ class Scene:
         shot = self.shot
         is_bare = shot.share(self.foreign, box) < _BARE and shot.share(self._shaded, box) < 0.5
         return is_bare and shot.time_s - self.last_motion_in(box) < _BARED_WITHIN_S
+
+    def showed_before(self, box: Box, time_s: float) -> bool:
+        """Whether what is in the box lay there before this time, too briefly to join the backdrop."""
+        return any(self.shot.is_in(detail, box) for seen_at, detail in self._lately if seen_at < time_s)
 
     def last_motion_in(self, box: Box) -> float:
         return self._started_s + float(self._moved_at[self.shot.region(box)].max(initial=_LONG_AGO))
@@ -194,6 +207,7 @@ class Scene:
     def _learn(self, dice: Mask, in_hand: Mask) -> None:
         shot = self.shot
         self._learned_at = shot.time_s
+        self._lately.append((shot.time_s, shot.detail))
         still_s = shot.time_s - self._started_s - np.maximum(self._moved_at, 0)
         changed = self.foreign | self._shaded
         bare = ~grow(changed, 3) & (still_s > _RUN_BREAKS_S) & ~self.unsearched
@@ -204,7 +218,7 @@ class Scene:
             ghosts = self.backdrop.ghosts(shot, self.foreign & ~dice) & ~in_hand
             at_once = (still_around_s > after_s) | (ghosts & (still_around_s > _GHOST_AFTER_S))
         self.backdrop.learn(shot, bare & ~dice & ~in_hand, at_once & ~dice)
-        self._camera.renew(shot, ~grow(self.hands | self.motion, 5))
+        self._camera.renew(shot, ~grow(self.hands | self.loose | self.motion, 5))
         if not self.hands.any():
             self.hand_was_last = self.hand_was_last & (still_s < _FURNITURE_AFTER_S)
 

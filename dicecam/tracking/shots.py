@@ -20,6 +20,7 @@ _THUMBNAIL_PIXELS = 256 * 144
 _LOG_OF_LEVEL = (110 * np.log1p(np.arange(256) / 30)).astype(np.uint8)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _LEAST_CHANGE_OF_DETAIL = 8
+_SAME_THING = 0.85
 
 
 class Shot:
@@ -54,6 +55,13 @@ class Shot:
         """How much of a box the mask covers."""
         inside = mask[self.region(box, margin)]
         return np.count_nonzero(inside) / max(inside.size, 1)
+
+    def is_in(self, other: "Detail", box: Box) -> bool:
+        """Whether another picture has what this one shows in the box, in about the same place."""
+        thing, place = self.detail.levels[self.region(box)], other.levels[self.region(box, 0.2)]
+        if not thing.size or thing.std() < 1:
+            return False
+        return bool(cv2.matchTemplate(place, thing, cv2.TM_CCOEFF_NORMED).max() > _SAME_THING)
 
     def box_of(self, left: int, top: int, width: int, height: int) -> Box:
         """From a rectangle of the thumbnail."""

@@ -40,7 +40,7 @@ class Throw:
     problem: str | None = None
     """Why the dice could not be read."""
     reread: dict[int, Reading] = field(default_factory=dict)
-    """Unsure dice that have not moved, and that further looks have settled."""
+    """Unsure dice that have not moved, and that further looks have settled or made much clearer."""
     frames: tuple[Frame, ...] = ()
     """The last seconds, as filmed."""
 

@@ -28,6 +28,7 @@ _IDLE_CHECK_S = 1.0
 _AWAKE_FOR_S, _DOZES_FOR_S = 0.3, 1.0
 _HIDDEN_FOR_S = 10.0
 _LONGEST_BETWEEN_LOOKS_S = 8.0
+_MUCH_SURER = 0.4
 
 
 class Tracker:
@@ -132,6 +133,7 @@ class Tracker:
         if self.view != view:
             for track in follower.having(Phase.KNOWN):
                 track.looks, track.next_look_at = [], 0
+        follower.note_old_things([track for track in landed if not track.is_surely_a_die])
         if like := next((track for track in landed if track.is_surely_a_die and not track.was_there), None):
             for track in landed:
                 if track.seen_clear and not track.looks and not track.was_there:
@@ -235,11 +237,7 @@ class Tracker:
         for track in due:
             track.next_look_at = now + min(0.2 + (now - track.landed_at) / 2, _LONGEST_BETWEEN_LOOKS_S)
             track.stills.clear()
-        return [
-            track
-            for track, before in due.items()
-            if track.reading.sure and not (before.sure and before.face == track.reading.face)
-        ]
+        return [track for track, before in due.items() if _is_news(before, track.reading)]
 
     def _note_small_things(self, follower: Follower) -> None:
         """Dice too small to be found make no roll, but they can be noticed."""
@@ -287,3 +285,10 @@ class Tracker:
             reread={track.number: self._reading(shot, track) for track in reread or []},
             frames=self._recording.frames,
         )
+
+
+def _is_news(before: Reading, after: Reading) -> bool:
+    """A doubt that has gone, or that has become a much better question. A wavering guess is no news."""
+    if (before.doubt, before.face) == (after.doubt, after.face):
+        return False
+    return after.sure or after.confidence > before.confidence + _MUCH_SURER

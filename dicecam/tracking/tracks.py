@@ -53,7 +53,7 @@ class Track:
         self.box = box
         self.in_place = True
         """Whether the last shot showed it, with the same face, at or close to where it was."""
-        self.seen_at = self.landed_at = shot.time_s
+        self.found_at = self.seen_at = self.landed_at = shot.time_s
         self.same_since = self.unturned_since = self.still_since = shot.time_s
         """Since when it has shown this face, has not turned at all, and has not shifted."""
         self.hand = 0.0

@@ -43,10 +43,7 @@ def dice_may_still_come(follower: Follower, landed: Sequence[Track]) -> bool:
         (bool((under_hand & beside).any()), _BESIDE_A_HAND_S),
         (bool((under_hand & near).any()), _NEAR_A_HAND_S),
         (not all(track.seen_clear for track in landed), _BESIDE_A_HAND_S),
-        (
-            any(track.phase is Phase.ROLLING and track.is_stopping for track in follower.tracks),
-            _OUT_OF_SIGHT_S,
-        ),
+        (any(it.is_stopping or it.found_at == now for it in follower.having(Phase.ROLLING)), _OUT_OF_SIGHT_S),
     ]
     waited_s = now - max(track.landed_at for track in landed)
     return any(applies and waited_s < limit_s for applies, limit_s in reasons)

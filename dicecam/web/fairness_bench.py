@@ -86,7 +86,7 @@ class FairnessBench:
             comparison = self._comparison
             if comparison is None:
                 return
-            settled = {track: it for track, it in throw.reread.items() if track in self._unread}
+            settled = {track: it for track, it in throw.reread.items() if track in self._unread and it.sure}
             if settled:
                 last = list(comparison.throws[-1])
                 for track, landing in comparison.landings(settled).items():
