@@ -9,13 +9,12 @@ from dicecam.picture import Array
 from dicecam.vision.deciding import Belief, Expected
 from dicecam.vision.finding import shared_areas
 from dicecam.vision.kinds import KINDS
-from dicecam.vision.memory import KnownDice
+from dicecam.vision.memory.known_dice import AMONG_GO_FIRST, KnownDice
 from dicecam.vision.patches import CROP_SIZE, crop_square
 from dicecam.vision.sighting import Sighting
 from dicecam.vision.tilt import Stance
 from dicecam.vision.weighing import Evidence
 
-_GO_FIRST_COLOURS = np.isin(COLOURS, ("black", "white", "red", "blue", "green"))
 _IS_GO_FIRST = np.isin(list(KINDS), list(GO_FIRST_FACES))
 _IS_FATE = np.array([name == "fate" for name in KINDS])
 _IS_CUBE = np.array([kind.shape == "d6" for kind in KINDS.values()])
@@ -77,7 +76,7 @@ def _kind_weights(expected: Expected) -> Array:
 def _colours(die: Sighting, expected: Expected, known: KnownDice) -> Array | None:
     if not np.diff(die.crops[-1][::16, ::16]).any():
         return None
-    chances = known.colours_of(die) * (np.where(_GO_FIRST_COLOURS, 1, 0.02) if expected.go_first else 1)
+    chances = known.colours_of(die) * (AMONG_GO_FIRST if expected.go_first else 1)
     return np.asarray(chances / chances.sum())
 
 

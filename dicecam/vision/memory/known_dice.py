@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import BaseModel, Field, FiniteFloat
 
-from dicecam.dice import COLOURS, GO_FIRST_FACES
+from dicecam.dice import COLOURS, GO_FIRST_FACES, ROLES
 from dicecam.picture import Array
 from dicecam.vision.marks import MARKS, NUMERALS, OTHER
 from dicecam.vision.sighting import Sighting
@@ -25,6 +25,10 @@ _CLEAR_MARK, _CLEAR_COLOUR = 0.98, 0.9
 _MOST_SIGHTS_OF_A_NUMBERING = 12
 """So that a die from a second bought set is asked about a few times, and then known."""
 _ANSWER_WEIGHT = 4
+_UNSEEN, _SIGHTS_THAT_CLAIM_A_COLOUR = 0.5, 2
+
+AMONG_GO_FIRST = np.where(np.isin(COLOURS, (*ROLES, "green")), 1, 0.02)
+"""A factor for each colour of a die that is expected to be a Go First die."""
 
 _Colour = Literal[COLOURS]  # type: ignore[valid-type]
 _Numeral = Literal[NUMERALS]  # type: ignore[valid-type]
@@ -68,7 +72,9 @@ class KnownDice(BaseModel):
 
     def colours_carrying(self, numberings: Array) -> Array:
         """A factor for each colour, given the chance that a die has each Go First numbering."""
-        seen = np.array([self.numberings.get(name, [0] * len(COLOURS)) for name in GO_FIRST_FACES]) + 0.5
+        seen = np.array([self.numberings.get(name, [0] * len(COLOURS)) for name in GO_FIRST_FACES], float)
+        # A colour that carries one numbering is unlikely to carry another too.
+        seen += _UNSEEN / (1 + (seen.sum(axis=0) - seen) / _SIGHTS_THAT_CLAIM_A_COLOUR)
         return np.asarray((numberings + 1e-3) @ (seen / seen.sum(axis=1, keepdims=True)))
 
     def neighbours_of(self, die: Sighting) -> Neighbours:
@@ -85,8 +91,9 @@ class KnownDice(BaseModel):
             paint.tint = tuple((paint.tint + share * (die.tint - paint.tint)).tolist())
             paint.colours = (paint.colours + share * (die.colours - paint.colours)).tolist()
             self._learn_neighbours(die, paint)
-            if numbering and die.colours.max() > _CLEAR_COLOUR:
-                self._count(numbering, COLOURS[die.colours.argmax()], 1)
+            colours = die.colours * AMONG_GO_FIRST
+            if numbering and colours.max() > _CLEAR_COLOUR * colours.sum():
+                self._count(numbering, COLOURS[colours.argmax()], 1)
 
     def learn_colour(self, die: Sighting, colour: str, numbering: str | None) -> None:
         """From a player's answer."""
