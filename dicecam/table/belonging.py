@@ -22,7 +22,8 @@ def is_closed(roll: Roll, throw: Throw, closes_at_s: float | None, players: Sequ
         return False
     if closes_at_s is None:
         return True
-    return throw.time_s > closes_at_s + (_LATECOMER_S if _is_latecomer(roll, throw, players) else 0)
+    landed_at_s = throw.time_s - throw.waited_s
+    return landed_at_s > closes_at_s + (_LATECOMER_S if _is_latecomer(roll, throw, players) else 0)
 
 
 def begins_another(

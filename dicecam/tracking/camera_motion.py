@@ -88,7 +88,9 @@ class CameraMotion:
             criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.03),
             flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
         )
-        return found, (followed[:, 0] > 0) & (errors[:, 0] < _MATCHED * self._contrasts)
+        matched = followed[:, 0] > 0  # The errors of the others are left undefined.
+        matched[matched] = errors[matched, 0] < _MATCHED * self._contrasts[matched]
+        return found, matched
 
 
 def _fit(before: Array, after: Array, if_still: Array, side: int) -> Array | None:

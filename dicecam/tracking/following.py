@@ -23,6 +23,8 @@ _SETTLED_AFTER_S = 0.35
 _CLEARING_S = 1.5
 """A hand that has taken one die may be clearing the whole mat, so that is told when it has finished."""
 _FEWEST_PIXELS = 6
+_HAND_LENGTH = 3
+"""In die widths."""
 _PUT_BACK_WITHIN_S, _HAND_GONE_AFTER_S = 6.0, 0.55
 _COVERED_FOR_S, _MOST_GONE = 1800.0, 40
 
@@ -84,7 +86,7 @@ class Follower:
         else:
             self._earlier.clear()
         for track in self.tracks:
-            track.follow(shot, scene.camera_step)
+            track.follow(shot, scene.camera_step, scene.motion)
         self._drop_doubles()
         lost = [track for track in self.having(Phase.ROLLING) if not track.in_place]
         self.tracks = [track for track in self.tracks if track not in lost]
@@ -223,8 +225,11 @@ class Follower:
         for track in self.tracks:
             if track.in_place:
                 track.handled = track.hand > TOUCHED
+                # A palm of the mat's own tint comes and goes, while the sleeve and the fingers still show.
+                track.on_palm |= track.hand > HELD and track.phase is Phase.ROLLING
+                track.on_palm = track.on_palm and shot.share(scene.hands, track.box, _HAND_LENGTH) > 0
             elif track in away:
-                covered = shot.share(scene.hands, track.box) > 0.3
+                covered = shot.share(scene.hands, track.box) > 0.3 or track.hand > HELD
                 track.handled |= covered or track.hand > TOUCHED
                 track.covered_s += step_s * covered
                 track.unseen_s += step_s * out_of_sight
@@ -233,9 +238,8 @@ class Follower:
                 could_be_hit = self.rolling_free or shot.time_s - self.tumbled_at < _SETTLED_AFTER_S
                 only_paused = track.placed and track.seen_at - track.same_since < _THROW_ENDS_AFTER_S
                 track.handled |= track.phase is Phase.LANDED and not (could_be_hit or only_paused)
-                was_knocked = (
-                    not covered and track.covered_s < _TAKEN_AFTER_S and (could_be_hit or only_paused)
-                )
+                is_in_the_open = not covered and track.covered_s < _TAKEN_AFTER_S
+                was_knocked = is_in_the_open and (only_paused or could_be_hit)
                 if track.phase is Phase.LANDED and (was_knocked or (only_paused and track.vacated)):
                     self.tracks = [other for other in self.tracks if other is not track]
 

@@ -24,7 +24,7 @@ _SAME_HUE, _SAME_BRIGHTNESS = 0.1, 0.4
 """Differences of logarithms."""
 _SAME_ROLL_S = 3.0
 _NUDGE_WIDTHS = 1.8
-_CLEARLY_NEARER, _CLEARLY_NEARER_WIDTHS = 1.4, 0.5
+_CLEARLY_NEARER, _CLEARLY_NEARER_WIDTHS = 1.7, 0.8
 
 
 def pair_off(away: Sequence[Track], landed: Sequence[Track], tumbles: int, none_stayed: bool) -> Pairs:

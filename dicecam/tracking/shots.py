@@ -17,9 +17,10 @@ Mask = NDArray[np.bool_]
 """One flag for each pixel of a thumbnail."""
 
 _THUMBNAIL_PIXELS = 256 * 144
-_LOG_OF_LEVEL = (110 * np.log1p(np.arange(256) / 30)).astype(np.uint8)
+_LOG_SCALE = 110
+_LOG_OF_LEVEL = (_LOG_SCALE * np.log1p(np.arange(256) / 30)).astype(np.uint8)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
-_LEAST_CHANGE_OF_DETAIL = 8
+_LEAST_CHANGE_OF_DETAIL, _GRAINY = 8, 3
 _SAME_THING = 0.85
 
 
@@ -81,7 +82,8 @@ class Shot:
 class Detail:
     """A thumbnail's sharp contrasts. Shadows, exposure and the light's colour hardly change them."""
 
-    def __init__(self, levels: Array) -> None:
+    def __init__(self, levels: Array, smooth: Array) -> None:
+        self._smooth = smooth
         self.levels = levels
         """128 where the picture is smooth."""
         self._sample = np.ascontiguousarray(levels[::10, ::10])
@@ -90,10 +92,17 @@ class Detail:
     @classmethod
     def of(cls, thumbnail: Picture) -> "Detail":
         logs = cv2.LUT(thumbnail, _LOG_OF_LEVEL)
-        return cls(cv2.addWeighted(logs, 1, cv2.blur(logs, (9, 9)), -1, 128))
+        smooth = cv2.blur(logs, (9, 9))
+        return cls(cv2.addWeighted(logs, 1, smooth, -1, 128), smooth)
 
     def warped(self, step: Array) -> "Detail":
-        return Detail(warped(self.levels, step))
+        return Detail(warped(self.levels, step), self._smooth)
+
+    @cached_property
+    def _calm(self) -> Array:
+        """Out of 255. Logarithms make the same grain coarser where the picture is darker than usual."""
+        darker = (np.arange(256) - int(middle(self._smooth[::10, ::10].ravel()))) / _LOG_SCALE
+        return cv2.LUT(self._smooth, (255 * np.exp(darker).clip(0.3, 1)).astype(np.uint8))
 
     def differs_from(self, other: "Detail") -> Mask:
         return self.new_since(other) | other.new_since(self)
@@ -102,6 +111,8 @@ class Detail:
         """Contrasts that the earlier picture had nowhere near, so that a tremble does not count."""
         excess = cv2.max(cv2.subtract(self.levels, earlier._most), cv2.subtract(earlier._least, self.levels))
         noise = middle(cv2.absdiff(self._sample, earlier._sample).ravel())
+        if noise >= _GRAINY:
+            excess = cv2.multiply(excess, self._calm, scale=1 / 255)
         limit = _LEAST_CHANGE_OF_DETAIL + 1.5 * float(noise)
         new = cv2.bitwise_not(cv2.inRange(excess, (0, 0, 0), (limit, limit, limit)))
         if not cv2.countNonZero(new):

@@ -43,6 +43,8 @@ class Throw:
     """Unsure dice that have not moved, and that further looks have settled or made much clearer."""
     frames: tuple[Frame, ...] = ()
     """The last seconds, as filmed."""
+    waited_s: float = 0
+    """For how long the thrown dice had lain before they were told, as when a hand hovered."""
 
 
 def is_same_kind(first: Reading, second: Reading) -> bool:

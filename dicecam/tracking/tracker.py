@@ -176,18 +176,20 @@ class Tracker:
         follower.let_go(at_once=bool(thrown))
         follower.end_throw()
         if thrown or moved or reread or self._is_changed(self._lying(follower)):
-            return self._tell(follower, readings, moved, reread)
+            waited_s = min((shot.time_s - track.landed_at for track in thrown), default=0)
+            return replace(self._tell(follower, readings, moved, reread), waited_s=waited_s)
         return None
 
     def _without_dice_in_hand(self, follower: Follower, landed: list[Track]) -> list[Track]:
         """A die that only paused at the fingertips was being carried, unless it came with thrown dice."""
-        taken_at = min((track.seen_at for track in landed if not track.in_place), default=math.inf)
+        taken = (track for track in landed if track.seen_clear and not track.in_place)
+        taken_at = min((track.seen_at for track in taken), default=math.inf)
         any_rolled = any(track.seen_clear and not track.placed for track in landed)
         carried = [
             track
             for track in landed
             if (track.placed and track.same_since > taken_at)
-            or not (track.seen_clear or track.in_place or any_rolled)
+            or (track.may_be_held and not (track.in_place or any_rolled))
         ]
         follower.tracks = [track for track in follower.tracks if track not in carried or track.in_place]
         for track in carried:

@@ -11,7 +11,7 @@ import numpy as np
 
 from dicecam.dice import Box, Doubt, Reading
 from dicecam.picture import Array
-from dicecam.tracking.shots import Shot, centre_of, rounded, width_of
+from dicecam.tracking.shots import Mask, Shot, centre_of, rounded, width_of
 from dicecam.vision.reader import SeenDie
 
 REST_S = 0.12
@@ -26,7 +26,7 @@ _LIFTED_AFTER_S = 0.3
 _CELLS = 24
 """Across a die. Few enough to hide grain and a little blur."""
 _FACE_CELLS, _SEARCH_CELLS = 18, 38
-_IDENTICAL, _ALIKE, _LEEWAY = 0.975, 0.86, 0.07
+_IDENTICAL, _ALIKE, _GRAINY, _LEEWAY = 0.975, 0.86, 0.65, 0.07
 _STILL, _CREEPING = 0.025, 0.006
 """Shifts, in die widths."""
 _SLOWING_S = 0.45
@@ -59,6 +59,8 @@ class Track:
         self.hand = 0.0
         """The share of its surroundings that a hand takes up."""
         self.handled = False
+        self.on_palm = False
+        """It was found with a hand all round it, and a hand has been near ever since."""
         self.seen_clear = False
         """It has lain with no hand touching it."""
         self.vacated = False
@@ -112,6 +114,10 @@ class Track:
         return self.is_die or self.phase is not Phase.KNOWN
 
     @property
+    def may_be_held(self) -> bool:
+        return self.on_palm or not self.seen_clear
+
+    @property
     def lifted(self) -> bool:
         if self.phase is Phase.GONE:
             return True
@@ -156,13 +162,15 @@ class Track:
             or now - self.same_since >= unclear_rest_s
         )
 
-    def follow(self, shot: Shot, camera_step: Array | None) -> None:
+    def follow(self, shot: Shot, camera_step: Array | None, motion: Mask) -> None:
         if camera_step is not None:
             self._centre, self._rest_centre, self._first_centre = (
                 camera_step @ (*point, 1) for point in (self._centre, self._rest_centre, self._first_centre)
             )
         likeness, shift = self._match(shot) if self.phase is not Phase.GONE else (0, np.zeros(2))
-        self.in_place = likeness >= self._least_likeness
+        # Grain or flicker spoils the likeness of a die that nothing has stirred.
+        is_left_alone = self.in_place and not motion[shot.region(self.box)].any()
+        self.in_place = likeness >= (_GRAINY if is_left_alone else self._least_likeness)
         if self.in_place:
             self._centre = self._centre + shift
             if self.phase is Phase.ROLLING:

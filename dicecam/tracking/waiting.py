@@ -30,20 +30,22 @@ def dice_may_still_come(follower: Follower, landed: Sequence[Track]) -> bool:
     is_taken = (it.vacated or (now - it.seen_at > _TAKEN_UNSEEN_S and not it.covered_s) for it in landed)
     if any(is_taken) and not follower.rolling_free:
         return False  # They are being picked up, so what lands next is another throw.
-    under_hand = shrink(scene.unchecked, scene.die_pixels / 4)
+    under_hand = shrink(np.pad(scene.unchecked, 1), scene.die_pixels / 3)[1:-1, 1:-1]
     beside, near = (scene.shot.mask([track.box for track in landed], reach) for reach in (_BESIDE, _NEAR))
     is_uncovering = any(track.placed for track in landed) and now - scene.hand_seen_at < _HAND_GONE_S
+    rolling = follower.having(Phase.ROLLING)
     reasons = [
         (now < scene.stuck_until, np.inf),
         (bool(follower.rolling_free), _SPINNING_S),
-        (not follower.tumbles and all(track.in_place and not track.seen_clear for track in landed), np.inf),
+        (not follower.tumbles and all(track.in_place and track.may_be_held for track in landed), np.inf),
         (now - follower.flew_at < _AFTER_FLIGHT_S, _STRAY_MOTION_S),
         (follower.missing > 0, _UNDER_A_HAND_S if scene.hands.any() else _OUT_OF_SIGHT_S),
         (is_uncovering and (follower.tumbles < 2 or bool(under_hand.any())), _BESIDE_A_HAND_S),
         (bool((under_hand & beside).any()), _BESIDE_A_HAND_S),
         (bool((under_hand & near).any()), _NEAR_A_HAND_S),
         (not all(track.seen_clear for track in landed), _BESIDE_A_HAND_S),
-        (any(it.is_stopping or it.found_at == now for it in follower.having(Phase.ROLLING)), _OUT_OF_SIGHT_S),
+        (any(track.is_stopping or track.found_at == now for track in rolling), _OUT_OF_SIGHT_S),
+        (any(track.seen_clear for track in rolling), _NEAR_A_HAND_S),
     ]
     waited_s = now - max(track.landed_at for track in landed)
     return any(applies and waited_s < limit_s for applies, limit_s in reasons)

@@ -20,6 +20,7 @@ _IS_FATE = np.array([name == "fate" for name in KINDS])
 _IS_CUBE = np.array([kind.shape == "d6" for kind in KINDS.values()])
 _IS_D12 = np.array([kind.shape == "d12" for kind in KINDS.values()])
 _ONE_NUMBERING_A_COLOUR = 0.85
+_AT_ODDS, _LIGHT_DECEIVES = 0.3, 0.01
 _STACKED_OVERLAP = 0.5
 _EVIDENTLY_A_DIE = 0.9
 _TOUCHING_THE_EDGE = 0.03
@@ -47,8 +48,7 @@ def beliefs_about(
         hint = _numbering_hint(numberings[same_colour], expected.numberings.get(names[index] or ""))
         colours = own_colours[index]
         if colours is not None and known.numberings:
-            colours = colours * known.colours_carrying(numberings[index])
-            colours /= colours.sum()
+            colours = _given_numbering(colours, known.colours_carrying(numberings[index]))
         beliefs.append(
             Belief(
                 box=die.box,
@@ -78,6 +78,13 @@ def _colours(die: Sighting, expected: Expected, known: KnownDice) -> Array | Non
         return None
     chances = known.colours_of(die) * (AMONG_GO_FIRST if expected.go_first else 1)
     return np.asarray(chances / chances.sum())
+
+
+def _given_numbering(colours: Array, carrying: Array) -> Array:
+    """Under a yellow lamp a blue die plainly looks black. Only its numbering can then raise a question."""
+    if carrying[colours.argmax()] < _AT_ODDS * carrying.max():
+        colours = colours + _LIGHT_DECEIVES * AMONG_GO_FIRST
+    return np.asarray(colours * carrying / (colours @ carrying))
 
 
 def _numbering_hint(same_colour: Array, known: str | None) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from dicecam.tracking.view import View
-from tests.filming import HEIGHT, WIDTH, Film, go_first, picture
+from tests.filming import HEIGHT, WIDTH, Film, go_first, picture, plain
 from tests.tracking.playing import BLACK, BLUE, RED, WHITE, Playing, told
 
 WIN = "Player wins: black 41 beats red 36"
@@ -81,3 +81,16 @@ def test_a_bad_condition_is_named(problems, spoil, fps):
     film = Film().throw(BLACK, RED, WHITE, BLUE)
     film.frames += [picture(film.lying)] * 22
     assert Playing().film(film, lambda frame, _: spoil(frame), fps).problems == problems
+
+
+def test_dice_come_to_rest_in_a_dark_and_grainy_picture():
+    rng = np.random.default_rng(0)
+
+    def spoil(picture, _):
+        grain = cv2.resize(rng.normal(0, 10, (180, 320)), picture.shape[1::-1])
+        return (0.3 * picture + grain[..., None]).clip(0, 255).astype(np.uint8)
+
+    film = Film().wait(1).throw(plain("d6", 2, "blue", 2)).wait(2)
+    first, *_ = Playing(rules="total").film(film, spoil).announced
+    assert [die["value"] for die in first["dice"]] == [2]
+    assert first["time_s"] < film.rests[0] + 1.5

@@ -166,9 +166,9 @@ def test_an_old_die_that_a_like_one_knocks_is_left_out_or_else_asked_about(x, to
 def test_blurred_dice_are_read_once_the_lens_has_found_its_focus():
     film = Film().throw(BLACK, RED).wait(1.4)
     film.frames = [cv2.GaussianBlur(frame, (0, 0), 4.5) for frame in film.frames]
-    *asked, settled = play(film.wait(3))
+    *asked, settled = play(film.wait(3), rules="total")
     assert {record["state"] for record in asked} <= {"unsure"}
-    assert (settled["roll"], settled["headline"]) == (1, WIN)
+    assert (settled["roll"], settled["headline"]) == (1, "Total 77")
 
 
 def test_a_die_that_was_asked_about_settles_its_question_when_glare_passes():
@@ -180,3 +180,24 @@ def test_a_die_that_was_asked_about_settles_its_question_when_glare_passes():
     asked, *_, settled = play(film.wait(2))
     assert asked["state"] == "unsure"
     assert (settled["id"], settled["headline"]) == (asked["id"], WIN)
+
+
+def test_a_question_is_put_again_once_further_looks_make_it_a_better_one():
+    film = Film().throw(replace(BLACK, colour="grey"), RED).wait(1.4)
+    film.frames = [cv2.GaussianBlur(frame, (0, 0), 4.5) for frame in film.frames]
+    first, *_, last = (record["dice"][0] for record in play(film.wait(3)))
+    assert first["confidence"] < 0.6
+    assert (last["value"], last["doubt"], last["confidence"] > 0.9) == (41, "colour", True)
+
+
+def test_a_late_die_joins_its_roll_by_when_it_landed_and_not_by_when_the_hand_left():
+    early, late = plain("d6", 2, "red", 4), plain("d6", 5, "blue", 2)
+    film = Film().throw(early).wait(1.4)
+    for back in (3, 2, 1, 0):
+        rolling = replace(late, x=late.x + 25 * back, turn=50 * back, lean=20 * bool(back))
+        film.frames.append(picture((early, rolling), (0, 180)))
+    film.frames += [picture((early, late), (0, 180))] * 18
+    film.lying = (early, late)
+    *_, last = play(film.wait(1), rules="total")
+    assert (last["roll"], last["total"]) == (1, 7)
+    assert last["time_s"] > 4

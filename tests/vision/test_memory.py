@@ -152,6 +152,18 @@ def test_a_numbering_on_a_new_colour_never_loses_its_colour_and_supports_a_faint
     assert learned.belief.colours[1] > alone.belief.colours[1]
 
 
+def test_a_blue_die_that_a_yellow_lamp_turns_black_is_asked_about_for_its_numbering():
+    reader = load_set("go-first").reader()
+    for index, (blue, black) in enumerate(zip((2, 10, 23, 34), (41, 14, 22, 35), strict=True)):
+        dice = [StagedDie("B", blue, "blue", 100 + 80 * index, 100), StagedDie("A", black, "black", 300, 250)]
+        reader.read_resting([Stage().picture(dice)])
+    dark = Stage().picture([StagedDie("B", 34, "black", 200, 180), StagedDie("A", 27, "black", 400, 180)])
+    assert [(die.reading.colour, die.reading.doubt) for die in reader.look(dark)] == [
+        ("black", "colour"),
+        ("black", None),
+    ]
+
+
 def test_the_faces_beside_the_top_settle_it_once_they_are_known():
     reader = Reader()
     for turn in (0, 40):
