@@ -87,7 +87,7 @@ def test_dice_come_to_rest_in_a_dark_and_grainy_picture():
     rng = np.random.default_rng(0)
 
     def spoil(picture, _):
-        grain = cv2.resize(rng.normal(0, 10, (180, 320)), picture.shape[1::-1])
+        grain = cv2.resize(rng.normal(0, 14, (180, 320)), picture.shape[1::-1])
         return (0.3 * picture + grain[..., None]).clip(0, 255).astype(np.uint8)
 
     film = Film().wait(1).throw(plain("d6", 2, "blue", 2)).wait(2)
