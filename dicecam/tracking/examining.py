@@ -67,7 +67,7 @@ class Examiner:
             near = [die for die in seen if die.reading.box and distance(die.reading.box, here) < SAME_PLACE]
             if near:
                 track.looks = [*track.looks[1 - _LOOKS_POOLED :], near[0]]
-                (track.reading,) = self.reader.readings([self.reader.pool(track.looks)])
+                (track.reading,) = self.reader.readings([self.reader.pool(track.looks, track.rolled)])
                 if (
                     track.reading.sure
                     and not _is_taught(near[0], track.reading)

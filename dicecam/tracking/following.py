@@ -15,6 +15,8 @@ from dicecam.tracking.tracks import BESIDE, HELD, TOUCHED, Phase, Track
 
 SAME_PLACE = 0.4
 """In die widths."""
+PLAINLY_THROWN = 3
+"""In shots that showed a die turning over by itself."""
 _SEARCH_FLYING_EVERY_S = 0.12
 _SWEEP_EVERY_S = 0.5
 _THROW_ENDS_AFTER_S = 0.5
@@ -260,6 +262,8 @@ class Follower:
                 track.was_there = (is_passed and not tumbled) or scene.backdrop.has(shot, track.box)
                 with_hand = track.hand > BESIDE and not tumbled
                 track.placed = with_hand or shot.share(scene.hand_was_last, track.box) > 0.5
+                is_new = not (track.was_there or track.placed)
+                track.rolled = is_new and tumbled and self.tumbles >= PLAINLY_THROWN
                 for earlier in self._away(Phase.LANDED):
                     if distance(earlier.box, track.box) < SAME_PLACE:
                         self.tracks.remove(earlier if track.hand <= TOUCHED else track)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from dicecam.dice import Doubt
-from dicecam.tracking.following import SAME_PLACE
+from dicecam.tracking.following import PLAINLY_THROWN, SAME_PLACE
 from dicecam.tracking.shots import distance
 from dicecam.tracking.throw import is_same_kind
 from dicecam.tracking.tracks import TOUCHED, Phase, Track
@@ -14,8 +14,6 @@ Pairs = dict[Track, Track]
 """From an old die that is not in its place to the landed die that it has become."""
 
 _TUMBLED_S = 0.4
-_PLAINLY_THROWN = 3
-"""In shots that showed a die turning over by itself."""
 _FLICKED_WITHIN_S = 1.0
 _TURNED_OVER_WITHIN_S = 2.0
 _TAKEN_UNSEEN_S = 0.6
@@ -29,7 +27,7 @@ _CLEARLY_NEARER, _CLEARLY_NEARER_WIDTHS = 1.7, 0.8
 
 def pair_off(away: Sequence[Track], landed: Sequence[Track], tumbles: int, none_stayed: bool) -> Pairs:
     """`tumbles` counts the shots of this throw in which a die turned over, clear of any hand."""
-    placed = tumbles < _PLAINLY_THROWN and 2 * sum(track.placed for track in landed) > len(landed)
+    placed = tumbles < PLAINLY_THROWN and 2 * sum(track.placed for track in landed) > len(landed)
 
     def could_be(old: Track, new: Track) -> bool:
         if is_unmoved(old, new) or _was_nudged(old, new):
@@ -90,18 +88,19 @@ def doubt_newness(away: Sequence[Track], thrown: Sequence[Track]) -> None:
     if len(thrown) <= len(taken):
         return
     for old, new in itertools.product(taken, thrown):
-        if _is_uncovered_beside(old, new) and new.landed_at - old.seen_at < _TURNED_OVER_WITHIN_S:
+        may_be_it = _is_uncovered_beside(old, new) and (old.phase is Phase.KNOWN or _show_one_face(old, new))
+        if may_be_it and new.landed_at - old.seen_at < _TURNED_OVER_WITHIN_S:
             new.reading = replace(new.reading, doubt=Doubt.MAYBE_NO_DIE, plausible=())
             new.stop_looking()
 
 
 def _is_uncovered_beside(old: Track, new: Track) -> bool:
     is_near = distance(old.box, new.box) < _NUDGE_WIDTHS
-    return old.phase is Phase.KNOWN and new.placed and is_near and is_same_kind(old.reading, new.reading)
+    return new.placed and is_near and is_same_kind(old.reading, new.reading)
 
 
 def _was_nudged(old: Track, new: Track) -> bool:
-    return _is_uncovered_beside(old, new) and _show_one_face(old, new)
+    return old.phase is Phase.KNOWN and _is_uncovered_beside(old, new) and _show_one_face(old, new)
 
 
 def _unlikeliness(old: Track, new: Track) -> tuple[bool, float]:

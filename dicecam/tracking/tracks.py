@@ -71,6 +71,8 @@ class Track:
         """For how long since then a hand was over its place, no die was in sight, and dice rolled free."""
         self.was_there = False
         self.placed = False
+        self.rolled = False
+        """It came tumbling across the mat, as little but a die does."""
         self.stray = False
         """It has a die's size and outline, but the finder saw no die."""
         self.stills: deque[tuple[Shot, Box]] = deque(maxlen=_STILLS_KEPT)

@@ -13,13 +13,14 @@ _SPINNING_S = 8.0
 _STRAY_MOTION_S = 1.5
 _UNDER_A_HAND_S = 1.5
 _OUT_OF_SIGHT_S = 0.3
-_BESIDE_A_HAND_S = 1.5
+_BESIDE_A_HAND_S = 2.0
 _TAKEN_UNSEEN_S = 0.12
 _UNREADABLE_S = 3.0
 _UNSURE_S = 0.2
 _REFOCUS_S = 1.0
 _AFTER_FLIGHT_S = 0.05
-_NEAR_A_HAND_S = 0.6
+_NEAR_A_HAND_S = 1.2
+_UNDER_FINGERS_S = 0.6
 _HAND_GONE_S = 0.09
 _BESIDE, _NEAR = 2.0, 4.0
 """In die widths from the landed dice. The further off a hand is, the less likely it is to hide another."""
@@ -45,7 +46,7 @@ def dice_may_still_come(follower: Follower, landed: Sequence[Track]) -> bool:
         (bool((under_hand & near).any()), _NEAR_A_HAND_S),
         (not all(track.seen_clear for track in landed), _BESIDE_A_HAND_S),
         (any(track.is_stopping or track.found_at == now for track in rolling), _OUT_OF_SIGHT_S),
-        (any(track.seen_clear for track in rolling), _NEAR_A_HAND_S),
+        (any(track.seen_clear for track in rolling), _UNDER_FINGERS_S),
     ]
     waited_s = now - max(track.landed_at for track in landed)
     return any(applies and waited_s < limit_s for applies, limit_s in reasons)

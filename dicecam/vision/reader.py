@@ -29,6 +29,8 @@ _BEYOND_DOUBT = 0.998
 _CAREFUL_CUTS = 3
 _LEGIBLE_FACING = 0.42
 _LIKELY_A_DIE = 0.5
+_LOGIT_FOR_ROLLING = 1.5
+"""What was seen rolling is so much likelier to be a die than its looks alone suggest."""
 _ANSWERABLE_DICE = 60
 _SAME_DIE_OVERLAP, _UNMOVED_OVERLAP = 0.5, 0.85
 
@@ -97,9 +99,10 @@ class Reader:
         """The dice whose middles are in `region`, read with what the table has taught. Learns nothing."""
         return self._look([picture], region)
 
-    def pool(self, looks: Sequence[SeenDie]) -> SeenDie:
+    def pool(self, looks: Sequence[SeenDie], rolled: bool = False) -> SeenDie:
         """One view from several looks at a die that has not moved. Its box is that of the last."""
         belief = pooled([look.belief for look in looks])
+        belief = replace(belief, die_logit=belief.die_logit + _LOGIT_FOR_ROLLING * rolled)
         clearest = max(looks, key=lambda look: look.reading.confidence)
         return replace(
             clearest, reading=decide(belief, self._expected, self.networks.constants), belief=belief

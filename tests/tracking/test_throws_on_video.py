@@ -1,5 +1,6 @@
 """From throws to a roll, on rendered videos, through the real tracker and the shipped networks."""
 
+from copy import copy
 from dataclasses import replace
 
 import cv2
@@ -201,3 +202,28 @@ def test_a_late_die_joins_its_roll_by_when_it_landed_and_not_by_when_the_hand_le
     *_, last = play(film.wait(1), rules="total")
     assert (last["roll"], last["total"]) == (1, 7)
     assert last["time_s"] > 4
+
+
+def test_a_hand_that_hovers_over_a_die_that_was_never_seen_is_waited_for():
+    seen, unseen = plain("d6", 2, "red", 4), plain("d6", 5, "blue", 0)
+    film = Film()
+    for back in (4, 3, 2, 1):
+        rolling = replace(seen, x=seen.x - 45 * back, turn=50 * back, lean=20)
+        film.frames.append(picture((rolling,), (150, 70)))
+    film.frames += [picture((seen, unseen), (150 + number % 2 * 4, 70)) for number in range(18)]
+    film.lying = (seen, unseen)
+    assert told(play(film.wait(1), rules="total")) == [(1, "Total 7")]
+
+
+def test_a_lone_thing_that_only_half_looks_like_a_die_is_one_if_it_rolled():
+    die, playing = plain("d6", 5, "red", 2), Playing(rules="total")
+    reader = playing.tracker.reader
+    reader.networks = copy(reader.networks)
+    half_sure = dict.fromkeys(reader.networks.constants.presence, 0) | {"bias": 1.3}
+    reader.networks.constants = replace(reader.networks.constants, presence=half_sure)
+    assert [each.doubt for each in reader.read(picture((die,)))] == ["maybe-no-die"]
+    film = Film()
+    for back in range(6, 0, -1):
+        film.frames.append(picture((replace(die, x=die.x - 25 * back, turn=50 * back, lean=20),)))
+    film.lying = (die,)
+    assert told(playing.film(film.wait(1)).announced) == [(1, "Total 5")]
