@@ -57,7 +57,13 @@ def decode_picture(data: bytes, name: str, max_pixels: int = MAX_PIXELS) -> Pict
             # Pillow turns the picture and then rewrites its metadata, which fails on a tag of the wrong type.
             with suppress(AttributeError, *_BAD_DATA):
                 ImageOps.exif_transpose(image, in_place=True)
-            return _to_bgr(image, memory)
+            if memory is None:
+                return _to_bgr(image, None)
+            shape = _to_bgr(image, memory).shape
+            # The fourth byte of each pixel is given back, once Pillow no longer points into the memory.
+            image.close()
+            memory.resize(shape, refcheck=False)
+            return memory
     except Image.DecompressionBombError:
         raise DicecamError(f"{name} is too large for its format: save it as JPEG or PNG") from None
     except UnidentifiedImageError:

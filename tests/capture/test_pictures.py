@@ -120,6 +120,7 @@ dicecam.load_picture({str(SAMPLE)!r})
 warnings.simplefilter("error")
 picture = dicecam.load_picture(sys.argv[1])
 assert picture[0, 0].tolist() == picture[-1, -1].tolist() == [30, 20, 10]
+assert picture.base is None or picture.base.nbytes == picture.nbytes
 assert PIL.Image.MAX_IMAGE_PIXELS == limit < 90_000_000
 if sys.platform == "linux":
     peak_kb = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
