@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dicecam.errors import DicecamError
-from dicecam.fairness import RollList, faces_of, parse_roll_list
+from dicecam.fairness import RollList, faces_of, parse_roll_list, read_roll_list
 
 D20 = faces_of("d20")
 
@@ -97,6 +97,22 @@ def test_a_first_roll_that_is_taken_for_a_heading_is_pointed_out():
 def test_what_is_wrong_or_ambiguous_is_named(text, words):
     with pytest.raises(DicecamError, match=words):
         parse_roll_list(text, D20)
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"7\n5\n19\n2\n\0", "NUL byte"),
+        (b"7\n5\n\x0019\n2\n", "NUL byte"),
+        (b"7\n5\n\x009\n2\n", "not a text file"),
+        ("7\n21\n".encode("utf-16-le"), "line 2: 21 is not a face"),
+        ("名字\n".encode("utf-16"), "no rolls"),
+    ],
+)
+def test_a_nul_byte_is_not_taken_for_an_empty_list(tmp_path, data, words):
+    (tmp_path / "rolls.txt").write_bytes(data)
+    with pytest.raises(DicecamError, match=words):
+        read_roll_list(tmp_path / "rolls.txt", D20)
 
 
 @given(st.text() | st.text('0123,;\t\n "#x?.:roll'), st.sampled_from([None, "2", "roll"]))
