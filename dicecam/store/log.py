@@ -5,8 +5,7 @@ import re
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from datetime import datetime
-from itertools import islice, takewhile
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -107,11 +106,6 @@ class RollLog:
     def recent(self, count: int, before: str | None = None) -> list[RollRecord]:
         """Newest first."""
         return list(islice(self.newest_first(before), count))
-
-    def since(self, time: str) -> list[RollRecord]:
-        """The rolls begun at this ISO time or later, oldest first."""
-        start = datetime.fromisoformat(time).astimezone()
-        return [*takewhile(lambda it: datetime.fromisoformat(it["at"]) >= start, self.newest_first())][::-1]
 
     def records(self) -> Iterator[RollRecord]:
         """Every roll, oldest first."""
