@@ -44,12 +44,12 @@ def parse_address(text: str) -> StreamAddress:
     if scheme not in _SCHEMES:
         raise DicecamError(f"A stream address starts with one of {', '.join(_SCHEMES)}")
     trust = _TRUST.search(rest)
-    readings = _readings(_TRUST.sub("", rest))
-    if not readings:
+    splits = _splits(_TRUST.sub("", rest))
+    if not splits:
         raise DicecamError("The stream address is not valid: it looks like http://HOST:PORT/video")
-    login, place = next((each for each in readings if "." in _host_of(each[1])), readings[0])
-    # What one reading takes for the host or the path, another takes for part of the password.
-    name = f"{scheme}://{_MAY_BE_SECRET.sub('', place)}" if len(readings) == 1 else f"The {scheme} stream"
+    login, place = next((each for each in splits if "." in _host_of(each[1])), splits[0])
+    # What one split takes for the host or the path, another takes for part of the password.
+    name = f"{scheme}://{_MAY_BE_SECRET.sub('', place)}" if len(splits) == 1 else f"The {scheme} stream"
     user, _, password = login.partition(":")
     return StreamAddress(
         name,
@@ -59,10 +59,10 @@ def parse_address(text: str) -> StreamAddress:
     )
 
 
-def _readings(rest: str) -> list[tuple[str, str]]:
+def _splits(rest: str) -> list[tuple[str, str]]:
     """Each way to split the address into a login and a place that starts with a host."""
-    splits = [(rest[: at.start()], rest[at.end() :]) for at in re.finditer("@", rest)]
-    logins = [(login, place) for login, place in splits if not re.search("[/?#]", login.partition(":")[0])]
+    cuts = [(rest[: at.start()], rest[at.end() :]) for at in re.finditer("@", rest)]
+    logins = [(login, place) for login, place in cuts if not re.search("[/?#]", login.partition(":")[0])]
     return [(login, place) for login, place in [("", rest), *logins] if _HOST.fullmatch(_host_of(place))]
 
 

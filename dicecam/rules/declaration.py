@@ -146,7 +146,7 @@ class Declaration(Habits, ABC):
 
     @property
     def own_fields(self) -> dict[str, Any]:
-        """The same, without the table's habits."""
+        """As `to_json`, without the table's habits."""
         return {name: value for name, value in self.to_json().items() if name not in HABITS}
 
     @abstractmethod

@@ -67,7 +67,7 @@ def weigh(scene: Scene, declaration: Declaration) -> tuple[list[Candidate], Verd
         if not (die.problem and die.optional)
     ]
     strays, dice = [die for die in seen if die.stray], [die for die in seen if not die.stray]
-    verdict = _refuse_strangers(dice)
+    verdict = _refuse_misfits(dice)
     if verdict is None:
         dice, verdict = declaration._fit(dice)
     if verdict is None:
@@ -111,7 +111,7 @@ def luck(
     return None
 
 
-def _refuse_strangers(dice: Sequence[Candidate]) -> Verdict | None:
+def _refuse_misfits(dice: Sequence[Candidate]) -> Verdict | None:
     problems = {die.index: die.problem for die in dice if die.problem}
     return impossible(listed(sorted(set(problems.values()))), *problems) if problems else None
 

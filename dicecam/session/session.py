@@ -73,7 +73,7 @@ class Session:
             parse_address(settings.discord_webhook)
         standing_declaration = self.declaration(self._standing)
 
-        self._claim = _claim(folder) if serving else None
+        self._folder_lock = _lock_folder(folder) if serving else None
         clear_drafts(folder, below=True)
         clear_drafts(self.text_file.parent)
         self.log = RollLog(folder / "rolls.sqlite")
@@ -204,8 +204,8 @@ class Session:
         self.outputs.close()
         self.workers.stop()
         self.log.close()
-        if self._claim:
-            self._claim.release()
+        if self._folder_lock:
+            self._folder_lock.release()
 
     @property
     def _rules(self) -> str:
@@ -238,7 +238,7 @@ class Session:
             self._learning.note_change()
         view = tracker.view
         # The tracker turns a mirrored picture round by itself. It must not wait here for a change of camera.
-        if self._claim and view != self.settings.view and self._configuring.acquire(blocking=False):
+        if self._folder_lock and view != self.settings.view and self._configuring.acquire(blocking=False):
             try:
                 self.configure({"mirror": view.mirror, "area": view.area})
             finally:
@@ -261,7 +261,7 @@ class Session:
             self.report(topic, f"{error}. The change lasts until dicecam stops.")
 
 
-def _claim(folder: Path) -> FileLock:
+def _lock_folder(folder: Path) -> FileLock:
     """Two tables cannot share one saved state. The system drops the lock when its process dies."""
     lock = FileLock(folder / "serve.lock", thread_local=False)
     try:

@@ -33,7 +33,7 @@ def begins_another(
     verdict, pool, new = roll.verdict, roll.declaration.pool, real_dice(roll, added)
     if not new:
         return not roll.is_on_mat
-    if _is_strangers(roll, new, players) or _has_moved_on(roll, new, throw.time_s):
+    if _are_another_players(roll, new, players) or _has_moved_on(roll, new, throw.time_s):
         return True
     if verdict.asked and fits(roll, new):
         return False
@@ -86,7 +86,7 @@ def real_dice(roll: Roll, arrivals: Sequence[Arrival]) -> list[Arrival]:
     return [it for it in arrivals if it[1].doubt is not Doubt.MAYBE_NO_DIE and not _is_stray(roll, it)]
 
 
-def _is_strangers(roll: Roll, added: Sequence[Arrival], players: Sequence[Player]) -> bool:
+def _are_another_players(roll: Roll, added: Sequence[Arrival], players: Sequence[Player]) -> bool:
     """Whether the dice are another player's than the one who has just had a verdict."""
     owners = {owner.name for _, die in added if (owner := owner_of(die, players))}
     return roll.is_complete and roll.roller is not None and bool(owners) and roll.roller not in owners

@@ -47,7 +47,7 @@ Players = Annotated[tuple[Player, ...], AfterValidator(_check_distinct)]
 
 def owner_of(reading: Reading, players: Sequence[Player]) -> Player | None:
     """A taught die's owner comes before the owner of its colour."""
-    if owner := _teacher_of(reading, players):
+    if owner := _owner_by_name(reading, players):
         return owner
     if reading.colour is None or reading.doubt in (Doubt.COLOUR, Doubt.MAYBE_NO_DIE):
         return None
@@ -63,7 +63,7 @@ def claim(roll: Roll, players: Sequence[Player]) -> Roll:
 
     def tells_roller(die: PoolDie) -> bool:
         # Where a die's colour is its part in the rules, as under Go First, everybody throws that colour.
-        return sides.get(die.id) in (None, PLAYER) or _teacher_of(die.reading, players) is not None
+        return sides.get(die.id) in (None, PLAYER) or _owner_by_name(die.reading, players) is not None
 
     rollers = {owner for die in roll.counted if tells_roller(die) and (owner := owners[die.id])}
     rollers = {player for player in rollers if not player.gm} or rollers
@@ -72,7 +72,8 @@ def claim(roll: Roll, players: Sequence[Player]) -> Roll:
     return replace(roll, dice=dice, roller=rollers.pop().name if is_one else None)
 
 
-def _teacher_of(reading: Reading, players: Sequence[Player]) -> Player | None:
+def _owner_by_name(reading: Reading, players: Sequence[Player]) -> Player | None:
+    """The player who was given this taught die, or its whole set."""
     if reading.name is None:
         return None
     # Where several sets are in play, a die is called "SET: die".

@@ -32,8 +32,8 @@ def play_apart(step: Step, roll: Roll) -> Step:
     if (initiative := step.state.initiative) and _is_initiative(roll):
         return step.play(replace(roll, declaration=initiative))
     step = step.play(roll)
-    if strangers := _strangers_dice(roll):
-        step = split(step, roll, strangers)
+    if others := _other_players_dice(roll):
+        step = split(step, roll, others)
         in_play = step.state.in_play
         return play_apart(step, in_play) if in_play else step
     return step
@@ -131,7 +131,7 @@ def _is_initiative(roll: Roll) -> bool:
     return len(owners) == len(roll.counted) >= _FEWEST_FOR_INITIATIVE and _is_plain_sum(roll)
 
 
-def _strangers_dice(roll: Roll) -> list[PoolDie]:
+def _other_players_dice(roll: Roll) -> list[PoolDie]:
     """Where every die has an owner, those that are not the first owner's."""
     dice = roll.counted
     if not all(die.owner for die in dice) or not _is_plain_sum(roll) or not roll.is_complete:
