@@ -8,7 +8,7 @@ import numpy as np
 
 from dicecam.dice import Box
 from dicecam.picture import Array
-from dicecam.tracking.shots import Detail, Mask, Shot, blobs, grow, middle, shrink, warped
+from dicecam.tracking.shots import Detail, Mask, Shot, blobs, grow, middle, shrink
 
 _TINT_NOISE_LEVELS = 4
 _SAME_COLOUR_LEVELS = 24
@@ -34,23 +34,28 @@ class Changes(NamedTuple):
 class Backdrop:
     def __init__(self, shot: Shot) -> None:
         self._keep(shot.thumbnail.astype(np.float32))
+        self._learned = self._picture
         self._beneath = self._picture.copy()
         """What each place looked like before a book or a resting arm joined the backdrop there."""
+        self._shifted = np.eye(3)
+        """How the camera has moved since those two were learned."""
 
     def move(self, step: Array, shot: Shot) -> None:
         """Follows the camera. What comes into view was there all along."""
-        size = self._picture.shape[1::-1]
-        known = cv2.warpAffine(np.ones(size[::-1], np.uint8), step, size, flags=cv2.INTER_NEAREST)
-        moved = warped(self._picture, step)
+        size, self._shifted = self._picture.shape[1::-1], np.vstack([step, (0, 0, 1)]) @ self._shifted
+        known = cv2.warpAffine(
+            np.ones(size[::-1], np.uint8), self._shifted[:2], size, flags=cv2.INTER_NEAREST
+        )
+        moved = self._as_seen_now(self._learned)
         lighting = np.diag(_lighting(shot, moved))
-        self._beneath = cv2.transform(warped(self._beneath, step), lighting)
         self._keep(cv2.copyTo(cv2.transform(moved, lighting), known, shot.thumbnail.astype(np.float32)))
 
     def learn(self, shot: Shot, gradually: Mask, at_once: Mask) -> None:
         """Also takes back, at once, whatever shows again as it was before something was put over it."""
         lighting = np.diag(_lighting(shot, self._picture))
         picture, seen = cv2.transform(self._picture, lighting), shot.thumbnail.astype(np.float32)
-        self._beneath = cv2.transform(self._beneath, lighting)
+        relighting = np.diag(_lighting(shot, self._as_seen_now(self._learned)))
+        self._beneath = cv2.transform(self._as_seen_now(self._beneath), relighting)
         is_new = _differs(seen, picture)
         if is_new.any():
             is_back = is_new & ~grow(_differs(seen, self._beneath), 1)
@@ -58,6 +63,7 @@ class Backdrop:
             at_once = at_once | is_back
         cv2.accumulateWeighted(seen, picture, 0.4, gradually.view(np.uint8))
         self._keep(cv2.copyTo(seen, at_once.view(np.uint8), picture))
+        self._learned, self._shifted = self._picture, np.eye(3)
 
     def compare(self, shot: Shot) -> Changes:
         lighting = _lighting(shot, self._picture)
@@ -99,6 +105,14 @@ class Backdrop:
     def has(self, shot: Shot, box: Box) -> bool:
         """Whether what is in the box is part of the backdrop, and so was not thrown."""
         return shot.is_in(self._detail, box)
+
+    def _as_seen_now(self, learned: Array) -> Array:
+        """Moved step by step, or less carefully, a map's lines would blur until they looked foreign."""
+        if (self._shifted == np.eye(3)).all():
+            return learned
+        size = learned.shape[1::-1]
+        moved = cv2.warpAffine(learned, self._shifted[:2], size, None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
+        return np.asarray(moved.clip(0, 255))
 
     def _keep(self, picture: Array) -> None:
         self._picture, self._coarse = picture, _halved(picture)

@@ -10,7 +10,7 @@ import numpy as np
 from dicecam.dice import Box
 from dicecam.picture import Picture
 from dicecam.tracking.scene import Scene
-from dicecam.tracking.shots import Mask, Shot, blobs, distance, grow, width_of
+from dicecam.tracking.shots import Mask, Shot, blobs, distance, grow, rounded, width_of
 from dicecam.tracking.tracks import BESIDE, HELD, TOUCHED, Phase, Track
 
 SAME_PLACE = 0.4
@@ -89,7 +89,7 @@ class Follower:
             self._earlier.clear()
         for track in self.tracks:
             track.follow(shot, scene.camera_step, scene.motion)
-        self._drop_doubles()
+        self.drop_doubles()
         lost = [track for track in self.having(Phase.ROLLING) if not track.in_place]
         self.tracks = [track for track in self.tracks if track not in lost]
         is_steady = scene.swung_at < previous.time_s
@@ -112,6 +112,13 @@ class Follower:
         self._note_hands(0)
         self._land()
         return len(self.tracks) > before
+
+    def drop_doubles(self) -> None:
+        """A die that was partly hidden may have been found afresh. Its first track has the better claim."""
+        for track in self.having(Phase.ROLLING, Phase.LANDED):
+            elders = (it for it in self.tracks if it.in_place and it.number < track.number)
+            if any(_are_one_die(track, elder) for elder in elders if elder.may_be_die):
+                self.tracks.remove(track)
 
     def add_strays(self) -> None:
         """Gives tracks to things of a die's size that came with the new dice, and that the finder missed."""
@@ -168,13 +175,6 @@ class Follower:
 
     def _away(self, *phases: Phase) -> list[Track]:
         return [track for track in self.having(*phases) if not track.in_place]
-
-    def _drop_doubles(self) -> None:
-        """A die that was partly hidden may have been found afresh. Its first track has the better claim."""
-        for track in self.having(Phase.ROLLING, Phase.LANDED):
-            elders = (it for it in self.tracks if it.in_place and it.number < track.number)
-            if any(distance(track.box, elder.box) < SAME_PLACE for elder in elders if elder.may_be_die):
-                self.tracks.remove(track)
 
     def _restless(self) -> Mask:
         return self.scene.restless(self.scene.shot.time_s if self.began_at is None else self.began_at)
@@ -296,6 +296,14 @@ class Follower:
                 self._counts = sorted([*self._counts, count])[-2:]
         elif self.began_at is not None and now - self._dice_seen_at > _THROW_ENDS_AFTER_S:
             self.end_throw()
+
+
+def _are_one_die(track: Track, elder: Track) -> bool:
+    """On a busy mat two boxes can each hold half of a die, which shows once both have been read."""
+    apart = distance(track.box, elder.box)
+    if apart < 2 * SAME_PLACE and track.looks and elder.looks:
+        apart = min(apart, distance(*(rounded(it.looks[-1].belief.box) for it in (track, elder))))
+    return apart < SAME_PLACE
 
 
 def _is_huddle(box: Box, others: list[Box]) -> bool:

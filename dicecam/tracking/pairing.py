@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from dicecam.dice import Doubt
 from dicecam.tracking.following import PLAINLY_THROWN, SAME_PLACE
-from dicecam.tracking.shots import distance
+from dicecam.tracking.shots import distance, width_of
 from dicecam.tracking.throw import is_same_kind
 from dicecam.tracking.tracks import TOUCHED, Phase, Track
 
@@ -22,6 +22,7 @@ _SAME_HUE, _SAME_BRIGHTNESS = 0.1, 0.4
 """Differences of logarithms."""
 _SAME_ROLL_S = 3.0
 _NUDGE_WIDTHS = 1.8
+_OUTGROWN = 1.5
 _CLEARLY_NEARER, _CLEARLY_NEARER_WIDTHS = 1.7, 0.8
 
 
@@ -30,6 +31,8 @@ def pair_off(away: Sequence[Track], landed: Sequence[Track], tumbles: int, none_
     placed = tumbles < PLAINLY_THROWN and 2 * sum(track.placed for track in landed) > len(landed)
 
     def could_be(old: Track, new: Track) -> bool:
+        if new.rolled and not old.is_die and width_of(new.box) > _OUTGROWN * width_of(old.box):
+            return False  # It stopped on a letter or a spot of the mat.
         if is_unmoved(old, new) or _was_nudged(old, new):
             return True
         if not (old.is_die and new.is_die and _are_alike(old, new)):

@@ -9,7 +9,7 @@ from dicecam.dice import Doubt, Reading
 from dicecam.errors import DicecamError
 from dicecam.tracking.conditions import Advice, Conditions
 from dicecam.tracking.examining import Examiner
-from dicecam.tracking.following import Follower, find_strays
+from dicecam.tracking.following import PLAINLY_THROWN, Follower, find_strays
 from dicecam.tracking.pairing import Pairs, doubt_mix_ups, doubt_newness, is_unmoved, pair_off
 from dicecam.tracking.recording import Recording
 from dicecam.tracking.shots import Shot, distance, width_of
@@ -130,6 +130,8 @@ class Tracker:
         landed = follower.having(Phase.LANDED)
         is_first_look = not any(track.looks for track in landed)
         self._examiner.read(landed, most_looks=2 if is_first_look else 1, check_mirror=is_first_look)
+        follower.drop_doubles()
+        landed = follower.having(Phase.LANDED)
         if self.view != view:
             for track in follower.having(Phase.KNOWN):
                 track.looks, track.next_look_at = [], 0
@@ -138,7 +140,7 @@ class Tracker:
             for track in landed:
                 if track.seen_clear and not track.looks and not track.was_there:
                     self._examiner.guess(track, like)
-        return not more_looks_may_help(follower, landed)
+        return bool(landed) and not more_looks_may_help(follower, landed)
 
     def _conclude(self, follower: Follower) -> Throw | None:
         shot, landed, missing = follower.scene.shot, follower.having(Phase.LANDED), follower.missing
@@ -152,8 +154,9 @@ class Tracker:
             track for track in landed if track.is_die and not track.was_there and track not in pairs.values()
         ]
         thrown: list[Track] = []
+        may_be_uncovered = shot.time_s < self._unseen_until and follower.tumbles < PLAINLY_THROWN
         for track in new:
-            if self._unseen and track.placed and shot.time_s < self._unseen_until:
+            if self._unseen and track.placed and may_be_uncovered:
                 track.number = self._unseen.popitem()[0]
                 reread.append(track)
             else:

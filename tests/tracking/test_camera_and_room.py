@@ -1,11 +1,15 @@
 """A camera that moves, hands of any colour, and the bad conditions that are named during play."""
 
+import itertools
 from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 
+from dicecam.capture.frames import Frame
+from dicecam.tracking.scene import Scene
+from dicecam.tracking.shots import Shot
 from dicecam.tracking.view import View
 from tests.filming import HEIGHT, WIDTH, Film, go_first, picture, plain
 from tests.tracking.playing import BLACK, BLUE, RED, WHITE, Playing, told
@@ -94,3 +98,22 @@ def test_dice_come_to_rest_in_a_dark_and_grainy_picture():
     first, *_ = Playing(rules="total").film(film, spoil).announced
     assert [die["value"] for die in first["dice"]] == [2]
     assert first["time_s"] < film.rests[0] + 1.5
+
+
+def test_the_sharp_lines_of_a_map_are_no_hand_under_a_swaying_camera():
+    battle_map = np.full((432, 768, 3), (150, 180, 200), np.uint8)
+    for x, y in itertools.product(range(20, 700, 150), range(20, 400, 140)):
+        cv2.rectangle(battle_map, (x, y), (x + 130, y + 110), (60, 20, 20), 4)
+
+    def shot(time_s):
+        sway = np.array([[1, 0, 10 * np.sin(2.5 * time_s)], [0, 1, 10 * np.sin(1.9 * time_s)]])
+        return Shot(
+            Frame(cv2.warpAffine(battle_map, sway, (768, 432), borderMode=cv2.BORDER_WRAP), time_s), View()
+        )
+
+    scene = Scene(shot(0))
+    for number in range(1, 60):
+        scene.advance(shot(number / 15))
+        scene.find_hands([])
+        scene.remember([], [], [])
+        assert not scene.hands.any()
