@@ -29,6 +29,14 @@ _ADDRESS_VARIABLE = "DICECAM_PHONE_ADDRESS"
 """Names the one address of this computer to listen at, in place of all of them."""
 
 
+class _PhoneServer(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # A phone that sleeps never answers the closing of TLS, which Python 3.12 and later would wait for.
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        await super().shutdown(sockets)
+
+
 @dataclass(frozen=True)
 class _Running:
     server: uvicorn.Server
@@ -78,7 +86,7 @@ class PhoneListener:
         except ValueError:
             raise DicecamError(f"{_ADDRESS_VARIABLE} must be an address such as 192.168.1.5") from None
         listener = self._listen(console_port)
-        server = uvicorn.Server(serving(self._app(), certificate))
+        server = _PhoneServer(serving(self._app(), certificate))
         thread = threading.Thread(target=server.run, args=[[listener]], name="serving the phone", daemon=True)
         thread.start()
         return _Running(server, thread, listener.getsockname()[1])

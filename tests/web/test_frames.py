@@ -49,6 +49,15 @@ def test_dicecam_listens_for_a_phone_only_while_one_is_chosen(live, phone):
             httpx.get(phone.base_url.join("/camera"), verify=False, trust_env=False)
 
 
+def test_a_sleeping_phone_is_hung_up_on_without_an_error(live, phone, capfd, caplog):
+    # The client keeps this connection, and does not answer when it is closed.
+    assert phone.get("/camera").is_success
+
+    live.api.patch("/settings", json={"phone": False}).raise_for_status()
+
+    assert "graceful shutdown" not in capfd.readouterr().err + caplog.text
+
+
 def test_a_phone_sends_frames_and_sees_public_verdicts_and_nothing_else(live, phone):
     for path in ("/", "/api/state", "/api/token", "/api/rolls", "/api/camera.jpg"):
         assert phone.get(path, params={"token": live.tokens.control}).status_code == 404
