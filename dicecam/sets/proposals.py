@@ -152,6 +152,10 @@ def _with_spare_roles(proposals: list[Proposal], dice_set: DiceSet) -> list[Prop
     """Black, white, red and blue dice keep their own roles, and other colours share out the rest."""
     kinds = [*dice_set.kinds, *(proposal.kind for proposal in proposals if proposal.worth_teaching)]
     roles = {kind.name: kind.go_first_role for kind in kinds}
+    # Green stands in for white, so a new green die gives way to one that has that role already.
+    new_green = [kind.name for kind in kinds if kind.colour == "green" and kind not in dice_set.kinds]
+    if any(role == "white" and name not in new_green for name, role in roles.items()):
+        roles.update(dict.fromkeys(new_green))
     spare = (role for role in ROLES if role not in roles.values())
     for name in roles:
         roles[name] = roles[name] or next(spare, None)

@@ -112,6 +112,22 @@ def test_any_four_colours_take_the_four_roles(calibrate, cli, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("colours", "roles"),
+    [
+        (("green", "white", "red", "blue"), ["black", "white", "red", "blue"]),
+        (("black", "green", "red", "blue"), ["black", "white", "red", "blue"]),
+    ],
+)
+def test_green_is_offered_the_role_of_white_only_if_no_die_is_white(colours, roles):
+    lesson = Lesson(DiceSet("mine", is_go_first=True))
+    dice = tuple(replace(die, colour=colour) for die, colour in zip(GO_FIRST, colours, strict=True))
+
+    lesson.show(picture(dice), WHOLE_MAT)
+
+    assert [proposal.kind.role for proposal in lesson.proposals().values()] == roles
+
+
+@pytest.mark.parametrize(
     ("second", "cause"),
     [
         ({"colour": "red", "value": 45}, "both show a number from numbering D"),
