@@ -15,7 +15,8 @@ from dicecam.sets import load_set
 from tests.filming import go_first, plain
 from tests.sets.teaching_photos import GO_FIRST, SYMBOLS
 from tests.sets.test_set_files import VERSION_1
-from tests.web.browsing import expect, press
+from tests.web.browsing import PHONE, expect, press
+from tests.web.test_browser import TOO_SMALL_OR_OUT_OF_REACH
 
 
 def start(live, open_page, name, go_first_dice=False):
@@ -107,6 +108,7 @@ def test_go_first_numberings_and_roles_are_confirmed_and_the_odds_use_them(live,
     expect(page.locator(".toast")).to_contain_text("both have the role of red")
     proposal(page, 3).get_by_label("Role").select_option("white")
     press(page, "Confirm")
+    expect(proposal(page, 1)).to_have_count(0)
     press(page, "Finish and save")
     press(page, "Play with this set")
     expect(page.locator("#play-page")).to_be_visible()
@@ -118,6 +120,16 @@ def test_go_first_numberings_and_roles_are_confirmed_and_the_odds_use_them(live,
     expect(page.locator("#verdict")).to_contain_text(
         re.compile(r"plum \(black\) 40\?? beats white \(red\) 36")
     )
+
+
+def test_a_lesson_is_legible_on_a_phone(live, open_page):
+    page = start(live, open_page, "ours", go_first_dice=True)
+    page.set_viewport_size(PHONE)
+    live.api.put("/calibration/die", json={"shape": "d12", "colour": "black", "faces": "D"})
+    live.throw(*GO_FIRST)
+
+    expect(proposal(page, 1).get_by_label("Role")).to_be_visible()
+    assert page.evaluate(TOO_SMALL_OR_OUT_OF_REACH) == []
 
 
 def test_the_camera_is_checked_an_area_is_dragged_and_a_lost_camera_is_not_approved(live, open_page):
