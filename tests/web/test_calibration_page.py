@@ -132,6 +132,15 @@ def test_a_lesson_is_legible_on_a_phone(live, open_page):
     assert page.evaluate(TOO_SMALL_OR_OUT_OF_REACH) == []
 
 
+def test_the_names_of_symbols_are_not_broken_across_lines(live, open_page):
+    page = start(live, open_page, "signs")
+    page.set_viewport_size(PHONE)
+    live.api.put("/calibration/die", json={"shape": "d6", "faces": "blank, success, advantage"})
+
+    name = page.locator(".face-grid").get_by_text("advantage")
+    assert name.evaluate("(element) => element.getClientRects().length") == 1
+
+
 def test_the_camera_is_checked_an_area_is_dragged_and_a_lost_camera_is_not_approved(live, open_page):
     page = open_page(f"{live.address}/#calibrate")
     live.throw(*GO_FIRST)

@@ -22,7 +22,7 @@ function dieRow(die) {
   return h("div", { class: "taught-die", role: "group", "aria-label": die.name },
     h("div", { class: "row" }, drawnDie(die, isGoFirst ? die.faces : " "), h("h3", {}, die.name), hint(facts.join(" · ")),
       button("Change", () => describeDie(die, false), { kind: "plain", "data-key": `Change ${die.name}` })),
-    !isGoFirst && h("ul", { class: "face-grid" }, die.grid.map(cell)));
+    !isGoFirst && h("ul", { class: "face-grid", "data-worded": die.grid.some((face) => face.value === null) }, die.grid.map(cell)));
 }
 
 function cancelsField({ cancels }) {
