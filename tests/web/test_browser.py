@@ -208,6 +208,22 @@ def test_a_double_tap_and_the_same_tap_on_two_phones_are_one_action(served, open
     assert [roll["undone"] for roll in served.session.log.records()] == [False, True, True]
 
 
+def test_a_woken_phone_whose_socket_died_in_silence_catches_up(served, open_page):
+    phone = open_page(viewport=PHONE)
+    phone.add_init_script("""
+      window.WebSocket = class extends WebSocket {
+        constructor(address) { super(address); window.newestSocket = this; }
+      };""")
+    phone.goto(served.address)
+    expect(phone.locator("#verdict")).to_be_visible()
+    phone.evaluate("() => { newestSocket.onmessage = newestSocket.onclose = null; }")
+    served.api.post("/rolls", json={"dice": "d20=17"}).raise_for_status()
+
+    phone.evaluate("() => document.dispatchEvent(new Event('visibilitychange'))")
+
+    expect(phone.locator("#verdict")).to_contain_text("17")
+
+
 def test_the_history_goes_on_after_a_restart(served, open_page):
     for value in range(1, 32):
         served.session.table.enter([Reading("d20", value % 20 + 1)])
