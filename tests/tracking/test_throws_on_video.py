@@ -232,15 +232,15 @@ def test_a_lone_thing_that_only_half_looks_like_a_die_is_one_if_it_rolled():
 
 def test_a_die_of_the_next_throw_is_not_taken_for_one_that_was_hidden():
     seen, lost = plain("d6", 2, "red", 4), plain("d6", 5, "blue", 0)
-    rolled, uncovered = plain("d6", 3, "green", 3), plain("d6", 6, "white", 0, turn=30)
+    rolled, uncovered = plain("d6", 3, "green", 5), plain("d6", 6, "white", 0, turn=30)
     film = Film()
     for back in (4, 3, 2, 1):
         rolling = [replace(die, x=die.x + 25 * back, turn=50 * back, lean=20) for die in (seen, lost)]
         film.frames.append(picture(tuple(rolling)))
     film.frames += [picture((seen,), (150 + number % 2 * 4, 70)) for number in range(24)]
-    for back in (5, 4, 3, 2, 1):
-        rolling = replace(rolled, x=rolled.x + 25 * back, turn=50 * back, lean=20)
-        film.frames.append(picture((seen, rolling), (150, 70)))
+    for back in range(8, 0, -1):
+        rolling = replace(rolled, y=rolled.y - 14 * back, turn=50 * back, lean=20, value=1 + back % 6)
+        film.frames.append(picture((seen, rolling), (150 + back % 2 * 4, 70)))
     film.lying = (seen, rolled, uncovered)
     playing = Playing(rules="total")
     frames = (Frame(shown, number / FPS) for number, shown in enumerate(film.wait(1).frames))
