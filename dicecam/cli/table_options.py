@@ -24,11 +24,11 @@ OptionalSource = Annotated[
     str | None,
     typer.Argument(metavar="SOURCE", help=f"{SOURCE_HELP} Or browser. Left out: the console's choice."),
 ]
-SetOption = Annotated[str | None, option("--set", "SET", "Your dice: go-first, or a calibrated set.")]
+SetOption = Annotated[str | None, option("--set", "SET", "Your dice: go-first, fate or a calibrated set.")]
 SetsOption = Annotated[
     list[str] | None, option("--set", "SET", "Your dice: go-first, fate or a calibrated set. Repeatable.")
 ]
-DirectShowFlag = Annotated[bool, typer.Option("--direct-show", help="Windows: use DirectShow, the default.")]
+DirectShowFlag = Annotated[bool, typer.Option("--direct-show", help="Windows: never try Media Foundation.")]
 
 
 @dataclass(frozen=True)
