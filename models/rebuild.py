@@ -3,12 +3,14 @@
 import os
 import shutil
 from concurrent.futures import Future, ProcessPoolExecutor
+from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from dicecam.vision.networks import QUANTISED
 from models.training.datasets import render_chunk
 from models.training.fitting import FIRST_GUESS, fit_constants
 from models.training.mining import mine_mistakes
@@ -17,9 +19,9 @@ from models.training.quantising import quantise
 from models.training.train import STEPS_PER_AVERAGING, TASKS, train
 
 _CHUNKS = 13
-_STEPS_FROM_NOTHING = {"poser": 2500, "reader": 3000, "finder": 4000}
+_STEPS_FROM_NOTHING = {"poser": 2500, "reader": 3000, "finder": 4000, "d4-reader": 1000}
 """Enough for the networks to locate the dice in the photos, and to make mistakes worth learning from."""
-_STEPS = {"poser": 6500, "finder": 4500, "reader": 4000}
+_STEPS = {"poser": 6500, "finder": 4500, "d4-reader": 8000, "reader": 4000}
 _RATE_FROM_WEIGHTS = 0.3
 _ONE_CORE_EACH = {
     "OMP_NUM_THREADS": "1",
@@ -36,12 +38,20 @@ def rebuild(
     photos: Annotated[Path | None, typer.Option(help="The folder of real training photos.")] = None,
     start_from: Annotated[Path | None, typer.Option(help="A folder of weights to train on from.")] = None,
     longer: Annotated[float, typer.Option(help="Multiplies the renders and the steps.")] = 1.0,
+    keep: Annotated[
+        list[str] | None, typer.Option(help="A network of --start-from to leave as it is. May be repeated.")
+    ] = None,
 ) -> None:
     os.environ.update(_ONE_CORE_EACH)
+    trained = [name for name in TASKS if start_from and (start_from / f"{name}.onnx").exists()]
+    if unknown := sorted(set(keep or ()) - set(trained)):
+        raise typer.BadParameter(f"--start-from has no network named {unknown[0]}", param_hint="--keep")
+    changing = [name for name in _STEPS if name not in (keep or ())]
     if not (weights := work / "weights").exists():
         weights.mkdir(parents=True)
         FIRST_GUESS.save(weights)
-        for path in [start_from / f"{name}.onnx" for name in TASKS] if start_from else ():
+        files = [f"{name}.onnx" for name in trained] + [f"{name}{QUANTISED}" for name in keep or ()]
+        for path in [start_from / name for name in files] if start_from else ():
             shutil.copy(path, weights)
     chunks = max(2, round(_CHUNKS * longer))
     share = min(_CHUNKS * longer / chunks, 1)
@@ -50,18 +60,18 @@ def rebuild(
         return max(round(counts[name] * longer), STEPS_PER_AVERAGING)
 
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
-        _finish([pool.submit(render_chunk, work, chunk, share) for chunk in range(chunks)])
-        if not start_from:
-            _finish(
-                [pool.submit(train, work, name, steps(_STEPS_FROM_NOTHING, name), False) for name in TASKS]
-            )
+        # The constants are fitted on close-ups, whichever networks are trained.
+        sorts = sorted({"close-ups", *(TASKS[name].pictures for name in changing)})
+        _finish([pool.submit(render_chunk, work, *each, share) for each in product(sorts, range(chunks))])
+        new = [name for name in TASKS if name not in trained]
+        _finish([pool.submit(train, work, name, steps(_STEPS_FROM_NOTHING, name), False) for name in new])
         _finish(
             [pool.submit(mine_mistakes, work, min(longer, 1))]
             + ([pool.submit(prepare_photos, work, photos)] if photos else [])
         )
-        rate = _RATE_FROM_WEIGHTS if start_from else 1
-        _finish([pool.submit(train, work, name, steps(_STEPS, name), True, rate) for name in _STEPS])
-        _finish([pool.submit(quantise, work, name) for name in TASKS])
+        rates = dict.fromkeys(new, 1.0) | dict.fromkeys(trained, _RATE_FROM_WEIGHTS)
+        _finish([pool.submit(train, work, name, steps(_STEPS, name), True, rates[name]) for name in changing])
+        _finish([pool.submit(quantise, work, name) for name in changing])
     fit_constants(work, min(longer, 1))
 
 

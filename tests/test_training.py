@@ -19,10 +19,11 @@ from models.training.train import TASKS, train  # noqa: E402
 
 @pytest.fixture(scope="module")
 def pictures():
-    studio = Studio(seed=1, stock=24)
+    studio, d4s = Studio(seed=1, stock=24), Studio(seed=1, stock=4, mostly="d4")
     return {
         "close-ups": [studio.close_up() for _ in range(30)],
         "tables": [studio.small_table() for _ in range(8)],
+        "d4s": [d4s.close_up_of_a_die() for _ in range(8)],
     }
 
 
@@ -66,10 +67,13 @@ def test_the_shipped_weights_can_be_trained_further(name, tmp_path):
 def test_the_documented_rebuild_gives_weights_that_eval_takes(tmp_path, cli):
     rebuild = [sys.executable, "-m", "models.rebuild", tmp_path / "work", "--longer", "0.0005"]
     shipped = bundled("models", "weights")
-    subprocess.run([*rebuild, "--start-from", shipped], check=True, cwd=Path(__file__).parents[1])
+    subprocess.run(
+        [*rebuild, "--start-from", shipped, "--keep", "reader"], check=True, cwd=Path(__file__).parents[1]
+    )
     made = tmp_path / "work" / "weights"
     assert {path.name for path in made.iterdir()} == {path.name for path in shipped.iterdir()}
     assert (made / "poser.onnx").read_bytes() != (shipped / "poser.onnx").read_bytes()
+    assert (made / "reader-int8.onnx").read_bytes() == (shipped / "reader-int8.onnx").read_bytes()
     figures = cli("eval", bundled("samples", "renders"), "--weights", made, "--json").record
     assert figures["right"] > 0.8
     assert "is missing" in cli("eval", bundled("samples", "renders"), "--weights", tmp_path).error

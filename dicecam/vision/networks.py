@@ -49,8 +49,8 @@ class Network:
 
 class Networks:
     def __init__(self, folder: Path) -> None:
-        self.finder, self.poser, self.reader = (
-            Network(_fastest(folder, name)) for name in ("finder", "poser", "reader")
+        self.finder, self.poser, self.reader, self.d4_reader = (
+            Network(_fastest(folder, name)) for name in ("finder", "poser", "reader", "d4-reader")
         )
         self.constants = Constants.load(folder)
 

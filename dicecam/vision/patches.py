@@ -18,14 +18,16 @@ ANGLES, RINGS = 48, 16
 TURNS = 12
 """The face reader answers for this many turns of the face at once."""
 
+D4_SIDE_SIZE = 48
+
 _UNTWISTED = np.eye(2)
 
 
 def _grid(radii: Array, depths: Array) -> Array:
-    """A column for each pixel of a patch: across, down, deep and 1."""
+    """Across, down, deep and 1, for each pixel of a patch."""
     angles = np.arange(ANGLES) * 2 * np.pi / ANGLES
-    across, down = np.outer(np.cos(angles), radii).ravel(), np.outer(np.sin(angles), radii).ravel()
-    return np.array([across, down, np.tile(depths, ANGLES), np.ones_like(across)], np.float32)
+    across, down = np.outer(np.cos(angles), radii), np.outer(np.sin(angles), radii)
+    return np.array([across, down, np.tile(depths, (ANGLES, 1)), np.ones_like(across)], np.float32)
 
 
 def _cone(start: float, end: float) -> Array:
@@ -34,6 +36,15 @@ def _cone(start: float, end: float) -> Array:
     return _grid(0.55 * way_down, 1.347 * way_down - 0.283)
 
 
+def _d4_side() -> Array:
+    """The plane of the side that slopes down from a d4's top vertex towards the right."""
+    way_down, sideways = np.mgrid[0 : 1.08 : D4_SIDE_SIZE * 1j, 0.78 : -0.78 : D4_SIDE_SIZE * 1j]
+    return np.array(
+        [0.476 * way_down, sideways, 1.347 * way_down - 0.283, np.ones_like(way_down)], np.float32
+    )
+
+
+_D4_SIDE = _d4_side()
 _GRIDS = {
     "face": _grid((np.arange(RINGS) + 1) / RINGS, np.zeros(RINGS)),
     "apex": _cone(0.1, 0.68),
@@ -82,8 +93,27 @@ def polar_patch(
 
     A d4 has a vertex on top instead, so a band of the cone below that vertex is unrolled.
     """
+    return _sampled(crop, _GRIDS[band], centre, lean, radius, twist)
+
+
+def d4_side(crop: Picture, centre: Array, lean: Array, radius: float, heading: float) -> Picture:
+    """One side of a d4, flat on, with the given vertex at the top. It slopes down towards `heading`."""
+    return _sampled(crop, _D4_SIDE, centre, lean, radius, rotation(heading))
+
+
+def d4_side_facing(lean: Array, heading: float) -> float:
+    """The cosine of the angle between that side's normal and the line of sight."""
+    leaning = float(lean @ (math.cos(heading), math.sin(heading)))
+    return (math.sqrt(max(1 - lean @ lean, 0)) - math.sqrt(8) * leaning) / 3
+
+
+def rotation(angle: float) -> Array:
+    return np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
+
+
+def _sampled(crop: Picture, grid: Array, centre: Array, lean: Array, radius: float, twist: Array) -> Picture:
     to_crop = np.column_stack([foreshortening(lean) @ twist * radius, -lean * radius, centre - 0.5])
-    xs, ys = (to_crop.astype(np.float32) @ _GRIDS[band]).reshape(2, ANGLES, RINGS)
+    xs, ys = (to_crop.astype(np.float32) @ grid.reshape(4, -1)).reshape(2, *grid.shape[1:])
     return cv2.remap(crop, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 

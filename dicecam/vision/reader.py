@@ -11,6 +11,7 @@ from dicecam.dice import COLOURS, NUMBERING_OF, Box, Doubt, Reading
 from dicecam.errors import DicecamError
 from dicecam.picture import Array, Picture
 from dicecam.vision.context import beliefs_about
+from dicecam.vision.d4_sides import read_d4_sides
 from dicecam.vision.deciding import Belief, Expected, decide, pooled
 from dicecam.vision.finding import MOST_DICE, find_boxes, overlaps
 from dicecam.vision.kinds import KINDS
@@ -177,6 +178,8 @@ class Reader:
         if cuts < _CAREFUL_CUTS:
             read_faces(reader, _faces(doubtful, lambda _, top: top > 0.1), _CAREFUL_CUTS)
         self._read_sides([die for die, _ in doubtful])
+        d4s = [(die, stance) for die, stance in doubtful if die.solid == "d4"]
+        read_d4_sides(self.networks.d4_reader, _faces(d4s, lambda _, top: top > _MAY_BE_TOP))
         for index, (die, stance) in zip(in_doubt, doubtful, strict=True):
             evidence[index] = weigh(die, stance, known.neighbours_of(die))
         return evidence

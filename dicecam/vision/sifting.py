@@ -1,4 +1,4 @@
-"""Sifts the finder's boxes down to the dice. Each of the three networks has a say."""
+"""Sifts the finder's boxes down to the dice. The finder, the poser and the face reader each have a say."""
 
 from collections.abc import Sequence
 

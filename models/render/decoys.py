@@ -26,21 +26,23 @@ class Decoys:
             return [plain_markings(solid(name), [t], s, rng) for t, s in zip(texts, styles, strict=True)]
 
         self._tokens, self._keys = lettered("token") + lettered("token"), lettered("key")
-        self._pieces = [_piece(rng, rng.uniform(0.3, 0.65)) for _ in range(40)]
-        self._limbs = [_piece(rng, rng.uniform(0.13, 0.36)) for _ in range(60)]
+        self._bricks = [_piece(_brick(rng), rng.uniform(0.3, 0.65)) for _ in range(22)]
+        self._pegs = [_piece(_peg(rng), rng.uniform(0.3, 0.65)) for _ in range(18)]
+        self._limbs = [_piece(form(rng), rng.uniform(0.13, 0.36)) for form in (_brick, _peg) * 30]
 
-    def pick(self, at: Array, key_share: float) -> list[Placed]:
-        """The parts of a token, a key, a marble, a playing piece or a figurine."""
+    def pick(self, at: Array, boxy_share: float) -> list[Placed]:
+        """The parts of a key or a brick, which are boxy, or of a token, a marble, a peg or a figurine."""
         rng, choice = self._rng, self._rng.random()
-        if rng.random() < key_share:
-            return [self._placed(self._keys, at)]
-        if choice < 0.35:
+        if rng.random() < boxy_share:
+            is_key = choice < 2 / 3
+            return [self._placed(self._keys if is_key else self._bricks, at, rounded=not is_key)]
+        if choice < 0.39:
             return [self._placed(self._tokens, at)]
-        if choice < 0.43:
+        if choice < 0.48:
             marble = self._placed([Markings(solid("d20"), np.zeros((20, 2, 2), np.uint8), ())], at)
             return [place(marble.markings, marble.material._replace(corner_radius=0.56), 0, at, 0)]
-        if choice < 0.62:
-            return [self._placed(self._pieces, at, rounded=True)]
+        if choice < 0.58:
+            return [self._placed(self._pegs, at, rounded=True)]
         return self._figurine(at)
 
     def _figurine(self, at: Array) -> list[Placed]:
@@ -67,15 +69,16 @@ class Decoys:
         return place(markings, material, 0, at, rng.uniform(0, 7))
 
 
-def _piece(rng: _Rng, size: float) -> Markings:
-    """A blank brick, peg or cone."""
-    if rng.random() < 0.55:
-        # Never a cube, which is what a Fate die is with a blank on top.
-        vertices = _CUBE * rng.permutation(
-            [rng.uniform(0.3, 0.55), rng.uniform(0.35, 1.1), rng.uniform(0.9, 1.2)]
-        )
-    else:
-        height = rng.uniform(0.3, 1.2)
-        vertices = np.vstack([ring(12, rng.uniform(0.3, 1), height), ring(12, 1, -height)])
+def _brick(rng: _Rng) -> Array:
+    """Never a cube, which is what a Fate die is with a blank on top."""
+    return _CUBE * rng.permutation([rng.uniform(0.3, 0.55), rng.uniform(0.35, 1.1), rng.uniform(0.9, 1.2)])
+
+
+def _peg(rng: _Rng) -> Array:
+    height = rng.uniform(0.3, 1.2)
+    return np.vstack([ring(12, rng.uniform(0.3, 1), height), ring(12, 1, -height)])
+
+
+def _piece(vertices: Array, size: float) -> Markings:
     shape = hull("piece", vertices * size)
     return Markings(shape, np.zeros((len(shape.normals), 2, 2), np.uint8), ())

@@ -19,10 +19,10 @@ _HSV = {
     "green": ((82, 180), (0.4, 1), (0.28, 0.85)),
     "blue": ((188, 240), (0.33, 1), (0.22, 0.97)),
     "purple": ((248, 304), (0.25, 0.95), (0.28, 0.92)),
-    "pink": ((310, 345), (0.24, 0.75), (0.72, 1)),
+    "pink": ((312, 346), (0.22, 0.7), (0.55, 1)),
     "brown": ((16, 34), (0.45, 0.8), (0.27, 0.5)),
 }
-_COLOUR_SHARES = np.array([3, 3, 0.8, 3, 1.2, 1.3, 2, 3, 1.5, 0.8, 0.6])
+_COLOUR_SHARES = np.array([3, 3, 0.8, 3, 1.2, 1.3, 2.4, 3, 2, 1.1, 0.6])
 _PATTERNS = {"solid": 0.36, "pearl": 0.21, "marble": 0.17, "speckle": 0.07, "clear": 0.11, "metal": 0.08}
 
 
@@ -64,6 +64,10 @@ def linear(hue: float, saturation: float, value: float) -> Array:
 def typical_colour(name: str) -> Array:
     hue, saturation, value = (float(np.mean(span)) for span in _HSV[name])
     return linear(hue, saturation, value)
+
+
+def random_hue(rng: np.random.Generator, name: str) -> float:
+    return rng.uniform(*_HSV[name][0])
 
 
 def random_colour(rng: np.random.Generator, name: str | None = None) -> Array:

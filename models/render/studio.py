@@ -19,16 +19,16 @@ from models.render.solids import solid
 from models.render.surroundings import Surroundings
 
 _CAMOUFLAGE_SHARE = 0.2
-_EXTRAS_FOR_FINDER = {"pips": 0.14, "fate": 0.04, "d4": 0.03}
+_EXTRAS_FOR_FINDER = {"pips": 0.16, "fate": 0.06, "d4": 0.06}
 """A rounded cube with a few dots or none has the least to be found by."""
 _EXTRAS_IN_CLOSE_UPS = {"pips": 0.08, "fate": 0.02, "d4": 0.08}
-_SMALLEST_CLOSE_UPS = {"pips": 26, "fate": 30, "d6": 34, "d4": 48, "d20": 48}
+_SMALLEST_CLOSE_UPS = {"pips": 26, "fate": 30, "d6": 34, "d4": 44, "d20": 48}
 """In pixels, of which the die takes about two thirds. Below these, nobody could read it."""
-_KEY_SHARE, _KEY_SHARE_FOR_FINDER = 0.17, 0.03
-"""At the finder's scale a square key and a d6 look the same, so telling them apart is the poser's job."""
+_BOXY_SHARE, _BOXY_SHARE_FOR_FINDER = 0.25, 0.02
+"""At the finder's scale a key, a brick and a d6 look the same, so telling them apart is the poser's job."""
 _PILE_SHARE = 0.15
 """Far above life: with less, the poser learns only to look past whatever is under a die."""
-_MIXED_SIZES_SHARE = 0.3
+_MIXED_SIZES_SHARE = 0.4
 """Otherwise the finder learns that all dice are one size, and a few small false ones hide the real ones."""
 
 
@@ -66,10 +66,13 @@ class _Thing:
 class Studio:
     """Keeps a stock of markings and mats, since making them costs more than drawing with them."""
 
-    def __init__(self, seed: int, held_out_fonts: bool = False, stock: int = 900) -> None:
+    def __init__(
+        self, seed: int, held_out_fonts: bool = False, stock: int = 900, mostly: str | None = None
+    ) -> None:
+        """`mostly` names a kind of die that is to make up about nineteen in twenty."""
         self.rng = rng = np.random.default_rng(seed)
         fonts = font_families(held_out_fonts)
-        shares = np.array([kind.share for kind in KINDS.values()])
+        shares = np.array([2000 if name == mostly else kind.share for name, kind in KINDS.items()])
         kinds = [str(kind) for kind in rng.choice(list(KINDS), stock, p=shares / shares.sum())]
         self._dice: list[tuple[str, Markings]] = []
         for kind in kinds:
@@ -83,11 +86,15 @@ class Studio:
         self._around = Surroundings(rng, [random_mat(rng, fonts) for _ in range(stock // 6)])
 
     def close_up(self) -> Sample:
-        rng, choice = self.rng, self.rng.random()
+        choice = self.rng.random()
         if choice < 0.04:
             return self._too_far_away()
         if choice < 0.12:
             return self._close_up_of_no_die()
+        return self.close_up_of_a_die(_PILE_SHARE)
+
+    def close_up_of_a_die(self, pile_share: float = 0) -> Sample:
+        rng = self.rng
         subject = self._die(np.zeros(2), _EXTRAS_IN_CLOSE_UPS)
         shape = subject.placed.markings.solid
         size = self._close_up_size(_SMALLEST_CLOSE_UPS.get(str(subject.kind), 40))
@@ -96,7 +103,7 @@ class Studio:
         if rng.random() < _CAMOUFLAGE_SHARE / 4:
             subject = self._camouflaged(subject, mat)
         things = [subject]
-        if rng.random() < _PILE_SHARE:
+        if rng.random() < pile_share:
             things = self._pile(subject)[:: rng.choice([1, -1], p=[0.8, 0.2])]
         # The camera looks at the origin, so slide the subject until its middle is on that line.
         position = things[0].placed.position
@@ -111,7 +118,7 @@ class Studio:
     def _close_up_of_no_die(self) -> Sample:
         rng, size, choice = self.rng, self._close_up_size(30), self.rng.random()
         camera = self._close_camera(size, rng.uniform(0.75, 1.1))
-        things = self._decoy(np.zeros(2), _KEY_SHARE) if choice < 0.62 else []
+        things = self._decoy(np.zeros(2), _BOXY_SHARE) if choice < 0.62 else []
         placed = [thing.placed for thing in things + self._neighbours(np.zeros(2))]
         canvas, _ = render(self._around.mat(camera), camera, self._around.lighting(camera), placed)
         middle, unit = np.full(2, camera.width / 2), camera.pixels_per_unit
@@ -135,7 +142,7 @@ class Studio:
         rng, things = self.rng, []
         for angle in rng.uniform(0, 7) + np.arange(rng.choice([0, 1, 2, 3], p=[0.62, 0.24, 0.1, 0.04])) * 1.7:
             beside = at + np.array([np.cos(angle), np.sin(angle)]) * rng.uniform(1.2, 1.7)
-            things += [self._die(beside)] if rng.random() < 0.85 else self._decoy(beside, _KEY_SHARE)
+            things += [self._die(beside)] if rng.random() < 0.85 else self._decoy(beside, _BOXY_SHARE)
         return things
 
     def _too_far_away(self) -> Sample:
@@ -151,7 +158,7 @@ class Studio:
         camouflage = for_finder and rng.random() < _CAMOUFLAGE_SHARE
         for index, spot in enumerate(self._spots(camera, count + rng.poisson(0.7))):
             if index >= count:
-                things += self._decoy(spot, _KEY_SHARE_FOR_FINDER if for_finder else _KEY_SHARE)
+                things += self._decoy(spot, _BOXY_SHARE_FOR_FINDER if for_finder else _BOXY_SHARE)
                 continue
             die = self._die(spot, _EXTRAS_FOR_FINDER if for_finder else None)
             if camouflage and rng.random() < 0.7:
@@ -259,8 +266,8 @@ class Studio:
         stack(upper.placed, lower.placed)
         return [replace(upper, stacked=True), replace(lower, stacked=True)]
 
-    def _decoy(self, at: Array, key_share: float) -> list[_Thing]:
-        return [_Thing(part) for part in self._decoys.pick(at, key_share)]
+    def _decoy(self, at: Array, boxy_share: float) -> list[_Thing]:
+        return [_Thing(part) for part in self._decoys.pick(at, boxy_share)]
 
     def _camouflaged(self, thing: _Thing, mat: Array) -> _Thing:
         """In the mat's own colour, so that little but its marks and its shadow give it away."""

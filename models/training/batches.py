@@ -1,5 +1,7 @@
 """Turns stored samples into a network's input and labels, differently every time."""
 
+import colorsys
+import math
 from itertools import permutations
 
 import cv2
@@ -7,17 +9,21 @@ import numpy as np
 
 from dicecam.dice import COLOURS
 from dicecam.picture import Array, Picture
-from dicecam.vision.marks import OTHER, SOLIDS
+from dicecam.vision.marks import APEXES, MARKS, OTHER, SOLIDS
 from dicecam.vision.patches import (
     CROP_MARGIN,
     CROP_SIZE,
     POSE_SIZE,
     TURNS,
+    d4_side,
+    d4_side_facing,
     foreshortening,
     polar_patch,
     resized,
+    rotation,
 )
-from models.render.studio import Sample
+from models.render.materials import random_hue
+from models.render.studio import DieLabel, Sample
 from models.training.datasets import decoded
 
 UNKNOWN = -1
@@ -33,6 +39,8 @@ _COLOUR_MIXES = [
     for order in permutations(range(3))
     for grey_share in (-0.3, -0.2, -0.1, 0, 0, 0.1, 0.2, 0.3, 0.5, 1)
 ]
+_DYES = ("green", "blue", "purple")
+"""Half of the photographed dice are blue, which would teach that a real die of a nearby hue is blue too."""
 _TONE_CURVES = [
     (np.linspace(0, 1, 256) ** gamma * gain * 255).clip(0, 255).astype(np.uint8)
     for gamma, gain in np.exp(np.random.default_rng(0).normal(0, 0.14, (500, 2)))
@@ -69,7 +77,7 @@ def poser_example(rng: _Rng, sample: Sample) -> Example:
     middle = (box[:2] + box[2:]) / 2
     if die and rng.random() < 0.025:  # A part of a large die, which the finder may take for a small one.
         die, middle, side = None, middle + rng.normal(0, 0.12, 2) * side, side * rng.uniform(0.25, 0.45)
-    turn = _rotation(rng.normal(0, 0.25)) @ _square_symmetry(rng)
+    turn = rotation(rng.normal(0, 0.25)) @ _square_symmetry(rng)
     scale = CROP_SIZE / side
     linear = (np.eye(2) + rng.normal(0, 0.02, (2, 2))) @ _stretch(rng) @ turn * scale
     shift = CROP_SIZE * rng.normal(0.5, 0.03, 2) - linear @ middle
@@ -77,6 +85,9 @@ def poser_example(rng: _Rng, sample: Sample) -> Example:
     colour = die.colour if die else None
     if rng.random() < 0.3:
         crop, colour = _recoloured(rng, crop), colour if colour == "black" else None
+    elif sample.photographed and colour in _DYES and rng.random() < 0.75:
+        colour = _DYES[rng.integers(len(_DYES))]
+        crop = _dyed(crop, random_hue(rng, colour))
     rows = np.zeros((_MOST_FACES, 7), np.float32)
     if die and die.faces is not None and not sample.photographed and not die.stacked:
         faces, shrink = die.faces[:_MOST_FACES], POSE_SIZE / CROP_SIZE
@@ -97,14 +108,9 @@ def poser_example(rng: _Rng, sample: Sample) -> Example:
 def reader_example(rng: _Rng, sample: Sample) -> Example:
     """A polar patch of one face, cut as carelessly as the poser may cut it; its mark; and its turn."""
     die = sample.dice[0]
-    assert die.faces is not None and die.solid is not None
-    appeal = np.cumsum((1 - (die.faces[:, 3:5] ** 2).sum(axis=1)) ** 1.5 + 0.7 * die.faces[:, 8])
-    face = die.faces[np.searchsorted(appeal, rng.random() * appeal[-1])]
-    sloppiness = rng.uniform(0.4, 1.5) * (0.7 if die.solid == "d4" else 1)
-    lean = face[3:5] + rng.normal(0, 0.045 * sloppiness, 2)
-    radius = face[2] * np.exp(rng.normal(0, 0.07 * sloppiness))
-    twist = (np.eye(2) + rng.normal(0, 0.03, (2, 2))) @ _stretch(rng) @ _rotation(rng.uniform(0, 7))
-    centre = face[:2] + rng.normal(0, (0.04 if die.solid == "d4" else 0.065) * sloppiness, 2) * face[2]
+    face = _face_to_read(rng, die, 1.5, 0.7)
+    centre, lean, radius = _careless_cut(rng, face, die.solid == "d4")
+    twist = (np.eye(2) + rng.normal(0, 0.03, (2, 2))) @ _stretch(rng) @ rotation(rng.uniform(0, 7))
     mark, band, turn = int(face[7]), die.band, float(UNKNOWN)
     assert band is not None
     if rng.random() < 0.015:  # Beside the die, where nothing is to be read.
@@ -112,16 +118,60 @@ def reader_example(rng: _Rng, sample: Sample) -> Example:
     elif band != "face" and rng.random() < 0.25:  # The band of a d4 that has the other vertices' numbers.
         band, mark = "base" if band == "apex" else "apex", OTHER
     elif face[5:7].any():
-        # Its direction in the patch, by Cramer's rule, which is far quicker than a solver.
-        (a, b), (c, d) = (foreshortening(lean) @ twist).tolist()
-        x, y = face[5:7].tolist()
-        turn = np.arctan2(a * y - c * x, d * x - b * y) / (2 * np.pi) % 1 * TURNS
+        turn = _direction_in_patch(face, foreshortening(lean) @ twist) / (2 * np.pi) % 1 * TURNS
     patch = _recoloured(rng, polar_patch(_close_up(rng, sample), centre, lean, radius, band, twist))
     return (
         _relit(rng, 255 - patch if rng.random() < 0.12 else patch),
         np.array(mark),
         np.array(turn, np.float32),
     )
+
+
+def d4_example(rng: _Rng, sample: Sample) -> Example:
+    """A side of a d4, its top vertex's number, and how far it was cut askew. Another solid has neither."""
+    die = sample.dice[0]
+    vertex = _face_to_read(rng, die, 4, 3)
+    centre, lean, radius = _careless_cut(rng, vertex, True)
+    heading, number, turn = rng.uniform(0, 7), len(APEXES), np.zeros(2, np.float32)
+    if die.solid == "d4":
+        headings = _direction_in_patch(vertex, foreshortening(vertex[3:5])) + np.arange(3) * 2 * np.pi / 3
+        facings = [d4_side_facing(vertex[3:5], each) for each in headings]
+        askew = rng.normal(0, 0.07) if rng.random() < 0.75 else rng.uniform(-1, 1) * np.pi / 3
+        heading = headings[_pick(rng, np.clip(np.array(facings) - 0.12, 0, 0.3))] - askew
+        number = APEXES.index(MARKS[int(vertex[7])]) if abs(askew) < 0.4 else UNKNOWN
+        turn[:] = np.cos(3 * askew), np.sin(3 * askew)
+    else:
+        radius = rng.uniform(0.35, 0.6) * (die.box[2:] - die.box[:2]).max()
+    side = _recoloured(rng, d4_side(_close_up(rng, sample), centre, lean, radius, heading))
+    return _relit(rng, 255 - side if rng.random() < 0.12 else side), np.array(number), turn
+
+
+def _direction_in_patch(face: Array, to_picture: Array) -> float:
+    """The angle of its mark's up. Cramer's rule is far quicker than a solver."""
+    (a, b), (c, d) = to_picture.tolist()
+    x, y = face[5:7].tolist()
+    return math.atan2(a * y - c * x, d * x - b * y)
+
+
+def _pick(rng: _Rng, weights: Array) -> int:
+    sums = np.cumsum(weights)
+    return int(np.searchsorted(sums, rng.random() * sums[-1]))
+
+
+def _face_to_read(rng: _Rng, die: DieLabel, dislike_of_slant: float, appeal_of_the_top: float) -> Array:
+    assert die.faces is not None
+    flatness = 1 - (die.faces[:, 3:5] ** 2).sum(axis=1)
+    appeal = flatness**dislike_of_slant + appeal_of_the_top * die.faces[:, 8]
+    return np.asarray(die.faces[_pick(rng, appeal)])
+
+
+def _careless_cut(rng: _Rng, face: Array, is_d4: bool) -> tuple[Array, Array, float]:
+    """A face's centre, lean and radius, as far off as the poser's may be."""
+    sloppiness = rng.uniform(0.4, 1.5) * (0.7 if is_d4 else 1)
+    lean = face[3:5] + rng.normal(0, 0.045 * sloppiness, 2)
+    radius = face[2] * np.exp(rng.normal(0, 0.07 * sloppiness))
+    centre = face[:2] + rng.normal(0, (0.04 if is_d4 else 0.065) * sloppiness, 2) * face[2]
+    return centre, lean, radius
 
 
 def _close_up(rng: _Rng, sample: Sample) -> Picture:
@@ -150,10 +200,6 @@ def _at_the_edge(rng: _Rng, picture: Picture, box: Array) -> tuple[Picture, Arra
     return padded, box.clip(np.tile(edges[:2], 2), np.tile(edges[2:], 2))
 
 
-def _rotation(angle: float) -> Array:
-    return np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
-
-
 def _stretch(rng: _Rng) -> Array:
     """Some drivers and apps squeeze a picture into another aspect ratio."""
     factors = np.exp(-rng.uniform(0, 0.35) * rng.permutation(2) * (rng.random() < 0.12))
@@ -161,7 +207,7 @@ def _stretch(rng: _Rng) -> Array:
 
 
 def _square_symmetry(rng: _Rng) -> Array:
-    return np.asarray(_rotation(int(rng.integers(4)) * np.pi / 2) * (1, 1 - 2 * rng.integers(2)))
+    return np.asarray(rotation(int(rng.integers(4)) * np.pi / 2) * (1, 1 - 2 * rng.integers(2)))
 
 
 def _warped(picture: Picture, linear: Array, shift: Array, size: int, border: int) -> Picture:
@@ -172,6 +218,15 @@ def _warped(picture: Picture, linear: Array, shift: Array, size: int, border: in
 
 def _recoloured(rng: _Rng, picture: Picture) -> Picture:
     return cv2.transform(picture, _COLOUR_MIXES[int(rng.random() * len(_COLOUR_MIXES))])
+
+
+def _dyed(crop: Picture, hue: float) -> Picture:
+    """Turns every hue alike, so that the middle of the crop gets this one."""
+    third = len(crop) // 3
+    middle = np.median(crop[third:-third, third:-third].reshape(-1, 3), axis=0)
+    hsv = cv2.cvtColor(crop, cv2.COLOR_BGR2HSV_FULL)
+    hsv[..., 0] += np.uint8(round((hue / 360 - colorsys.rgb_to_hsv(*middle[::-1])[0]) * 256) % 256)
+    return cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR_FULL)
 
 
 def _relit(rng: _Rng, picture: Picture) -> Picture:

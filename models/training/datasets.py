@@ -1,6 +1,7 @@
 """Renders training pictures in numbered, seeded chunks, and loads them again."""
 
 import pickle
+from collections.abc import Callable
 from pathlib import Path
 
 import cv2
@@ -9,20 +10,29 @@ import numpy as np
 from dicecam.picture import Picture
 from models.render.studio import Sample, Studio
 
-CLOSE_UPS_PER_CHUNK, TABLES_PER_CHUNK = 7500, 2600
 VALIDATION_CHUNK = 0
 """Never trained on."""
+PICTURES: dict[str, tuple[int, Callable[[Studio], Sample]]] = {
+    "close-ups": (7500, Studio.close_up),
+    "tables": (2600, Studio.small_table),
+    "d4s": (5000, Studio.close_up_of_a_die),
+}
+"""How many of each sort make a chunk, and how one is drawn."""
 
 
-def render_chunk(work: Path, chunk: int, share: float = 1.0) -> None:
+def render_chunk(work: Path, pictures: str, chunk: int, share: float = 1.0) -> None:
     """`share` makes a smaller chunk."""
-    if (work / f"tables-{chunk}.pickle").exists():
+    if (path := work / f"{pictures}-{chunk}.pickle").exists():
         return
-    studio = Studio(chunk, held_out_fonts=chunk == VALIDATION_CHUNK, stock=stock_for(share))
+    count, draw = PICTURES[pictures]
+    studio = Studio(
+        100 * chunk + list(PICTURES).index(pictures),
+        held_out_fonts=chunk == VALIDATION_CHUNK,
+        stock=stock_for(share),
+        mostly="d4" if pictures == "d4s" else None,
+    )
     share /= 4 if chunk == VALIDATION_CHUNK else 1
-    close_ups, tables = (max(round(count * share), 8) for count in (CLOSE_UPS_PER_CHUNK, TABLES_PER_CHUNK))
-    save(work / f"close-ups-{chunk}.pickle", [studio.close_up() for _ in range(close_ups)])
-    save(work / f"tables-{chunk}.pickle", [studio.small_table() for _ in range(tables)])
+    save(path, [draw(studio) for _ in range(max(round(count * share), 8))])
 
 
 def stock_for(share: float) -> int:

@@ -70,6 +70,16 @@ def reader_loss(outputs: tuple[Tensor, ...], marks: Tensor, turns: Tensor) -> Sc
     return reading + 0.5 * turning, {"reading": reading, "right": _accuracy(at_any_turn, marks)}
 
 
+def d4_loss(outputs: tuple[Tensor, ...], numbers: Tensor, turns: Tensor) -> Scored:
+    reading = functional.cross_entropy(outputs[0], numbers, ignore_index=UNKNOWN)
+    heading = (outputs[1] - turns).square().sum(1).add(1e-3).sqrt().mean()
+    return reading + 0.7 * heading, {
+        "reading": reading,
+        "right": _accuracy(outputs[0], numbers),
+        "heading": heading,
+    }
+
+
 def _assign(rows: Tensor, spreads: Tensor, side: int, stride: int) -> tuple[Tensor, Tensor, Tensor]:
     """For each cell: how close the nearest centre is (1 at its best cell), its row, and the way to it."""
     steps = (torch.arange(side) + 0.5) * stride

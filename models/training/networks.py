@@ -1,12 +1,12 @@
-"""The three networks: find dice, find each die's faces, read a face."""
+"""The networks: find dice, find each die's faces, read a face, read a d4's side."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from dicecam.dice import COLOURS
-from dicecam.vision.marks import MARKS, NUMERALS, SOLIDS
-from dicecam.vision.patches import RINGS, TURNS
+from dicecam.vision.marks import APEXES, MARKS, NUMERALS, SOLIDS
+from dicecam.vision.patches import D4_SIDE_SIZE, RINGS, TURNS
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, size: int = 3, wrap: bool = False) -> nn.Sequential:
@@ -146,6 +146,33 @@ class FaceReader(nn.Module):
         sectors = self.sector(local.permute(0, 2, 3, 1).reshape(-1, 96 * RINGS // 4)).reshape(-1, TURNS, 80)
         features = self.whole(sectors.index_select(1, self.around).reshape(-1, 80 * TURNS))
         return (self.head(features) @ self.parts).reshape(-1, TURNS, len(MARKS)), sectors
+
+
+class D4Reader(nn.Module):
+    """For a side of a d4: its top vertex's number, or none; and how far off the side's heading was.
+
+    A d4 looks the same a third of a turn on, so that is the cosine and sine of three times the angle.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.local = nn.Sequential(
+            _conv(3, 24, 2),
+            _Residual(_conv(24, 24)),
+            _conv(24, 48, 2),
+            _Residual(_conv(48, 48)),
+            _Residual(_conv(48, 48)),
+            _conv(48, 80, 2),
+            _Residual(_conv(80, 80)),
+            _conv(80, 32, size=1),
+        )
+        self.whole = _dense(32 * (D4_SIDE_SIZE // 8) ** 2, 128)
+        self.head = nn.Linear(128, len(APEXES) + 1)
+        self.head_heading = nn.Linear(128, 2)
+
+    def forward(self, sides: Tensor) -> tuple[Tensor, Tensor]:
+        features = self.whole(self.local(_standardised(sides)[0]).flatten(1))
+        return self.head(features), self.head_heading(features)
 
 
 def _shared_digits() -> Tensor:

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from dicecam.vision.patches import ANGLES, POSE_SIZE, RINGS
+from dicecam.vision.patches import ANGLES, D4_SIDE_SIZE, POSE_SIZE, RINGS
 from models.render.studio import DieLabel, Sample
 from models.training import batches, losses, networks
 from models.training.datasets import load
@@ -63,6 +63,9 @@ TASKS = {
         0.06,
         (ANGLES, RINGS),
         True,
+    ),
+    "d4-reader": Task(
+        networks.D4Reader, batches.d4_example, losses.d4_loss, "d4s", 64, 0, (D4_SIDE_SIZE,) * 2, True
     ),
 }
 

@@ -166,3 +166,14 @@ def test_pip_dice_of_24_pixels_are_read():
 def test_a_flat_die_that_fills_the_picture_is_sure():
     picture = Stage(400, 400, die_pixels=370, tilt=0).picture([StagedDie("d20", 14, "grey", 200, 200)])
     assert [(each.value, each.doubt) for each in Reader().read(picture)] == [(14, None)]
+
+
+def test_blurred_d4s_are_read_from_their_sides():
+    dice = [
+        StagedDie("d4", 1 + at % 4, colour, 70 + 100 * (at % 6), 90 + 170 * (at // 6), turn=37 * at)
+        for at, colour in enumerate(("red", "white", "blue") * 4)
+    ]
+    picture = cv2.GaussianBlur(Stage(die_pixels=60).picture(dice), (0, 0), 2)
+    readings = readings_of(dice, Reader().read(picture))
+    assert [reading.value for reading in readings] == [die.value for die in dice]
+    assert sum(reading.sure for reading in readings) >= 6
