@@ -66,10 +66,6 @@ def typical_colour(name: str) -> Array:
     return linear(hue, saturation, value)
 
 
-def random_hue(rng: np.random.Generator, name: str) -> float:
-    return rng.uniform(*_HSV[name][0])
-
-
 def random_colour(rng: np.random.Generator, name: str | None = None) -> Array:
     return linear(*(rng.uniform(*span) for span in _HSV[name or random_colour_name(rng)]))
 

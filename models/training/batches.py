@@ -1,6 +1,5 @@
 """Turns stored samples into a network's input and labels, differently every time."""
 
-import colorsys
 import math
 from itertools import permutations
 
@@ -22,7 +21,6 @@ from dicecam.vision.patches import (
     resized,
     rotation,
 )
-from models.render.materials import random_hue
 from models.render.studio import DieLabel, Sample
 from models.training.datasets import decoded
 
@@ -39,8 +37,6 @@ _COLOUR_MIXES = [
     for order in permutations(range(3))
     for grey_share in (-0.3, -0.2, -0.1, 0, 0, 0.1, 0.2, 0.3, 0.5, 1)
 ]
-_DYES = ("green", "blue", "purple")
-"""Half of the photographed dice are blue, which would teach that a real die of a nearby hue is blue too."""
 _TONE_CURVES = [
     (np.linspace(0, 1, 256) ** gamma * gain * 255).clip(0, 255).astype(np.uint8)
     for gamma, gain in np.exp(np.random.default_rng(0).normal(0, 0.14, (500, 2)))
@@ -85,9 +81,6 @@ def poser_example(rng: _Rng, sample: Sample) -> Example:
     colour = die.colour if die else None
     if rng.random() < 0.3:
         crop, colour = _recoloured(rng, crop), colour if colour == "black" else None
-    elif sample.photographed and colour in _DYES and rng.random() < 0.75:
-        colour = _DYES[rng.integers(len(_DYES))]
-        crop = _dyed(crop, random_hue(rng, colour))
     rows = np.zeros((_MOST_FACES, 7), np.float32)
     if die and die.faces is not None and not sample.photographed and not die.stacked:
         faces, shrink = die.faces[:_MOST_FACES], POSE_SIZE / CROP_SIZE
@@ -218,15 +211,6 @@ def _warped(picture: Picture, linear: Array, shift: Array, size: int, border: in
 
 def _recoloured(rng: _Rng, picture: Picture) -> Picture:
     return cv2.transform(picture, _COLOUR_MIXES[int(rng.random() * len(_COLOUR_MIXES))])
-
-
-def _dyed(crop: Picture, hue: float) -> Picture:
-    """Turns every hue alike, so that the middle of the crop gets this one."""
-    third = len(crop) // 3
-    middle = np.median(crop[third:-third, third:-third].reshape(-1, 3), axis=0)
-    hsv = cv2.cvtColor(crop, cv2.COLOR_BGR2HSV_FULL)
-    hsv[..., 0] += np.uint8(round((hue / 360 - colorsys.rgb_to_hsv(*middle[::-1])[0]) * 256) % 256)
-    return cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR_FULL)
 
 
 def _relit(rng: _Rng, picture: Picture) -> Picture:
