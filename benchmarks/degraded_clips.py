@@ -82,8 +82,9 @@ def encoded(clip: Path, condition: str, folder: Path) -> Iterator[Frame]:
 
 
 def marks_of(frames: Iterator[Frame], clip: Path, until_s: float) -> list[Mark]:
-    announced = watch(takewhile(lambda frame: frame.time_s < until_s, frames), clip.stem == "rolls")
-    return mark_rolls([roll for roll in true_rolls(clip) if roll.rest_s < until_s], announced)
+    truths = [roll for roll in true_rolls(clip) if roll.rest_s < until_s]
+    shown = takewhile(lambda frame: frame.time_s < until_s, frames)
+    return mark_rolls(truths, watch(shown, clip.stem == "rolls", truths))
 
 
 def main() -> None:

@@ -7,15 +7,16 @@ import numpy as np
 from dicecam.dice import Box
 from dicecam.picture import Array, Picture
 from dicecam.vision.finding import SizeRange, find_boxes, shared_areas
-from dicecam.vision.marks import MINUS, OTHER
+from dicecam.vision.marks import MARK_INDEX, MINUS, OTHER, PIPS
 from dicecam.vision.networks import Networks
 from dicecam.vision.patches import cut_crop
 from dicecam.vision.sighting import Face, Sighting, read_faces, sight_crops
 
 _EVIDENT_LOGIT = 4.0
 _ODD_SIZE_PENALTY = (np.log([1.5, 2.2]), (0, 2.5))
-_TINY_PENALTY = ((26, 34), (4, 0))
-"""At so few pixels only a cube still shows its shape, and any speck of a pattern passes for a d4."""
+_TINY_PENALTY, _TINY_CUBE_PENALTY = ((26, 34), (4, 0)), ((18, 26), (3, 0))
+"""By pixels across. A cube shows its shape the longest, and any speck of a pattern passes for a d4."""
+_PIPS = [MARK_INDEX[mark] for mark in PIPS]
 _BENEFIT_OF_DOUBT, _WORTH_ASKING = 1.3, 0.01
 _NESTED = 0.7
 _USUAL_FINDER_SCORE = 0.85
@@ -42,8 +43,7 @@ def sight_dice(
     for die in hopeful:
         die.die_logit, die.light = _logit(die, weights), light
         die.normal_error = np.radians(networks.constants.normal_error_degrees[die.solid])
-        if die.solid != "d6":
-            die.die_logit -= np.interp(max(die.box[2:] - die.box[:2]), *_TINY_PENALTY)
+        die.die_logit -= _doubt_of_a_speck(die)
         if _fills(die, frames[-1]):
             die.stacked = 0  # A pile shows around the die, and here the poser saw only padding there.
     _weigh_sizes(hopeful, sizes)
@@ -77,6 +77,14 @@ def signs(die: Sighting) -> dict[str, float]:
 
 def _logit(die: Sighting, weights: dict[str, float]) -> float:
     return sum(weights[name] * sign for name, sign in signs(die).items())
+
+
+def _doubt_of_a_speck(die: Sighting) -> float:
+    """Only pips tell a tiny die from the print of a game board."""
+    penalty = _TINY_CUBE_PENALTY if die.solid == "d6" else _TINY_PENALTY
+    marks = likeliest_top(die).marks
+    assert marks is not None
+    return float(np.interp(max(die.box[2:] - die.box[:2]), *penalty) * (1 - marks[_PIPS].sum()))
 
 
 def _trust_bare_cubes(networks: Networks, sightings: list[Sighting]) -> None:

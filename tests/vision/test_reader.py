@@ -177,3 +177,13 @@ def test_blurred_d4s_are_read_from_their_sides():
     readings = readings_of(dice, Reader().read(picture))
     assert [reading.value for reading in readings] == [die.value for die in dice]
     assert sum(reading.sure for reading in readings) >= 6
+
+
+def test_tiny_squares_of_print_are_not_asked_about_but_tiny_pip_dice_are_found():
+    dice = [StagedDie("pips", 2 + at, "white", 80 + 110 * at, 80, turn=20 * at) for at in range(5)]
+    picture = Stage(die_pixels=20, tilt=30).picture(dice)
+    for at in range(10):
+        tile = np.full((16, 17, 3), 225, np.uint8)
+        cv2.ellipse(tile, (8, 9), (5, 2), 18 * at, 0, 360, (40, 60, 80), cv2.FILLED)
+        picture[250:266, 40 + 55 * at : 57 + 55 * at] = cv2.GaussianBlur(tile, (0, 0), 0.8)
+    assert [reading.box[1] < 150 for reading in Reader().read(picture)] == [True] * 5
