@@ -10,7 +10,7 @@ import numpy as np
 from dicecam.dice import Box
 from dicecam.picture import Picture
 from dicecam.tracking.scene import Scene
-from dicecam.tracking.shots import Mask, Shot, blobs, distance, grow, rounded, width_of
+from dicecam.tracking.shots import Mask, Shot, blobs, centre_of, distance, grow, rounded, width_of
 from dicecam.tracking.tracks import BESIDE, HELD, TOUCHED, Phase, Track
 
 SAME_PLACE = 0.4
@@ -205,7 +205,8 @@ class Follower:
             for box in self._find(shot.picture, region)
             if all(distance(box, other) > SAME_PLACE for other in known)
         ]
-        found = [box for box in found if not (_is_huddle(box, known + found) or scene.is_a_fist(box))]
+        dice = [track.box for track in self.tracks if track.may_be_die] + found
+        found = [box for box in found if not (_is_huddle(box, dice) or scene.is_a_fist(box))]
         scene.unsearched = scene.unsearched & ~(shot.mask([region]) & ~scene.motion)
         self._searched_at = shot.time_s
         self.tracks += [Track(shot, box, self._earlier) for box in found]
@@ -307,8 +308,9 @@ def _are_one_die(track: Track, elder: Track) -> bool:
 
 
 def _is_huddle(box: Box, others: list[Box]) -> bool:
-    """The finder can take several dice for one large one."""
-    return sum(width_of(it) < 0.6 * width_of(box) and distance(it, box) < 0.7 for it in others) > 1
+    """The finder can take several dice, or a tray with a hand in it, for one large die."""
+    smaller = (centre_of(it) for it in others if width_of(it) < 0.6 * width_of(box))
+    return sum(box[0] < x < box[2] and box[1] < y < box[3] for x, y in smaller) > 1
 
 
 def find_strays(scene: Scene, dice: list[Box], die_width: float, uncovered: Sequence[Box] = ()) -> list[Box]:

@@ -19,11 +19,11 @@ _UNREADABLE_S = 3.0
 _UNSURE_S = 0.2
 _REFOCUS_S = 1.0
 _AFTER_FLIGHT_S = 0.05
-_NEAR_A_HAND_S = 1.2
+_FAR_FROM_A_HAND_S = 1.2
 _UNDER_FINGERS_S = 0.6
 _HAND_GONE_S = 0.09
-_BESIDE, _NEAR = 2.0, 4.0
-"""In die widths from the landed dice. The further off a hand is, the less likely it is to hide another."""
+_BESIDE = 2.0
+"""In die widths from the landed dice. A hand that is further off is less likely to hide another."""
 
 
 def dice_may_still_come(follower: Follower, landed: Sequence[Track]) -> bool:
@@ -32,7 +32,7 @@ def dice_may_still_come(follower: Follower, landed: Sequence[Track]) -> bool:
     if any(is_taken) and not follower.rolling_free:
         return False  # They are being picked up, so what lands next is another throw.
     under_hand = shrink(np.pad(scene.unchecked, 1), scene.die_pixels / 3)[1:-1, 1:-1]
-    beside, near = (scene.shot.mask([track.box for track in landed], reach) for reach in (_BESIDE, _NEAR))
+    beside = scene.shot.mask([track.box for track in landed], _BESIDE)
     is_uncovering = any(track.placed for track in landed) and now - scene.hand_seen_at < _HAND_GONE_S
     rolling = follower.having(Phase.ROLLING)
     reasons = [
@@ -43,7 +43,7 @@ def dice_may_still_come(follower: Follower, landed: Sequence[Track]) -> bool:
         (follower.missing > 0, _UNDER_A_HAND_S if scene.hands.any() else _OUT_OF_SIGHT_S),
         (is_uncovering and (follower.tumbles < 2 or bool(under_hand.any())), _BESIDE_A_HAND_S),
         (bool((under_hand & beside).any()), _BESIDE_A_HAND_S),
-        (bool((under_hand & near).any()), _NEAR_A_HAND_S),
+        (bool(under_hand.any()), _FAR_FROM_A_HAND_S),
         (not all(track.seen_clear for track in landed), _BESIDE_A_HAND_S),
         (any(track.is_stopping or track.found_at == now for track in rolling), _OUT_OF_SIGHT_S),
         (any(track.seen_clear for track in rolling), _UNDER_FINGERS_S),

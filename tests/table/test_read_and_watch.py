@@ -1,11 +1,13 @@
 import csv
 import io
 import json
+import math
 from contextlib import closing
 
 import cv2
 import pytest
 
+from benchmarks.degraded_clips import marks_of, unencoded
 from dicecam.capture.pictures import encode_jpeg, load_picture
 from dicecam.cli import serve
 from dicecam.paths import bundled
@@ -114,6 +116,13 @@ def test_the_demo_video_gives_its_four_rolls(cli):
     rests = [1.93, 6.27, 10.47, 14.53]
     # The last creep of a die is too slight to see, so a verdict may come a frame before its true rest.
     assert all(-0.1 <= record["time_s"] - rest <= 0.4 for record, rest in zip(records, rests, strict=True))
+
+
+@pytest.mark.parametrize("condition", ["fps-5", "mirrored"])
+def test_a_hand_that_sweeps_a_tray_takes_no_die_out_of_the_roll(shared, condition):
+    clip = shared / "photos" / "check" / "throws" / "five-d6-b.mp4"
+    (mark,) = marks_of(unencoded(clip, condition), clip, math.inf)
+    assert mark.result == "right without asking"
 
 
 @pytest.mark.parametrize(
