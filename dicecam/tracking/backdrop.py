@@ -150,7 +150,7 @@ def _tint(length: Array, along: Array) -> Array:
 
 def _brightness(length: Array, mat_length: Array | float) -> Array:
     """The logarithm of how much lighter each colour is than the mat."""
-    return cv2.log((length + 15) / (mat_length + 15))
+    return np.asarray(cv2.log((length + 15) / (mat_length + 15)))
 
 
 def _is_unlike(tint: Array, brightness: Array) -> Mask:

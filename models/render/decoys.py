@@ -71,7 +71,8 @@ class Decoys:
 
 def _brick(rng: _Rng) -> Array:
     """Never a cube, which is what a Fate die is with a blank on top."""
-    return _CUBE * rng.permutation([rng.uniform(0.3, 0.55), rng.uniform(0.35, 1.1), rng.uniform(0.9, 1.2)])
+    sides = [rng.uniform(0.3, 0.55), rng.uniform(0.35, 1.1), rng.uniform(0.9, 1.2)]
+    return np.asarray(_CUBE * rng.permutation(sides))
 
 
 def _peg(rng: _Rng) -> Array:
