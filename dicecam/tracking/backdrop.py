@@ -8,6 +8,7 @@ import numpy as np
 
 from dicecam.dice import Box
 from dicecam.picture import Array
+from dicecam.tracking.camera_motion import alignment
 from dicecam.tracking.shots import Detail, Mask, Shot, blobs, grow, middle, shrink
 
 _TINT_NOISE_LEVELS = 4
@@ -16,6 +17,7 @@ _TINT_ANGLE = 0.07
 _SHADE, _DEEPEST_SHADOW = math.log(1.25), math.log(3)
 _FAINT_TINT, _FAINT_SHADE, _TIMES_THE_USUAL = 0.35, 0.075, 4
 _GHOST_CONTRAST = 1.3
+_REALIGNED = 0.4
 _SPECK = np.ones((2, 2), np.uint8)
 _SUM = np.ones((1, 3), np.float32)
 
@@ -49,6 +51,15 @@ class Backdrop:
         moved = self._as_seen_now(self._learned)
         lighting = np.diag(_lighting(shot, moved))
         self._keep(cv2.copyTo(cv2.transform(moved, lighting), known, shot.thumbnail.astype(np.float32)))
+
+    def realign(self, shot: Shot) -> None:
+        """Puts right a motion of the camera that was missed or misjudged."""
+        if (step := alignment(self._detail, shot.detail)) is None:
+            return
+        # Both ways, since the outline of a real hand stays new however the backdrop is moved.
+        before, after = (shot.detail.differs_from(it) for it in (self._detail, self._detail.warped(step)))
+        if np.count_nonzero(after) < _REALIGNED * np.count_nonzero(before):
+            self.move(step, shot)
 
     def learn(self, shot: Shot, gradually: Mask, at_once: Mask) -> None:
         """Also takes back, at once, whatever shows again as it was before something was put over it."""

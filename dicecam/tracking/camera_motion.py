@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from dicecam.picture import Array
-from dicecam.tracking.shots import Mask, Shot, grow
+from dicecam.tracking.shots import Detail, Mask, Shot, grow
 
 _MOST_CORNERS = 48
 _FEWEST_CORNERS = 4
@@ -39,7 +39,7 @@ class CameraMotion:
         expected = cv2.transform(self._corners, self._pose[:2])
         if not self._may_have_moved(shot.time_s, expected, motion):
             return None
-        texture, self._checked_at = _texture(shot), shot.time_s
+        texture, self._checked_at = _texture(shot.detail), shot.time_s
         found, matched = self._flow(texture, expected)
         if matched.mean() < 0.5:
             # A knock can move the picture further than the flow reaches.
@@ -69,7 +69,7 @@ class CameraMotion:
         return bool(grow(motion, 3)[rows, columns].mean() > _STIRRED_SHARE)
 
     def _take_key(self, shot: Shot, scenery: Mask) -> None:
-        self._key, self._key_at, self._pose = _texture(shot), shot.time_s, np.eye(3)
+        self._key, self._key_at, self._pose = _texture(shot.detail), shot.time_s, np.eye(3)
         corners = cv2.goodFeaturesToTrack(self._key, _MOST_CORNERS, 0.004, 9, mask=scenery.view(np.uint8))
         corners = np.zeros((0, 1, 2), np.float32) if corners is None else corners
         columns, rows = corners[:, 0].astype(int).T
@@ -93,6 +93,20 @@ class CameraMotion:
         return found, matched
 
 
+def alignment(before: Detail, after: Detail) -> Array | None:
+    """The shift and turn between two whole pictures. It is slower than following corners."""
+    first, second = (_texture(each).astype(np.float32) - 128 for each in (before, after))
+    (across, down), _ = cv2.phaseCorrelate(first, second)
+    guess = np.array([[1, 0, across], [0, 1, down]], np.float32)
+    criteria = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-3
+    try:
+        return np.asarray(
+            cv2.findTransformECC(first, second, guess, cv2.MOTION_EUCLIDEAN, criteria)[1], float
+        )
+    except cv2.error:  # It did not converge.
+        return None
+
+
 def _fit(before: Array, after: Array, if_still: Array, side: int) -> Array | None:
     """The shift, turn and zoom that most corners agree on, unless as many say that nothing has moved."""
     if len(before) < _FEWEST_CORNERS:
@@ -107,6 +121,6 @@ def _fit(before: Array, after: Array, if_still: Array, side: int) -> Array | Non
     return np.vstack([matrix, (0, 0, 1)])
 
 
-def _texture(shot: Shot) -> Array:
-    grey = cv2.cvtColor(shot.detail.levels, cv2.COLOR_BGR2GRAY)
+def _texture(detail: Detail) -> Array:
+    grey = cv2.cvtColor(detail.levels, cv2.COLOR_BGR2GRAY)
     return cv2.addWeighted(grey, 3, grey, 0, -256)

@@ -33,7 +33,7 @@ _FURNITURE_AFTER_S = 2.5
 """What lies motionless for this long is a tray, a book or a resting arm, and joins the backdrop."""
 _NEW_ROOM_AFTER_S = 0.6
 """The same, when most of the picture has changed: a lamp was switched, or the camera was turned away."""
-_LEARN_EVERY_S = 0.38
+_LEARN_EVERY_S, _ALIGN_EVERY_S = 0.38, 0.5
 _SHOTS_REMEMBERED = 12
 _STUCK_LEVELS = 12
 _STUCK_FOR_S = 0.5
@@ -75,7 +75,7 @@ class Scene:
         self._moved_at = np.full(self.motion.shape, _LONG_AGO, np.float32)
         self._moving_since = self._moved_at.copy()
         """Both in seconds since the start."""
-        self._learned_at = shot.time_s
+        self._learned_at = self._aligned_at = shot.time_s
         self._lately: deque[tuple[float, Detail]] = deque(maxlen=_SHOTS_REMEMBERED)
         self._paces = (0.0, 0.0)
         self._drift: Array = np.zeros(2)
@@ -112,6 +112,7 @@ class Scene:
         if step is not None:
             self.motion = shot.detail.differs_from(previous.detail.warped(step))
             self._follow_camera(step)
+        self._check_alignment()
         self.foreign, self._shaded, self._dimmed, self._faint = self.backdrop.compare(shot)
         self.unsearched = self.unsearched | self.motion
         near = grow(self.motion, 2)
@@ -221,6 +222,13 @@ class Scene:
         self._camera.renew(shot, ~grow(self.hands | self.loose | self.motion, 5))
         if not self.hands.any():
             self.hand_was_last = self.hand_was_last & (still_s < _FURNITURE_AFTER_S)
+
+    def _check_alignment(self) -> None:
+        """A hand that does not move at all may be the table's own outlines, after a bump."""
+        is_due = self.shot.time_s - self._aligned_at >= _ALIGN_EVERY_S
+        if is_due and np.count_nonzero(self.hands & ~grow(self.motion, 9)) > 0.7 * self.hands.sum():
+            self._aligned_at = self.shot.time_s
+            self.backdrop.realign(self.shot)
 
     def _follow_camera(self, step: Array) -> None:
         self.backdrop.move(step, self.shot)

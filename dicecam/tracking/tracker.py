@@ -28,7 +28,7 @@ _IDLE_CHECK_S = 1.0
 _AWAKE_FOR_S, _DOZES_FOR_S = 0.3, 1.0
 _HIDDEN_FOR_S = 10.0
 _LONGEST_BETWEEN_LOOKS_S = 8.0
-_MUCH_SURER = 0.4
+_MUCH_SURER, _LIKELY_ENOUGH = 0.4, 0.45
 
 
 class Tracker:
@@ -171,6 +171,7 @@ class Tracker:
         self._examiner.learn(shot, thrown)
         doubt_mix_ups(pairs, thrown)
         doubt_newness([track for track in away if track not in pairs], thrown)
+        _ask_about_lone_guesses(thrown)
         readings = {track.number: self._reading(shot, track) for track in thrown}
         if like := next((track for track in thrown if track.is_surely_a_die), None):
             self._unseen = self._stand_ins(follower, like, missing)
@@ -290,6 +291,14 @@ class Tracker:
             reread={track.number: self._reading(shot, track) for track in reread or []},
             frames=self._recording.frames,
         )
+
+
+def _ask_about_lone_guesses(thrown: list[Track]) -> None:
+    """What may be no die starts no roll by itself. With a plain value on it, it is worth a question."""
+    if not any(track.is_surely_a_die for track in thrown):
+        for track in thrown:
+            if track.looks and track.reading.confidence > _LIKELY_ENOUGH and track.next_look_at < math.inf:
+                track.reading = replace(track.reading, doubt=Doubt.VALUE, plausible=())
 
 
 def _is_news(before: Reading, after: Reading) -> bool:

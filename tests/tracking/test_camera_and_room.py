@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from dicecam.capture.frames import Frame
+from dicecam.tracking.backdrop import Backdrop
 from dicecam.tracking.scene import Scene
 from dicecam.tracking.shots import Shot
 from dicecam.tracking.view import View
@@ -117,3 +118,19 @@ def test_the_sharp_lines_of_a_map_are_no_hand_under_a_swaying_camera():
         scene.find_hands([])
         scene.remember([], [], [])
         assert not scene.hands.any()
+
+
+def test_a_bump_that_the_corners_missed_leaves_no_hand_behind():
+    battle_map = np.full((432, 768, 3), (150, 180, 200), np.uint8)
+    for x, y, width in ((60, 50, 250), (200, 150, 400), (500, 30, 180)):
+        cv2.rectangle(battle_map, (x, y), (x + width, y + 200), (60, 20, 20), 5)
+    bumped = cv2.warpAffine(
+        battle_map, cv2.getRotationMatrix2D((0, 0), 1, 1), (768, 432), borderMode=cv2.BORDER_WRAP
+    )
+    backdrop, shot = (
+        Backdrop(Shot(Frame(battle_map, 0), View())),
+        Shot(Frame(np.roll(bumped, 25, 1), 1), View()),
+    )
+    assert backdrop.compare(shot).foreign.mean() > 0.02
+    backdrop.realign(shot)
+    assert backdrop.compare(shot).foreign.mean() < 0.002

@@ -216,7 +216,8 @@ def test_a_hand_that_hovers_over_a_die_that_was_never_seen_is_waited_for():
     assert told(play(film.wait(1), rules="total")) == [(1, "Total 7")]
 
 
-def test_a_lone_thing_that_only_half_looks_like_a_die_is_one_if_it_rolled():
+@pytest.mark.parametrize(("tumbles", "state"), [(6, "decided"), (0, "unsure")])
+def test_a_lone_thing_that_half_looks_like_a_die_is_one_if_it_rolled_and_else_a_question(tumbles, state):
     die, playing = plain("d6", 5, "red", 2), Playing(rules="total")
     reader = playing.tracker.reader
     reader.networks = copy(reader.networks)
@@ -224,10 +225,11 @@ def test_a_lone_thing_that_only_half_looks_like_a_die_is_one_if_it_rolled():
     reader.networks.constants = replace(reader.networks.constants, presence=half_sure)
     assert [each.doubt for each in reader.read(picture((die,)))] == ["maybe-no-die"]
     film = Film()
-    for back in range(6, 0, -1):
+    for back in range(tumbles, 0, -1):
         film.frames.append(picture((replace(die, x=die.x - 25 * back, turn=50 * back, lean=20),)))
     film.lying = (die,)
-    assert told(playing.film(film.wait(1)).announced) == [(1, "Total 5")]
+    (record,) = playing.film(film.wait(1.5)).announced
+    assert (record["state"], [each["value"] for each in record["dice"]]) == (state, [5])
 
 
 def test_a_die_of_the_next_throw_is_not_taken_for_one_that_was_hidden():
