@@ -19,7 +19,7 @@ from models.training.train import TASKS, train  # noqa: E402
 
 @pytest.fixture(scope="module")
 def pictures():
-    studio, d4s = Studio(seed=1, stock=24), Studio(seed=1, stock=4, mostly="d4")
+    studio, d4s = Studio(seed=1, stock=24), Studio(seed=1, stock=12, mostly="d4")
     return {
         "close-ups": [studio.close_up() for _ in range(30)],
         "tables": [studio.small_table() for _ in range(8)],
