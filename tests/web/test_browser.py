@@ -169,6 +169,31 @@ def test_notation_is_typed_explained_and_modified_afterwards(served, open_page):
     expect(verdict.locator("h1")).to_have_text("Total 13")
 
 
+def test_news_of_a_roll_takes_away_neither_half_typed_text_nor_a_tap(served, open_page):
+    console, verdict = open_console(open_page, served, "total")
+    type_dice(console, dice="d6=3 d6=4")
+    sheet, address = console.locator("dialog"), f"/rolls/{served.session.table.in_play.id}"
+
+    def name_the_roll(**more):
+        served.api.patch(address, json={"declaration": {"notation": "2d6", **more}}).raise_for_status()
+
+    name_the_roll()
+    press(console, "Edit roll 1")
+    sheet.get_by_label("Target").press_sequentially("3")
+    console.keyboard.press("Home")
+    name_the_roll(who="Mira")
+    expect(sheet).to_contain_text("Mira")
+    console.keyboard.type("1")
+    expect(sheet.get_by_label("Target")).to_have_value("13")
+
+    sheet.get_by_role("button", name="Set", exact=True).hover()
+    console.mouse.down()
+    name_the_roll(who="Bram")
+    expect(verdict).to_contain_text("Bram")
+    console.mouse.up()
+    expect(verdict).to_contain_text("7 against 13")
+
+
 def test_one_tap_settles_a_die_and_any_part_of_a_die_can_be_corrected(served, open_page):
     console, verdict = open_console(open_page, served, "total")
     served.session.table.enter([Reading("d12", 6, "red", doubt=Doubt.VALUE, plausible=(6, 9))])

@@ -18,16 +18,52 @@ const present = (children) => [children].flat(Infinity).filter(Boolean);
 export const h = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
 export const svg = (tag, attributes, ...children) => fill(document.createElementNS(SVG, tag), attributes, children);
 
-/** Gives a function that redraws the element, but only when its data changes, so that no tap is lost. */
+/** Gives the function that puts the focus and any half-typed text back, on whatever then has the same `data-key`. */
+function keepPlace(element) {
+  const focused = element.contains(document.activeElement) && document.activeElement;
+  const edited = [...element.querySelectorAll("input[data-key]")].filter((box) => box.value !== box.defaultValue);
+  const heirOf = (old) => [...element.querySelectorAll("[data-key]")].find((each) => each.dataset.key === old.dataset.key);
+  return () => {
+    if (focused) heirOf(focused)?.focus();
+    for (const old of edited) {
+      const box = heirOf(old);
+      if (box?.defaultValue !== old.defaultValue) continue;
+      box.value = old.value;
+      if (old.selectionStart !== null) box.setSelectionRange(old.selectionStart, old.selectionEnd);
+    }
+  };
+}
+
+/** A button that is replaced while it is held down never gets its click, so a redraw waits for it. */
+function afterAnyPress(element, redraw) {
+  let isPressed = false;
+  element.addEventListener("pointerdown", ({ target, button }) => {
+    if (button !== 0 || !target.closest("button")) return;
+    isPressed = true;
+    const press = new AbortController();
+    function end() {
+      press.abort();
+      setTimeout(() => ((isPressed = false), redraw()));
+    }
+    for (const name of ["pointerup", "pointercancel", "contextmenu"]) addEventListener(name, end, { signal: press.signal });
+  });
+  return () => isPressed || redraw();
+}
+
+/** Gives a function that redraws the element when its data changes, without losing what somebody is doing in it. */
 export function region(element, draw) {
   let drawn = null;
+  let latest = { key: null };
+  const redraw = afterAnyPress(element, () => {
+    if (latest.key === drawn) return;
+    drawn = latest.key;
+    const restore = keepPlace(element);
+    element.replaceChildren(...present(draw(...latest.data)));
+    restore();
+  });
   return (...data) => {
-    const key = JSON.stringify(data);
-    if (key === drawn) return;
-    drawn = key;
-    const focused = element.contains(document.activeElement) && document.activeElement.dataset.key;
-    element.replaceChildren(...present(draw(...data)));
-    if (focused) [...element.querySelectorAll("[data-key]")].find((each) => each.dataset.key === focused)?.focus();
+    latest = { data, key: JSON.stringify(data) };
+    redraw();
   };
 }
 

@@ -27,7 +27,7 @@ function dieRow(die) {
 
 function cancelsField({ cancels }) {
   const onchange = ({ target }) => changeLesson("PUT", "/cancels", { cancels: target.value });
-  return field("Symbols that cancel", h("input", { value: cancels, onchange, placeholder: "success/failure, advantage/threat", autocomplete: "off", autocapitalize: "off" }));
+  return field("Symbols that cancel", h("input", { value: cancels, onchange, placeholder: "success/failure, advantage/threat", autocomplete: "off", autocapitalize: "off", "data-key": "cancels" }));
 }
 
 export function examplesGrid(set) {

@@ -57,7 +57,7 @@ export function proposalsCard() {
     const oninput = ({ target }) => correct(proposal, { colour: target.value });
     return [
       menu(faces, face, (chosen) => correctAndDraw(proposal, { face: chosen }), { "aria-label": "Face", class: "face", "data-key": `face ${id}` }),
-      field("Colour", h("input", { value: colour, oninput, autocomplete: "off", autocapitalize: "off" })),
+      field("Colour", h("input", { value: colour, oninput, autocomplete: "off", autocapitalize: "off", "data-key": `colour ${id}` })),
       field("Role", menu([[null, "None"], ...GO_FIRST_ROLES.map((each) => [each, each])], role, (chosen) => correctAndDraw(proposal, { role: chosen }), { "data-key": `role ${id}` })),
     ];
   }

@@ -27,7 +27,7 @@ function countChips({ label, value, least }, set) {
 }
 
 function textForm({ label, value }, set) {
-  const input = h("input", { value, maxlength: 200, autocomplete: "off" });
+  const input = h("input", { value, maxlength: 200, autocomplete: "off", "data-key": label });
   return form(() => set(input.value), row(field(label, input), button("Set", null, { type: "submit" })));
 }
 

@@ -6,7 +6,7 @@ const save = (webhook) => attempt("PATCH", "/settings", { discord_webhook: webho
 
 export function discord(isSet, withPhoto) {
   if (!isSet) {
-    const input = h("input", { type: "password", required: true, autocomplete: "off", placeholder: "https://discord.com/api/webhooks/..." });
+    const input = h("input", { type: "password", required: true, autocomplete: "off", placeholder: "https://discord.com/api/webhooks/...", "data-key": "Webhook address" });
     return form(() => save(input.value), row(field("Webhook address", input), button("Save", null, { type: "submit" })));
   }
   return [
