@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from dicecam.vision.networks import QUANTISED
-from models.training.datasets import render_chunk
+from models.training.datasets import VALIDATION_CHUNK, render_chunk
 from models.training.fitting import FIRST_GUESS, fit_constants
 from models.training.mining import mine_mistakes
 from models.training.photos import prepare_photos
@@ -60,9 +60,9 @@ def rebuild(
         return max(round(counts[name] * longer), STEPS_PER_AVERAGING)
 
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
-        # The constants are fitted on close-ups, whichever networks are trained.
-        sorts = sorted({"close-ups", *(TASKS[name].pictures for name in changing)})
-        _finish([pool.submit(render_chunk, work, *each, share) for each in product(sorts, range(chunks))])
+        wanted = set(product((TASKS[name].pictures for name in changing), range(chunks)))
+        wanted.add(("close-ups", VALIDATION_CHUNK))  # The constants are fitted on it.
+        _finish([pool.submit(render_chunk, work, *each, share) for each in sorted(wanted)])
         new = [name for name in TASKS if name not in trained]
         _finish([pool.submit(train, work, name, steps(_STEPS_FROM_NOTHING, name), False) for name in new])
         _finish(
