@@ -22,7 +22,7 @@ from tempfile import TemporaryDirectory
 import httpx
 from websockets.sync.client import connect
 
-from dicecam.capture.frames import Frame
+from dicecam.capture.frames import Frame, Wanted, always
 from dicecam.capture.videos import Video
 from dicecam.paths import bundled
 from dicecam.session import Session
@@ -66,7 +66,7 @@ def main() -> int:
     finished = threading.Event()
 
     class Replay(Video):
-        def frames(self) -> Iterator[Frame]:
+        def frames(self, wanted: Wanted = always) -> Iterator[Frame]:
             for play in range(plays):
                 yield from (replace(each, time_s=play * VIDEO_S + each.time_s) for each in super().frames())
                 memory.append(peak_memory_mb())

@@ -17,14 +17,15 @@ from tempfile import TemporaryDirectory
 
 import cv2
 
-from dicecam.capture.frames import Frame
+from dicecam.capture.frames import Frame, Wanted, always
 from dicecam.capture.videos import Video
 from dicecam.session import Session
 from dicecam.store.settings import Settings
 from simulator.evening import Evening
 
 _SEED, _FPS, _SIZE, _ROLL_EVERY_S = 4, 30, (1280, 720), 10
-_CODECS = {"MJPG": "what webcams send", "mp4v": "a compressed file"}
+_CODECS = ("MJPG", "mp4v")
+_SKIPS_FRAMES = {"from a file": True, "with every frame decoded, as a webcam's are": False}
 _ROLLS_IN_THE_LOOP = 6
 
 
@@ -35,9 +36,11 @@ def _watching(evening: Evening) -> Iterator[Session]:
         yield session
 
 
-def _play(path: Path, see: Callable[[Frame], object]) -> None:
-    for frame in Video(str(path), path.name, lambda status: None).frames():
+def _seconds_to_play(path: Path, see: Callable[[Frame], object], wanted: Wanted = always) -> float:
+    started = time.process_time()
+    for frame in Video(str(path), path.name, lambda status: None).frames(wanted):
         see(frame)
+    return time.process_time() - started
 
 
 def measure_time(rolls: int) -> None:
@@ -53,16 +56,13 @@ def measure_time(rolls: int) -> None:
                 writer.write(frame.picture)
         for writer in writers:
             writer.release()
-        for codec, path in paths.items():
+        for (codec, path), (source, skips) in itertools.product(paths.items(), _SKIPS_FRAMES.items()):
             with _watching(evening) as session:
-                started = time.process_time()
-                _play(path, lambda frame: None)
-                decoded = time.process_time()
-                _play(path, session.feed.see)
+                decoding_s = _seconds_to_play(path, lambda frame: None)
+                watching_s = _seconds_to_play(path, session.feed.see, session.feed.wants if skips else always)
                 announced = session.log.count()
-            decoding_s, watching_s = decoded - started, time.process_time() - decoded
             print(
-                f"{codec} ({_CODECS[codec]}), {announced} of {rolls} rolls: decoding {decoding_s:.1f} s,"
+                f"{codec} {source}, {announced} of {rolls} rolls: decoding {decoding_s:.1f} s,"
                 f" watching {watching_s:.1f} s, {watching_s / decoding_s:.2f} times;"
                 f" {watching_s / frame.time_s:.0%} of one core"
             )

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 
-from dicecam.capture.frames import MAX_FRAME_PIXELS, Frame, SourceStatus, StatusListener
+from dicecam.capture.frames import MAX_FRAME_PIXELS, Frame, SourceStatus, StatusListener, Wanted, always
 from dicecam.capture.pictures import decode_picture
 from dicecam.errors import DicecamError
 
@@ -67,7 +67,8 @@ class BrowserSource:
             self._view, self._last_at = view, arrived_at
             self._changed.notify_all()
 
-    def frames(self) -> Iterator[Frame]:
+    def frames(self, wanted: Wanted = always) -> Iterator[Frame]:
+        """Gives every frame, since each was decoded to answer the page that sent it."""
         connected = False
         while True:
             with self._changed:

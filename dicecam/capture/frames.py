@@ -16,6 +16,8 @@ class Frame:
     """A video's own timestamp, or the time since a live source was opened."""
     after_gap: bool = False
     """The source has just come back, so anything may have happened since the frame before."""
+    skipped: int = 0
+    """How many frames came since the one before, and were not wanted."""
 
 
 @dataclass(frozen=True)
@@ -27,13 +29,19 @@ class SourceStatus:
 
 
 StatusListener = Callable[[SourceStatus], None]
+Wanted = Callable[[float], bool]
+"""Whether a frame of this time would be looked at. A source need not decode one that would not."""
+
+
+def always(time_s: float) -> bool:
+    return True
 
 
 class Source(Protocol):
     name: str
     """Safe to show: a stream's password is left out."""
 
-    def frames(self) -> Iterator[Frame]:
+    def frames(self, wanted: Wanted = always) -> Iterator[Frame]:
         """Runs until a video ends or `close` is called."""
 
     def close(self) -> None:

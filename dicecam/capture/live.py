@@ -8,7 +8,7 @@ from contextlib import closing
 import cv2
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_when_event_set, wait_fixed
 
-from dicecam.capture.frames import MAX_FRAME_PIXELS, Frame, SourceStatus, StatusListener
+from dicecam.capture.frames import MAX_FRAME_PIXELS, Frame, SourceStatus, StatusListener, Wanted, always
 from dicecam.capture.pictures import decode_picture
 from dicecam.errors import DicecamError
 from dicecam.picture import Picture
@@ -91,7 +91,7 @@ class LiveSource:
         self._opened_at = self._lit_at = self._first[1]
         self._tell(SourceStatus(connected=True))
 
-    def frames(self) -> Iterator[Frame]:
+    def frames(self, wanted: Wanted = always) -> Iterator[Frame]:
         reconnecting = Retrying(
             retry=retry_if_exception_type(DicecamError),
             stop=stop_when_event_set(self._closed),
@@ -100,8 +100,12 @@ class LiveSource:
             sleep=self._reconnect_after,
             retry_error_callback=lambda _: None,
         )
+        skipped = 0
         while not self._closed.is_set() and (taken := self._first or reconnecting(self._take)):
             (shot, arrived_at), self._first = taken, None
+            if not (wanted(time_s := arrived_at - self._opened_at) or self._after_gap):
+                skipped += 1
+                continue
             try:
                 picture = (
                     decode_picture(shot, self.name, MAX_FRAME_PIXELS) if isinstance(shot, bytes) else shot
@@ -109,8 +113,8 @@ class LiveSource:
             except DicecamError:
                 continue  # Wi-Fi mangles the odd frame.
             self._tell(SourceStatus(True, self._darkness(picture, arrived_at), self._other_size(picture)))
-            yield Frame(picture, arrived_at - self._opened_at, self._after_gap)
-            self._after_gap = False
+            yield Frame(picture, time_s, self._after_gap, skipped)
+            self._after_gap, skipped = False, 0
 
     def close(self) -> None:
         self._closed.set()

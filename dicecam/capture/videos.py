@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import cv2
 
-from dicecam.capture.frames import MAX_FRAME_PIXELS, Frame, SourceStatus, StatusListener
+from dicecam.capture.frames import MAX_FRAME_PIXELS, Frame, SourceStatus, StatusListener, Wanted, always
 from dicecam.errors import DicecamError
 
 _DAMAGED_FRAMES_TO_SKIP = 30
@@ -55,22 +55,27 @@ class Video:
             raise DicecamError(f"{name} is not a video, or is too damaged to play")
         report(SourceStatus(connected=True))
 
-    def frames(self) -> Iterator[Frame]:
+    def frames(self, wanted: Wanted = always) -> Iterator[Frame]:
         capture = open_video(self._address)
         rate = capture.get(cv2.CAP_PROP_FPS)
         step_s = 1 / rate if 0 < rate < 1000 else 1 / 30
         promised_s = capture.get(cv2.CAP_PROP_FRAME_COUNT) * step_s
-        time_s, failures = -step_s, 0
+        time_s, failures, skipped = -step_s, 0, 0
         while failures < _DAMAGED_FRAMES_TO_SKIP:
             if self._closed.is_set():
                 return
-            decoded, picture = capture.read()
-            failures = 0 if decoded else failures + 1
-            if decoded:
-                # Phones vary their frame rate, so the nominal rate only stands in for a missing timestamp.
-                stamp_s = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-                time_s = stamp_s if stamp_s > time_s else time_s + step_s
-                yield Frame(picture, time_s)
+            failures = 0 if capture.grab() else failures + 1
+            if failures:
+                continue
+            # Phones vary their frame rate, so the nominal rate only stands in for a missing timestamp.
+            stamp_s = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            time_s = stamp_s if stamp_s > time_s else time_s + step_s
+            # Turning a frame into blue, green and red costs nearly as much as unpacking it.
+            if wanted(time_s) and (picture := capture.retrieve()[1]) is not None:
+                yield Frame(picture, time_s, skipped=skipped)
+                skipped = 0
+            else:
+                skipped += 1
         if time_s < promised_s - 1:
             problem = f"{self.name} seems cut short: it ends at {time_s:.1f} s of {promised_s:.1f} s"
             self._report(SourceStatus(connected=False, problem=problem))
@@ -80,9 +85,9 @@ class Video:
 
 
 class PlayedVideo(Video):
-    """A video at its own pace, for people to watch."""
+    """A video at its own pace, for people to watch, so no frame is skipped."""
 
-    def frames(self) -> Iterator[Frame]:
+    def frames(self, wanted: Wanted = always) -> Iterator[Frame]:
         yield from self._play_once(from_s=0)
         if not self._closed.is_set():
             self._report(SourceStatus(connected=False, problem=f"{self.name} has ended"))
@@ -97,7 +102,7 @@ class PlayedVideo(Video):
 class LoopedVideo(PlayedVideo):
     """The demo's recording. Its status says each time that it starts over."""
 
-    def frames(self) -> Iterator[Frame]:
+    def frames(self, wanted: Wanted = always) -> Iterator[Frame]:
         from_s, plays = 0.0, 0
         while not self._closed.wait(0.05):
             if plays:

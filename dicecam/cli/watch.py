@@ -39,7 +39,7 @@ def watch(
     with closing(open_session(settings, options, roll, serving=False)) as session:
         unprinted = deque[RollRecord]()
         session.table.subscribe(unprinted.append)
-        frames = session.feed.open(source, session.settings.camera).frames()
+        frames = session.feed.open(source, session.settings.camera).frames(session.feed.wants)
         warn_in_terminal(session)
         for frame in frames:
             session.feed.see(frame)

@@ -1,6 +1,7 @@
 """Runs the camera: frames go through the tracker to the table, and the newest is kept for the pages."""
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -23,6 +24,7 @@ from dicecam.vision.draw import annotate
 _SERVED_SIDE = 1920
 _REOPEN_AFTER_S = 2
 _RATE_OVER_S = 5
+_SHOWN_FOR_S = 2
 _JOB = "reading the camera"
 
 _log = logging.getLogger(__name__)
@@ -68,6 +70,7 @@ class Feed:
         self._reading_problem: str | None = None
         self._advice: list[AdviceRecord] = []
         self._rate: int | None = None
+        self._shown_at = -math.inf
         self._encoding = threading.Lock()
         self._encoded: dict[bool, tuple[Frame, bytes]] = {}
 
@@ -97,6 +100,10 @@ class Feed:
         self.tracker = self._make_tracker()
         self._table.forget_the_mat()
 
+    def wants(self, time_s: float) -> bool:
+        """A page that shows the camera gets every frame."""
+        return time.monotonic() - self._shown_at < _SHOWN_FOR_S or self.tracker.wants(time_s)
+
     def see(self, frame: Frame) -> None:
         self.newest = frame
         if not self._table.is_private:
@@ -116,6 +123,7 @@ class Feed:
 
     def jpeg(self, frame: Frame, annotated: bool) -> bytes:
         """Encoded once, however many pages ask."""
+        self._shown_at = time.monotonic()
         with self._encoding:
             if annotated not in self._encoded or self._encoded[annotated][0] is not frame:
                 picture = self.tracker.view.unmirror(frame.picture)
@@ -161,14 +169,14 @@ class Feed:
 
     def _watch(self, source: Source) -> None:
         counted, counting_since, size = 0, time.monotonic(), None
-        for frame in source.frames():
+        for frame in source.frames(self.wants):
             try:
                 self.see(frame)
             except Exception as error:
                 # The source is sound, so only the tracker starts again.
                 self._workers.tell_of_failure(_JOB, error, is_restarted=True)
                 self.restart_tracking()
-            counted, elapsed_s = counted + 1, time.monotonic() - counting_since
+            counted, elapsed_s = counted + 1 + frame.skipped, time.monotonic() - counting_since
             resized, size = size != frame.picture.shape, frame.picture.shape
             if resized or elapsed_s > _RATE_OVER_S:
                 self._rate = None if resized or frame.after_gap else round(counted / elapsed_s)

@@ -9,7 +9,7 @@ import numpy as np
 from dicecam.dice import Box
 from dicecam.picture import Array
 from dicecam.tracking.camera_motion import alignment
-from dicecam.tracking.shots import Detail, Mask, Shot, blobs, grow, middle, shrink
+from dicecam.tracking.shots import Detail, Mask, Shot, blobs, grow, middle, shrink, warped
 
 _TINT_NOISE_LEVELS = 4
 _SAME_COLOUR_LEVELS = 24
@@ -44,10 +44,9 @@ class Backdrop:
 
     def move(self, step: Array, shot: Shot) -> None:
         """Follows the camera. What comes into view was there all along."""
-        size, self._shifted = self._picture.shape[1::-1], np.vstack([step, (0, 0, 1)]) @ self._shifted
-        known = cv2.warpAffine(
-            np.ones(size[::-1], np.uint8), self._shifted[:2], size, flags=cv2.INTER_NEAREST
-        )
+        self._shifted = np.vstack([step, (0, 0, 1)]) @ self._shifted
+        everywhere = np.ones(self._picture.shape[:2], np.uint8)
+        known = warped(everywhere, self._shifted[:2], cv2.INTER_NEAREST, cv2.BORDER_CONSTANT)
         moved = self._as_seen_now(self._learned)
         lighting = np.diag(_lighting(shot, moved))
         self._keep(cv2.copyTo(cv2.transform(moved, lighting), known, shot.thumbnail.astype(np.float32)))
@@ -121,9 +120,7 @@ class Backdrop:
         """Moved step by step, or less carefully, a map's lines would blur until they looked foreign."""
         if (self._shifted == np.eye(3)).all():
             return learned
-        size = learned.shape[1::-1]
-        moved = cv2.warpAffine(learned, self._shifted[:2], size, None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
-        return np.asarray(moved.clip(0, 255))
+        return np.asarray(warped(learned, self._shifted[:2], cv2.INTER_CUBIC).clip(0, 255))
 
     def _keep(self, picture: Array) -> None:
         self._picture, self._coarse = picture, _halved(picture)

@@ -58,7 +58,7 @@ class Conditions:
         self._turned_round_at: float | None = None
 
     def note_frame(self, frame: Frame) -> None:
-        self._now, self._frames = frame.time_s, self._frames + 1
+        self._now, self._frames = frame.time_s, self._frames + 1 + frame.skipped
         if self._counting_since is None or frame.after_gap:
             self._counting_since, self._frames = frame.time_s, 0
         elif (elapsed_s := frame.time_s - self._counting_since) >= _RATE_OVER_S:

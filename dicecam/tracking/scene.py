@@ -225,7 +225,7 @@ class Scene:
 
     def _check_alignment(self) -> None:
         """A hand that does not move at all may be the table's own outlines, after a bump."""
-        is_due = self.shot.time_s - self._aligned_at >= _ALIGN_EVERY_S
+        is_due = self.shot.time_s - self._aligned_at >= _ALIGN_EVERY_S and self.hands.any()
         if is_due and np.count_nonzero(self.hands & ~grow(self.motion, 9)) > 0.7 * self.hands.sum():
             self._aligned_at = self.shot.time_s
             self.backdrop.realign(self.shot)
@@ -233,7 +233,7 @@ class Scene:
     def _follow_camera(self, step: Array) -> None:
         self.backdrop.move(step, self.shot)
         self.hand_was_last, self.unchecked, self.unsearched, self._reach = (
-            warped(mask.view(np.uint8), step, smooth=False).view(bool)
+            warped(mask.view(np.uint8), step, cv2.INTER_NEAREST).view(bool)
             for mask in (self.hand_was_last, self.unchecked, self.unsearched, self._reach)
         )
         self.camera_step = step / (1, 1, self.shot.scale)

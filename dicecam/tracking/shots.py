@@ -133,10 +133,11 @@ def _shrunk(picture: Picture, scale: float) -> Picture:
     return cv2.GaussianBlur(cv2.resize(picture, size), (3, 3), 0)
 
 
-def warped(picture: Array, step: Array, smooth: bool = True) -> Array:
+def warped(
+    picture: Array, step: Array, interpolation: int = cv2.INTER_LINEAR, border: int = cv2.BORDER_REPLICATE
+) -> Array:
     """A thumbnail, or a map of its size, as the moved camera would see it."""
-    flags = cv2.INTER_LINEAR if smooth else cv2.INTER_NEAREST
-    return cv2.warpAffine(picture, step, picture.shape[1::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.warpAffine(picture, step, picture.shape[1::-1], flags=interpolation, borderMode=border)
 
 
 def middle(values: Array) -> Array:

@@ -60,15 +60,18 @@ class Tracker:
             left, top, right, bottom = seen.box
             self.reader.answered(replace(seen, box=(left - x, top - y, right - x, bottom - y)), truth)
 
+    def wants(self, time_s: float) -> bool:
+        """Whether `feed` would look at a frame of this time. Most it would not."""
+        step_s = _AWAKE_STEP_S if time_s < self._awake_until + _DOZES_FOR_S else _ASLEEP_STEP_S
+        step_s = _STEP_S if self._follower and self._follower.dice_roll else step_s
+        return not 0 <= time_s - self._glanced_at < step_s
+
     def feed(self, frame: Frame) -> Throw | None:
         """Something only when the dice on the mat have changed, or an unsure one has become sure."""
         self._conditions.note_frame(frame)
-        follower = self._follower
-        step_s = _AWAKE_STEP_S if frame.time_s < self._awake_until + _DOZES_FOR_S else _ASLEEP_STEP_S
-        step_s = _STEP_S if follower and follower.dice_roll else step_s
-        is_gap = frame.after_gap or frame.time_s < self._glanced_at
-        if frame.time_s - self._glanced_at < step_s and not is_gap:
+        if not (frame.after_gap or self.wants(frame.time_s)):
             return None
+        follower, is_gap = self._follower, frame.after_gap or frame.time_s < self._glanced_at
         self._glanced_at = frame.time_s
         if not follower or is_gap or frame.picture.shape != follower.scene.shot.frame.picture.shape:
             self._start_afresh(frame)

@@ -8,7 +8,7 @@ from dicecam.picture import Array
 from dicecam.vision.marks import APEXES, MARK_INDEX
 from dicecam.vision.networks import Network, softmax
 from dicecam.vision.patches import d4_side, d4_side_facing
-from dicecam.vision.sighting import CUTS, Face, Sighting
+from dicecam.vision.sighting import Face, Sighting
 
 _APEXES = [MARK_INDEX[mark] for mark in APEXES]
 _SEARCH = np.radians([-40, 0, 40])
@@ -44,8 +44,5 @@ def _legible_sides(network: Network, die: Sighting, vertex: Face) -> Array:
 
 
 def _look(network: Network, die: Sighting, vertex: Face, cuts: Sequence[tuple[float, int]]) -> list[Array]:
-    patches = []
-    for heading, cut in cuts:
-        centre, radius = vertex.centre + CUTS[cut, 1:] * vertex.radius, vertex.radius * CUTS[cut, 0]
-        patches.append(d4_side(die.crops[-1 - cut % len(die.crops)], centre, vertex.lean, radius, heading))
+    patches = [d4_side(die.crops[-1 - cut % len(die.crops)], *vertex.cut(cut), turn) for turn, cut in cuts]
     return network(np.stack(patches))

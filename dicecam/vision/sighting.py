@@ -52,9 +52,13 @@ class Face:
     def facing(self) -> float:
         return float(np.sqrt(max(1 - self.lean @ self.lean, 0)))
 
+    def cut(self, index: int) -> tuple[Array, Array, float]:
+        """Its centre, lean and radius, for one of the ways to cut it out."""
+        zoom, shift = CUTS[index, 0], CUTS[index, 1:]
+        return self.centre + shift * self.radius, self.lean, self.radius * zoom
+
     def patch(self, crop: Picture, band: str, cut: int) -> Picture:
-        zoom, shift = CUTS[cut, 0], CUTS[cut, 1:]
-        patch = polar_patch(crop, self.centre + shift * self.radius, self.lean, self.radius * zoom, band)
+        patch = polar_patch(crop, *self.cut(cut), band)
         # Every other cut lies between the reader's turns.
         return np.roll(patch, ANGLES // TURNS // 2, axis=0) if cut % 2 else patch
 

@@ -20,7 +20,7 @@ class Clips(Video):
         self.waiting = queue.Queue()
         self.waiting.put(self._address)
 
-    def frames(self):
+    def frames(self, wanted):
         begins_s = 0
         while clip := self.waiting.get():
             self._address = clip

@@ -43,17 +43,17 @@ class Landmarks:
         """These landmarks, brought up to date. None if the camera has moved."""
         if now.detail.shape != self.detail.shape:
             return None
-        detailed, found = np.zeros_like(self.confirmed), np.zeros_like(self.confirmed)
+        rows, columns = self.confirmed.shape
+        blocks = self.detail[: rows * _BLOCK, : columns * _BLOCK].reshape(rows, _BLOCK, columns, _BLOCK)
+        detailed, found = blocks.std(axis=(1, 3)) > _LEAST_DETAIL, np.zeros_like(self.confirmed)
         around, detail = np.pad(now.detail, _REACH).astype(np.float32), now.detail.copy()
-        for row, column in np.ndindex(self.confirmed.shape):
+        for row, column in np.argwhere(detailed).tolist():
             top, left = row * _BLOCK, column * _BLOCK
             place = np.s_[top : top + _BLOCK, left : left + _BLOCK]
             block = self.detail[place].astype(np.float32)
-            detailed[row, column] = block.std() > _LEAST_DETAIL
-            if detailed[row, column]:
-                near = around[top : top + _BLOCK + 2 * _REACH, left : left + _BLOCK + 2 * _REACH]
-                found[row, column] = cv2.matchTemplate(near, block, cv2.TM_CCOEFF_NORMED).max() > _ALIKE
-            if found[row, column]:
+            near = around[top : top + _BLOCK + 2 * _REACH, left : left + _BLOCK + 2 * _REACH]
+            if cv2.matchTemplate(near, block, cv2.TM_CCOEFF_NORMED).max() > _ALIKE:
+                found[row, column] = True
                 detail[place] = block  # The first sight of it is kept, so that a slow creep adds up.
         witnesses = self.confirmed
         if witnesses.sum() < _ENOUGH_LANDMARKS:
