@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from dicecam.picture import Array
-from dicecam.tracking.shots import Detail, Mask, Shot, grow
+from dicecam.tracking.shots import Detail, Mask, Shot, grow, shrink, warped
 
 _MOST_CORNERS = 48
 _FEWEST_CORNERS = 4
@@ -13,6 +13,7 @@ _MATCHED = 0.65
 """A corner is found again if what differs is under this share of its own contrast. Noise never is."""
 _AGREE_PIXELS = 0.8
 _NOTICED_PIXELS = 0.5
+_JOLT_PIXELS = 3
 _SPREAD = 0.25
 """Corners that span less of the picture than this may all be on one thing, which moved by itself."""
 _MOST_ZOOM = 0.2
@@ -32,7 +33,7 @@ class CameraMotion:
         self._take_key(shot, ~shot.mask())
         self._checked_at = self._moved_at = shot.time_s
 
-    def follow(self, shot: Shot, motion: Mask) -> Array | None:
+    def follow(self, previous: Shot, shot: Shot, motion: Mask, hands: Mask) -> Array | None:
         """The 2x3 matrix from the last thumbnail's pixels to this one's, or None if they are the same."""
         if len(self._corners) < _FEWEST_CORNERS:
             return None
@@ -46,27 +47,32 @@ class CameraMotion:
             jump, _ = cv2.phaseCorrelate(*(it.astype(np.float32) - 128 for it in (self._key, texture)))
             second_try = self._flow(texture, self._corners + np.array(jump, np.float32))
             found, matched = max((found, matched), second_try, key=lambda each: each[1].sum())
+        # On a plain mat the best corners may be those of a hand that rested there.
+        matched &= ~_under(hands, expected)
         pose = _fit(self._corners[matched], found[matched], expected[matched], max(texture.shape))
         if pose is None:
             return None
-        if np.abs(cv2.transform(self._corners, pose[:2]) - expected).max() < _NOTICED_PIXELS:
+        step = np.asarray(pose @ np.linalg.inv(self._pose))[:2]
+        pixels = np.abs(cv2.transform(self._corners, pose[:2]) - expected).max()
+        if pixels < _NOTICED_PIXELS or (pixels > _JOLT_PIXELS and _is_belied(step, previous, shot)):
             return None
-        step, self._pose = pose @ np.linalg.inv(self._pose), pose
-        self._moved_at = shot.time_s
-        return np.asarray(step[:2])
+        self._pose, self._moved_at = pose, shot.time_s
+        return step
 
     def renew(self, shot: Shot, scenery: Mask) -> None:
         """Now and then takes a new key, with corners only on the scenery: what lies still, and is no hand."""
         far = np.abs(self._pose[:2, 2]).max() > 0.15 * max(scenery.shape)
-        if (far or shot.time_s - self._key_at > _KEY_LASTS_S) and scenery.mean() > 0.4:
-            self._take_key(shot, scenery)
+        if far or shot.time_s - self._key_at > _KEY_LASTS_S:
+            # A corner is known by its whole window, which a hand must not reach into.
+            scenery = shrink(scenery, _WINDOW - 2)
+            if scenery.mean() > 0.35:
+                self._take_key(shot, scenery)
 
     def _may_have_moved(self, now: float, corners: Array, motion: Mask) -> bool:
         """Most cameras stand still all evening, and the flow is costly."""
         if now - self._moved_at < _CHECK_EVERY_S or now - self._checked_at > _CHECK_EVERY_S:
             return True
-        columns, rows = corners[:, 0].clip(0, np.subtract(motion.shape[::-1], 1)).astype(int).T
-        return bool(grow(motion, 3)[rows, columns].mean() > _STIRRED_SHARE)
+        return bool(_under(motion, corners).mean() > _STIRRED_SHARE)
 
     def _take_key(self, shot: Shot, scenery: Mask) -> None:
         self._key, self._key_at, self._pose = _texture(shot.detail), shot.time_s, np.eye(3)
@@ -105,6 +111,20 @@ def alignment(before: Detail, after: Detail) -> Array | None:
         )
     except cv2.error:  # It did not converge.
         return None
+
+
+def _is_belied(step: Array, previous: Shot, shot: Shot) -> bool:
+    """A few corners may agree by chance. Even a plain mat has light and shade that then say otherwise."""
+    before, after = (
+        cv2.blur(cv2.cvtColor(it.thumbnail, cv2.COLOR_BGR2GRAY), (5, 5)) for it in (previous, shot)
+    )
+    gain = cv2.absdiff(after, before).astype(np.int16) - cv2.absdiff(after, warped(before, step))
+    return np.count_nonzero(gain < -1) > 2 * np.count_nonzero(gain > 1)
+
+
+def _under(mask: Mask, corners: Array) -> Mask:
+    columns, rows = corners[:, 0].clip(0, np.subtract(mask.shape[::-1], 1)).astype(int).T
+    return np.asarray(grow(mask, 3)[rows, columns])
 
 
 def _fit(before: Array, after: Array, if_still: Array, side: int) -> Array | None:

@@ -25,14 +25,14 @@ _SETTLED_AFTER_S = 0.35
 _CLEARING_S = 1.5
 """A hand that has taken one die may be clearing the whole mat, so that is told when it has finished."""
 _FEWEST_PIXELS = 6
-_HAND_LENGTH = 3
+_HAND_LENGTH, _FINGERTIPS = 3, 0.75
 """In die widths."""
 _PUT_BACK_WITHIN_S, _HAND_GONE_AFTER_S = 6.0, 0.55
 _COVERED_FOR_S, _MOST_GONE = 1800.0, 40
 
 
 class Follower:
-    def __init__(self, first: Shot, find: Callable[[Picture, Box], list[Box]]) -> None:
+    def __init__(self, first: Shot, find: Callable[[Picture, Box], dict[Box, bool]]) -> None:
         self.scene = Scene(first)
         self.tracks: list[Track] = []
         self.began_at: float | None = None
@@ -59,7 +59,7 @@ class Follower:
     def missing(self) -> int:
         """How many more dice were seen rolling than have landed. One count alone may be a blur's fault."""
         second_most = sorted([0, 0, *self._counts])[-2]
-        return max(second_most - len(self.having(Phase.LANDED)), 0)
+        return max(second_most - sum(not track.was_there for track in self.having(Phase.LANDED)), 0)
 
     @property
     def dice_roll(self) -> bool:
@@ -202,7 +202,8 @@ class Follower:
         known = self._in_view()
         found = [
             box
-            for box in self._find(shot.picture, region)
+            for box, is_likely in self._find(shot.picture, region).items()
+            if is_likely or scene.is_new_and_lone(box)
             if all(distance(box, other) > SAME_PLACE for other in known)
         ]
         dice = [track.box for track in self.tracks if track.may_be_die] + found
@@ -216,7 +217,9 @@ class Follower:
     def _note_hands(self, step_s: float) -> None:
         scene, shot, dice = self.scene, self.scene.shot, self._in_view()
         for track in self.tracks:
-            track.hand = 0 if track.phase is Phase.GONE else scene.hand_around(track.box, dice)
+            track.hand = (
+                0 if track.phase is Phase.GONE or track.knocked else scene.hand_around(track.box, dice)
+            )
             if not (track.in_place or track.has_left):
                 track.vacated = track.vacated or scene.was_bared(track.box)
                 track.has_left = track.vacated and scene.is_clear_around(track.box)
@@ -231,15 +234,22 @@ class Follower:
                 # A palm of the mat's own tint comes and goes, while the sleeve and the fingers still show.
                 track.on_palm |= track.hand > HELD and track.phase is Phase.ROLLING
                 track.on_palm = track.on_palm and shot.share(scene.hands, track.box, _HAND_LENGTH) > 0
+                if track.still_since < shot.time_s and not track.left_alone:
+                    track.left_alone = not shot.share(scene.hands, track.box, _FINGERTIPS)
             elif track in away:
-                covered = shot.share(scene.hands, track.box) > 0.3 or track.hand > HELD
+                track.knocked |= track.has_left and not track.handled and bool(self.rolling_free)
+                covered = not track.knocked and (
+                    shot.share(scene.hands, track.box) > 0.3 or track.hand > HELD
+                )
                 track.handled |= covered or track.hand > TOUCHED
                 track.covered_s += step_s * covered
                 track.unseen_s += step_s * out_of_sight
                 track.tumbled_s += step_s * (self.flew_at > track.seen_at and not scene.hands.any())
                 # With nothing rolling that could have knocked it, a hand that does not show has taken it.
                 could_be_hit = self.rolling_free or shot.time_s - self.tumbled_at < _SETTLED_AFTER_S
-                only_paused = track.placed and track.seen_at - track.same_since < _THROW_ENDS_AFTER_S
+                could_be_hit = could_be_hit or (scene.thawed and not scene.hands.any())
+                was_brief = track.seen_at - track.same_since < _THROW_ENDS_AFTER_S
+                only_paused = track.placed and was_brief and not track.left_alone
                 track.handled |= track.phase is Phase.LANDED and not (could_be_hit or only_paused)
                 is_in_the_open = not covered and track.covered_s < _TAKEN_AFTER_S
                 was_knocked = is_in_the_open and (only_paused or could_be_hit)

@@ -92,7 +92,7 @@ def doubt_newness(away: Sequence[Track], thrown: Sequence[Track]) -> None:
         return
     for old, new in itertools.product(taken, thrown):
         may_be_it = _is_uncovered_beside(old, new) and (old.phase is Phase.KNOWN or _show_one_face(old, new))
-        if may_be_it and new.landed_at - old.seen_at < _TURNED_OVER_WITHIN_S:
+        if may_be_it and new.landed_at - old.seen_at - old.covered_s < _TURNED_OVER_WITHIN_S:
             new.reading = replace(new.reading, doubt=Doubt.MAYBE_NO_DIE, plausible=())
             new.stop_looking()
 

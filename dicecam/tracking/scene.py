@@ -20,6 +20,7 @@ _HALO = 0.3
 """The margin that a die's shadow and contrast take up, as a share of its width."""
 _PALM, _FIST = 2.0, 2.2
 """Half a palm's width and the least of a fist, in dice."""
+_SIZES_OF_A_DIE = (0.6, 1.6)
 _ROLLS_UNDER = 4
 """How far under a hand a die may have rolled, in die widths."""
 _BARE, _BARED_WITHIN_S = 0.15, 1.5
@@ -34,9 +35,11 @@ _FURNITURE_AFTER_S = 2.5
 _NEW_ROOM_AFTER_S = 0.6
 """The same, when most of the picture has changed: a lamp was switched, or the camera was turned away."""
 _LEARN_EVERY_S, _ALIGN_EVERY_S = 0.38, 0.5
+_HAUNT_S = 6.0
 _SHOTS_REMEMBERED = 12
 _STUCK_LEVELS = 12
 _STUCK_FOR_S = 0.5
+_NOISY = 0.2
 _TOO_FAST_TO_STOP = 9.0
 """In dice's areas that change in a second."""
 
@@ -55,6 +58,8 @@ class Scene:
         self.foreign = self._shaded = self._dimmed = self._faint = shot.mask()
         self.hand_seen_at = self.swung_at = _LONG_AGO
         """When a hand was last in the picture, and when the camera last moved fast."""
+        self.visited_at = _LONG_AGO
+        """When a hand was last seen, other than a screen or a fidgeting hand that keeps to one place."""
         self.loose = shot.mask()
         """What is neither backdrop, hand nor a known die."""
         self.islands = shot.mask()
@@ -69,8 +74,13 @@ class Scene:
         """Where something has changed since dice were last sought."""
         self.stuck_until = _LONG_AGO
         """Flying dice have stopped dead, so the picture may have frozen."""
+        self.thawed = False
+        """It seemed frozen until this shot."""
         self._camera = CameraMotion(shot)
         self._reach = shot.mask()
+        self._haunts = shot.mask()
+        self._hand_share = np.zeros(self.motion.shape, np.float32)
+        """Of the last few seconds, for each place."""
         self._started_s = shot.time_s
         self._moved_at = np.full(self.motion.shape, _LONG_AGO, np.float32)
         self._moving_since = self._moved_at.copy()
@@ -80,7 +90,8 @@ class Scene:
         self._paces = (0.0, 0.0)
         self._drift: Array = np.zeros(2)
         self._step_s = 0.0
-        self._is_noisy = False
+        self._noisy_share = 0.0
+        """Of the shots in which nothing happened, those that still differed from the one before."""
 
     @property
     def die_pixels(self) -> float:
@@ -92,7 +103,7 @@ class Scene:
         difference = cv2.norm(shot.thumbnail, self.shot.thumbnail, cv2.NORM_INF)
         is_unchanged = difference <= _NOISE_LEVELS or not shot.detail.differs_from(self.shot.detail).any()
         if is_unchanged:
-            self._is_noisy = difference > 0
+            self._note_noise(difference)
         return is_unchanged
 
     def is_blacked_out_in(self, shot: Shot) -> bool:
@@ -103,15 +114,12 @@ class Scene:
         previous, self.shot = self.shot, shot
         self._step_s = shot.time_s - previous.time_s
         self._drift = self._drift * np.exp(-self._step_s / _SWING_S)
-        if cv2.norm(shot.thumbnail, previous.thumbnail, cv2.NORM_INF) > _STUCK_LEVELS:
-            self.stuck_until = _LONG_AGO
-        elif self._is_noisy and self._paces[0] and self._paces[1] > _TOO_FAST_TO_STOP:
-            self.stuck_until = previous.time_s + _STUCK_FOR_S
         self.motion = shot.detail.differs_from(previous.detail)
-        self.camera_step = step = self._camera.follow(shot, self.motion)
+        self.camera_step = step = self._camera.follow(previous, shot, self.motion, self.hands & ~self.islands)
         if step is not None:
             self.motion = shot.detail.differs_from(previous.detail.warped(step))
             self._follow_camera(step)
+        self._note_freezing(previous)
         self._check_alignment()
         self.foreign, self._shaded, self._dimmed, self._faint = self.backdrop.compare(shot)
         self.unsearched = self.unsearched | self.motion
@@ -138,20 +146,32 @@ class Scene:
         solid = shrink(joined, 2)
         areas = np.bincount(labels[solid], minlength=len(stats))
         is_hand = areas > area * np.where(at_edge, _HAND_AT_EDGE, _HAND_ANYWHERE)
-        # A patch of light has no outlines.
-        is_hand &= np.bincount(labels[others], minlength=len(stats)) > area * _HAND_OUTLINES
+        # A patch of light has no outlines. A hand of the mat's tint has few, and must not flicker away.
+        was_hand = np.bincount(labels[solid & self._reach], minlength=len(stats)) > areas / 2
+        outlines = area * np.where(was_hand, _HAND_OUTLINES / 3, _HAND_OUTLINES)
+        is_hand &= np.bincount(labels[others], minlength=len(stats)) > outlines
         self.hands, self.islands = (
             which.take(labels) & solid if which.any() else shot.mask()
             for which in (is_hand, is_hand & ~at_edge)
         )
         if is_hand.any():
             self.hand_seen_at = shot.time_s
+            if np.count_nonzero(self.hands & ~self._haunts) > area:
+                self.visited_at = shot.time_s
         self.loose = others & ~self.hands
 
     def is_a_fist(self, box: Box) -> bool:
         """Whether what the finder took for a very large die is part of a hand that reaches in."""
         is_large = width_of(box) > max(_FIST * self.die_width, min(self.shot.width, self.shot.height) / 4)
         return is_large and self.shot.share(self.hands & ~self.islands, box) > 0.3
+
+    def is_new_and_lone(self, box: Box) -> bool:
+        """Whether the box holds a thing of a die's size that lies still, and is no part of the table."""
+        shot, size = self.shot, width_of(box) / self.die_width
+        is_apart = not (shot.share(self.hands, box, _HALO) or shot.share(self.motion, box))
+        return (
+            is_apart and _SIZES_OF_A_DIE[0] < size < _SIZES_OF_A_DIE[1] and shot.share(self.loose, box) > 0.3
+        )
 
     def was_bared(self, box: Box) -> bool:
         """Whether something has just left this place, and it now looks like the backdrop."""
@@ -201,16 +221,36 @@ class Scene:
             self.unchecked = self.unchecked | shot.mask(moving + in_hand, _ROLLS_UNDER)
         # A blurred hand of the mat's tint is only a shade.
         self.unchecked = self.unchecked & (reach | (near_hand & self._shaded))
+        if (self.hands & self.motion).any():
+            # The middle of a smooth hand shows no motion, but it has only just come there.
+            self._moved_at[self.hands & ~grow(self._reach, 2)] = shot.time_s - self._started_s
         self._reach = reach
         if shot.time_s - self._learned_at >= _LEARN_EVERY_S:
             self._learn(shot.mask(resting + moving, 0.3), shot.mask(in_hand, 0.3))
+
+    def _note_freezing(self, previous: Shot) -> None:
+        """Fast dice do not stop dead, and a noisy camera never gives the very same picture twice."""
+        difference = cv2.norm(self.shot.thumbnail, previous.thumbnail, cv2.NORM_INF)
+        stopped_dead = self._paces[0] and self._paces[1] > _TOO_FAST_TO_STOP
+        self.thawed = difference > _STUCK_LEVELS and previous.time_s < self.stuck_until
+        if difference > _STUCK_LEVELS:
+            self.stuck_until = _LONG_AGO
+        elif self._noisy_share > _NOISY and (stopped_dead or (self._paces[1] and not difference)):
+            self.stuck_until = previous.time_s + _STUCK_FOR_S
+        if not self.motion.any():
+            self._note_noise(difference)
+
+    def _note_noise(self, difference: float) -> None:
+        self._noisy_share += 0.1 * ((difference > 0) - self._noisy_share)
 
     def _learn(self, dice: Mask, in_hand: Mask) -> None:
         shot = self.shot
         self._learned_at = shot.time_s
         self._lately.append((shot.time_s, shot.detail))
+        cv2.accumulateWeighted(self.hands.view(np.uint8), self._hand_share, _LEARN_EVERY_S / _HAUNT_S)
+        self._haunts = grow(self._hand_share > 0.5, self.die_pixels / 2)
         still_s = shot.time_s - self._started_s - np.maximum(self._moved_at, 0)
-        changed = self.foreign | self._shaded
+        changed = self.foreign | self._shaded | self.hands
         bare = ~grow(changed, 3) & (still_s > _RUN_BREAKS_S) & ~self.unsearched
         at_once = shot.mask()
         if (changed & ~dice).any():
@@ -219,7 +259,7 @@ class Scene:
             ghosts = self.backdrop.ghosts(shot, self.foreign & ~dice) & ~in_hand
             at_once = (still_around_s > after_s) | (ghosts & (still_around_s > _GHOST_AFTER_S))
         self.backdrop.learn(shot, bare & ~dice & ~in_hand, at_once & ~dice)
-        self._camera.renew(shot, ~grow(self.hands | self.loose | self.motion, 5))
+        self._camera.renew(shot, ~(self.hands | self.loose | self.motion))
         if not self.hands.any():
             self.hand_was_last = self.hand_was_last & (still_s < _FURNITURE_AFTER_S)
 

@@ -94,7 +94,7 @@ class Tracker:
     def _start_afresh(self, frame: Frame) -> None:
         """Nobody saw what lies there now being thrown, so it makes no roll."""
         known = self._follower.having(Phase.KNOWN) if self._follower else []
-        self._follower = Follower(Shot(frame, self.view), self.reader.find)
+        self._follower = Follower(Shot(frame, self.view), self.reader.candidates)
         self._follower.tracks += known
         self._recording = Recording()
         self._recording.add(frame)

@@ -26,7 +26,7 @@ _LIFTED_AFTER_S = 0.3
 _CELLS = 24
 """Across a die. Few enough to hide grain and a little blur."""
 _FACE_CELLS, _SEARCH_CELLS = 18, 38
-_IDENTICAL, _ALIKE, _GRAINY, _LEEWAY = 0.975, 0.86, 0.65, 0.07
+_IDENTICAL, _ALIKE, _GRAINY, _BANDED, _LEEWAY = 0.975, 0.86, 0.65, 0.4, 0.07
 _STILL, _CREEPING = 0.025, 0.006
 """Shifts, in die widths."""
 _SLOWING_S = 0.45
@@ -63,6 +63,10 @@ class Track:
         """It was found with a hand all round it, and a hand has been near ever since."""
         self.seen_clear = False
         """It has lain with no hand touching it."""
+        self.left_alone = False
+        """It has come to rest with no hand anywhere near."""
+        self.knocked = False
+        """It left its place in the open, while dice rolled."""
         self.vacated = False
         """Its place has been seen bare since it was last there."""
         self.has_left = False
@@ -178,7 +182,8 @@ class Track:
             if self.phase is Phase.ROLLING:
                 self._note_turning(shot)
                 self._shifts = self._shifts[1], float(np.hypot(*shift)) / width_of(self.box)
-            self.seen_at, self.vacated, self.has_left = shot.time_s, False, False
+            self.seen_at = shot.time_s
+            self.vacated = self.has_left = self.knocked = False
             self.covered_s = self.unseen_s = self.tumbled_s = 0
             if np.hypot(*(self._centre - self._rest_centre)) > _STILL * width_of(self.box):
                 self._rest_centre, self.still_since = self._centre, shot.time_s
@@ -196,8 +201,11 @@ class Track:
         """How alike the best match near its place is, from -1 to 1, and how many pixels off it lies."""
         if self._face.std() < 0.5:
             return 0, np.zeros(2)
-        scores = cv2.matchTemplate(self._cells(shot, _SEARCH_CELLS), self._face, cv2.TM_CCOEFF_NORMED)
+        around = self._cells(shot, _SEARCH_CELLS)
+        scores = cv2.matchTemplate(around, self._face, cv2.TM_CCOEFF_NORMED)
         _, best, _, (x, y) = cv2.minMaxLoc(scores)
+        if _BANDED < best < _ALIKE:
+            best = max(best, _likeness_in_bands(around[y : y + _FACE_CELLS, x : x + _FACE_CELLS], self._face))
         peak = np.array([x + _between(scores[y, x - 1 : x + 2]), y + _between(scores[y - 1 : y + 2, x])])
         return best, (peak - (_SEARCH_CELLS - _FACE_CELLS) / 2) * self._size.max() / _CELLS
 
@@ -210,6 +218,12 @@ class Track:
         fine = cv2.warpAffine(shot.picture, matrix, (2 * count,) * 2, None, flags, cv2.BORDER_REPLICATE)
         grey = cv2.cvtColor(fine, cv2.COLOR_BGR2GRAY).astype(np.float32)
         return cv2.GaussianBlur(cv2.resize(grey, (count, count), interpolation=cv2.INTER_AREA), (3, 3), 0)
+
+
+def _likeness_in_bands(first: Array, second: Array) -> float:
+    """A flickering lamp rolls bands across the picture, which outweigh a die's faint marks."""
+    one, other = (it - it.mean(axis=0) - it.mean(axis=1, keepdims=True) for it in (first, second))
+    return float(cv2.matchTemplate(one, other, cv2.TM_CCOEFF_NORMED)[0, 0])
 
 
 def _between(scores: Array) -> float:

@@ -33,7 +33,7 @@ def dice_may_still_come(follower: Follower, landed: Sequence[Track]) -> bool:
         return False  # They are being picked up, so what lands next is another throw.
     under_hand = shrink(np.pad(scene.unchecked, 1), scene.die_pixels / 3)[1:-1, 1:-1]
     beside = scene.shot.mask([track.box for track in landed], _BESIDE)
-    is_uncovering = any(track.placed for track in landed) and now - scene.hand_seen_at < _HAND_GONE_S
+    is_uncovering = any(track.placed for track in landed) and now - scene.visited_at < _HAND_GONE_S
     rolling = follower.having(Phase.ROLLING)
     reasons = [
         (now < scene.stuck_until, np.inf),

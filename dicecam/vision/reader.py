@@ -84,10 +84,14 @@ class Reader:
 
     def find(self, picture: Picture, region: Box | None = None) -> list[Box]:
         """Where dice are, without reading them."""
+        return [box for box, is_likely in self.candidates(picture, region).items() if is_likely]
+
+    def candidates(self, picture: Picture, region: Box | None = None) -> dict[Box, bool]:
+        """Whatever looks at all like a die, and whether it is likely to be one."""
         rows = find_boxes(self.networks.finder, _checked(picture), region, self.memory.dice.size_range)
-        return [
-            (round(a), round(b), round(c), round(d)) for a, b, c, d, score in rows if score >= _LIKELY_A_DIE
-        ]
+        return {
+            (round(a), round(b), round(c), round(d)): score >= _LIKELY_A_DIE for a, b, c, d, score in rows
+        }
 
     def see(self, frames: Sequence[Picture], tilt: Tilt | None = None) -> list[SeenDie]:
         """The general reader's view, with no memory of the table. `tilt` learns from it."""
