@@ -9,9 +9,8 @@ import numpy as np
 from dicecam.dice import Box, Doubt, Reading
 from dicecam.picture import Picture
 from dicecam.tracking.conditions import Conditions
-from dicecam.tracking.following import SAME_PLACE
 from dicecam.tracking.mirror import MirrorCheck
-from dicecam.tracking.shots import Shot, distance, width_of
+from dicecam.tracking.shots import SAME_PLACE, Shot, distance, width_of
 from dicecam.tracking.tracks import Track
 from dicecam.tracking.view import View
 from dicecam.vision.reader import Reader, SeenDie

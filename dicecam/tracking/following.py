@@ -2,29 +2,22 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Sequence
 
-import cv2
 import numpy as np
 
 from dicecam.dice import Box
-from dicecam.picture import Picture
 from dicecam.tracking.scene import Scene
-from dicecam.tracking.shots import Mask, Shot, blobs, centre_of, distance, grow, rounded, width_of
+from dicecam.tracking.searching import FEWEST_PIXELS, Find, Searcher, find_strays
+from dicecam.tracking.shots import SAME_PLACE, Mask, Shot, distance, rounded, width_of
 from dicecam.tracking.tracks import BESIDE, HELD, TOUCHED, Phase, Track
 
-SAME_PLACE = 0.4
-"""In die widths."""
 PLAINLY_THROWN = 3
 """In shots that showed a die turning over by itself."""
-_SEARCH_FLYING_EVERY_S = 0.12
-_SWEEP_EVERY_S = 0.5
 _THROW_ENDS_AFTER_S = 0.5
 _TAKEN_AFTER_S = 0.15
 _SETTLED_AFTER_S = 0.35
 _CLEARING_S = 1.5
 """A hand that has taken one die may be clearing the whole mat, so that is told when it has finished."""
-_FEWEST_PIXELS = 6
 _HAND_LENGTH, _FINGERTIPS = 3, 0.75
 """In die widths."""
 _PUT_BACK_WITHIN_S, _HAND_GONE_AFTER_S = 6.0, 0.55
@@ -32,7 +25,7 @@ _COVERED_FOR_S, _MOST_GONE = 1800.0, 40
 
 
 class Follower:
-    def __init__(self, first: Shot, find: Callable[[Picture, Box], dict[Box, bool]]) -> None:
+    def __init__(self, first: Shot, find: Find) -> None:
         self.scene = Scene(first)
         self.tracks: list[Track] = []
         self.began_at: float | None = None
@@ -43,10 +36,10 @@ class Follower:
         """In how many shots of the throw in progress a die has changed its face, clear of any hand."""
         self.vanished: Box | None = None
         """Where a die was last seen rolling with no other found near it afterwards."""
-        self._find = find
+        self._searcher = Searcher(self.scene, find)
         self._earlier: deque[Shot] = deque(maxlen=2)
         self._counts: list[int] = []
-        self._searched_at = self._swept_at = self._dice_seen_at = self._taken_at = -math.inf
+        self._dice_seen_at = self._taken_at = -math.inf
 
     def having(self, *phases: Phase) -> list[Track]:
         return [track for track in self.tracks if track.phase in phases]
@@ -96,7 +89,8 @@ class Follower:
         if is_steady and any(track.hand <= BESIDE and shot.clearance(track.box) > 0.2 for track in lost):
             self.tumbled_at, self.tumbles = shot.time_s, self.tumbles + 1
         scene.find_hands(self._in_view())
-        self._search(self._worth_searching(bool(lost)))
+        is_urgent = bool(lost and self.having(Phase.LANDED))
+        self._search(self._searcher.worth_searching(self._restless(), is_urgent))
         self._note_hands(shot.time_s - previous.time_s)
         self._note_vanished(lost)
         self._land()
@@ -179,43 +173,17 @@ class Follower:
     def _restless(self) -> Mask:
         return self.scene.restless(self.scene.shot.time_s if self.began_at is None else self.began_at)
 
-    def _worth_searching(self, dice_roll: bool) -> Mask:
-        """The finder is the main cost, so it runs only where something has changed, and not too often."""
-        scene, now = self.scene, self.scene.shot.time_s
-        changed = scene.unsearched & ~self._restless()
-        moving = grow(scene.motion, 1)
-        if now - self._swept_at >= _SWEEP_EVERY_S or not (moving & changed).any():
-            wanted = (changed & ~moving) | (scene.loose & (changed | ~moving))
-            if np.count_nonzero(wanted) >= _FEWEST_PIXELS:
-                self._swept_at = now
-                return wanted
-        loose = (scene.loose | scene.islands) & grow(changed, 2)
-        has_stopped = np.count_nonzero(loose & ~moving) > 0.2 * scene.die_pixels**2
-        is_due = now - self._searched_at >= _SEARCH_FLYING_EVERY_S
-        return loose if has_stopped or is_due or (dice_roll and self.having(Phase.LANDED)) else loose & False
-
     def _search(self, wanted: Mask) -> None:
-        scene, shot = self.scene, self.scene.shot
-        if np.count_nonzero(wanted) < _FEWEST_PIXELS:
-            return
-        region = shot.around([shot.box_of(*cv2.boundingRect(wanted.view(np.uint8)))], scene.die_width / 2)
-        known = self._in_view()
-        found = [
-            box
-            for box, is_likely in self._find(shot.picture, region).items()
-            if is_likely or scene.is_new_and_lone(box)
-            if all(distance(box, other) > SAME_PLACE for other in known)
-        ]
-        dice = [track.box for track in self.tracks if track.may_be_die] + found
-        found = [box for box in found if not (_is_huddle(box, dice) or scene.is_a_fist(box))]
-        scene.unsearched = scene.unsearched & ~(shot.mask([region]) & ~scene.motion)
-        self._searched_at = shot.time_s
-        self.tracks += [Track(shot, box, self._earlier) for box in found]
+        scene = self.scene
+        found = [Track(scene.shot, box, self._earlier) for box in self._searcher.search(wanted, self.tracks)]
+        for track in found:
+            track.was_there = scene.backdrop.has(scene.shot, track.box)
         if found:
+            self.tracks += found
             scene.find_hands(self._in_view())
 
     def _note_hands(self, step_s: float) -> None:
-        scene, shot, dice = self.scene, self.scene.shot, self._in_view()
+        scene, dice = self.scene, self._in_view()
         for track in self.tracks:
             track.hand = (
                 0 if track.phase is Phase.GONE or track.knocked else scene.hand_around(track.box, dice)
@@ -230,31 +198,39 @@ class Follower:
         step_s = min(step_s, _TAKEN_AFTER_S)
         for track in self.tracks:
             if track.in_place:
-                track.handled = track.hand > TOUCHED
-                # A palm of the mat's own tint comes and goes, while the sleeve and the fingers still show.
-                track.on_palm |= track.hand > HELD and track.phase is Phase.ROLLING
-                track.on_palm = track.on_palm and shot.share(scene.hands, track.box, _HAND_LENGTH) > 0
-                if track.still_since < shot.time_s and not track.left_alone:
-                    track.left_alone = not shot.share(scene.hands, track.box, _FINGERTIPS)
-            elif track in away:
-                track.knocked |= track.has_left and not track.handled and bool(self.rolling_free)
-                covered = not track.knocked and (
-                    shot.share(scene.hands, track.box) > 0.3 or track.hand > HELD
-                )
-                track.handled |= covered or track.hand > TOUCHED
-                track.covered_s += step_s * covered
-                track.unseen_s += step_s * out_of_sight
-                track.tumbled_s += step_s * (self.flew_at > track.seen_at and not scene.hands.any())
-                # With nothing rolling that could have knocked it, a hand that does not show has taken it.
-                could_be_hit = self.rolling_free or shot.time_s - self.tumbled_at < _SETTLED_AFTER_S
-                could_be_hit = could_be_hit or (scene.thawed and not scene.hands.any())
-                was_brief = track.seen_at - track.same_since < _THROW_ENDS_AFTER_S
-                only_paused = track.placed and was_brief and not track.left_alone
-                track.handled |= track.phase is Phase.LANDED and not (could_be_hit or only_paused)
-                is_in_the_open = not covered and track.covered_s < _TAKEN_AFTER_S
-                was_knocked = is_in_the_open and (only_paused or could_be_hit)
-                if track.phase is Phase.LANDED and (was_knocked or (only_paused and track.vacated)):
-                    self.tracks = [other for other in self.tracks if other is not track]
+                self._note_hand_at(track)
+        for track in away:
+            track.unseen_s += step_s * out_of_sight
+            self._note_absence(track, step_s)
+
+    def _note_hand_at(self, track: Track) -> None:
+        shot, hands = self.scene.shot, self.scene.hands
+        track.handled = track.hand > TOUCHED
+        # A palm of the mat's own tint comes and goes, while the sleeve and the fingers still show.
+        track.on_palm |= track.hand > HELD and track.phase is Phase.ROLLING
+        track.on_palm = track.on_palm and shot.share(hands, track.box, _HAND_LENGTH) > 0
+        if track.still_since < shot.time_s and not track.left_alone:
+            track.left_alone = not shot.share(hands, track.box, _FINGERTIPS)
+
+    def _note_absence(self, track: Track, step_s: float) -> None:
+        """Why a die is not in its place. One of this throw that has only moved on is found again."""
+        shot, hands = self.scene.shot, self.scene.hands
+        track.knocked |= track.has_left and not track.handled and bool(self.rolling_free)
+        covered = not track.knocked and (shot.share(hands, track.box) > 0.3 or track.hand > HELD)
+        track.handled |= covered or track.hand > TOUCHED
+        track.covered_s += step_s * covered
+        track.tumbled_s += step_s * (self.flew_at > track.seen_at and not hands.any())
+        if track.phase is not Phase.LANDED:
+            return
+        dice_roll = self.rolling_free or shot.time_s - self.tumbled_at < _SETTLED_AFTER_S
+        could_be_hit = dice_roll or (self.scene.freezing.has_thawed and not hands.any())
+        was_brief = track.seen_at - track.same_since < _THROW_ENDS_AFTER_S
+        only_paused = track.placed and was_brief and not track.left_alone
+        # With nothing rolling that could have knocked it, a hand that does not show has taken it.
+        track.handled |= not (could_be_hit or only_paused)
+        is_in_the_open = not covered and track.covered_s < _TAKEN_AFTER_S
+        if (is_in_the_open and (only_paused or could_be_hit)) or (only_paused and track.vacated):
+            self.tracks.remove(track)
 
     def _note_vanished(self, lost: list[Track]) -> None:
         others = self.having(Phase.ROLLING, Phase.LANDED)
@@ -292,18 +268,18 @@ class Follower:
 
     def _note_flight(self) -> None:
         scene, now = self.scene, self.scene.shot.time_s
-        if scene.flying.any() and np.count_nonzero(scene.flying & ~self._restless()) >= _FEWEST_PIXELS:
+        if scene.flying.any() and np.count_nonzero(scene.flying & ~self._restless()) >= FEWEST_PIXELS:
             self.flew_at = now
         landed = self.having(Phase.LANDED)
         if self.rolling_free or landed:
             # The finder can take a fist for a die, so only those clear of any hand are counted.
-            count = sum(track.hand <= BESIDE for track in self.rolling_free)
+            count = sum(track.hand <= BESIDE and not track.was_there for track in self.rolling_free)
             count += sum(not track.placed and not track.was_there for track in landed)
             # An old die that another rolls past is found again as if it were new.
             count -= sum(not track.vacated and track.hand <= TOUCHED for track in self._away(Phase.KNOWN))
             self._dice_seen_at = now
             self.began_at = now if self.began_at is None else self.began_at
-            if self._searched_at == now:
+            if self._searcher.searched_at == now:
                 self._counts = sorted([*self._counts, count])[-2:]
         elif self.began_at is not None and now - self._dice_seen_at > _THROW_ENDS_AFTER_S:
             self.end_throw()
@@ -315,31 +291,3 @@ def _are_one_die(track: Track, elder: Track) -> bool:
     if apart < 2 * SAME_PLACE and track.looks and elder.looks:
         apart = min(apart, distance(*(rounded(it.looks[-1].belief.box) for it in (track, elder))))
     return apart < SAME_PLACE
-
-
-def _is_huddle(box: Box, others: list[Box]) -> bool:
-    """The finder can take several dice, or a tray with a hand in it, for one large die."""
-    smaller = (centre_of(it) for it in others if width_of(it) < 0.6 * width_of(box))
-    return sum(box[0] < x < box[2] and box[1] < y < box[3] for x, y in smaller) > 1
-
-
-def find_strays(scene: Scene, dice: list[Box], die_width: float, uncovered: Sequence[Box] = ()) -> list[Box]:
-    """Compact things that lie apart and were not taken for dice.
-
-    What a hand has left counts only beside the dice that it has `uncovered`.
-    """
-    shot = scene.shot
-    if not scene.loose.any():
-        return []
-    labels, stats = blobs(grow(scene.loose, 1))
-    ghosts = scene.backdrop.ghosts(shot, scene.loose)
-    left_by_hand = scene.hand_was_last & ~shot.mask(uncovered, 3)
-    not_strays = set(labels[shot.mask(dice, 0.3) | left_by_hand | scene.motion | ghosts].tolist())
-    boxes = [
-        # The thumbnail's blur and the growing above each add a pixel all round.
-        shot.box_of(left + 2, top + 2, width - 4, height - 4)
-        for label, (left, top, width, height, area) in enumerate(stats.tolist())
-        if label and label not in not_strays
-        if min(width, height) > max(6, 0.65 * max(width, height)) and area > 0.6 * width * height
-    ]
-    return [box for box in boxes if shot.clearance(box) > 0.3 and width_of(box) < 1.8 * die_width]

@@ -9,7 +9,8 @@ from dicecam.dice import Box
 from dicecam.picture import Array
 from dicecam.tracking.backdrop import Backdrop
 from dicecam.tracking.camera_motion import CameraMotion
-from dicecam.tracking.shots import Detail, Mask, Shot, blobs, grow, shrink, warped, width_of
+from dicecam.tracking.freezing import Freezing
+from dicecam.tracking.shots import Detail, Mask, Shot, blobs, grow, shrink, warped
 
 _NOISE_LEVELS, _BLACK = 6, 30
 _LONG_AGO = -1e6
@@ -18,9 +19,8 @@ _HAND_AT_EDGE, _HAND_ANYWHERE = 2.0, 7.0
 _HAND_OUTLINES = 0.4
 _HALO = 0.3
 """The margin that a die's shadow and contrast take up, as a share of its width."""
-_PALM, _FIST = 2.0, 2.2
-"""Half a palm's width and the least of a fist, in dice."""
-_SIZES_OF_A_DIE = (0.6, 1.6)
+_PALM = 2.0
+"""Half a palm's width, in dice."""
 _ROLLS_UNDER = 4
 """How far under a hand a die may have rolled, in die widths."""
 _BARE, _BARED_WITHIN_S = 0.15, 1.5
@@ -37,11 +37,6 @@ _NEW_ROOM_AFTER_S = 0.6
 _LEARN_EVERY_S, _ALIGN_EVERY_S = 0.38, 0.5
 _HAUNT_S = 6.0
 _SHOTS_REMEMBERED = 12
-_STUCK_LEVELS = 12
-_STUCK_FOR_S = 0.5
-_NOISY = 0.2
-_TOO_FAST_TO_STOP = 9.0
-"""In dice's areas that change in a second."""
 
 
 class Scene:
@@ -72,10 +67,7 @@ class Scene:
         """What a hand has covered ever since dice flew beside it. One may have stopped there."""
         self.unsearched = ~shot.mask()
         """Where something has changed since dice were last sought."""
-        self.stuck_until = _LONG_AGO
-        """Flying dice have stopped dead, so the picture may have frozen."""
-        self.thawed = False
-        """It seemed frozen until this shot."""
+        self.freezing = Freezing()
         self._camera = CameraMotion(shot)
         self._reach = shot.mask()
         self._haunts = shot.mask()
@@ -87,11 +79,8 @@ class Scene:
         """Both in seconds since the start."""
         self._learned_at = self._aligned_at = shot.time_s
         self._lately: deque[tuple[float, Detail]] = deque(maxlen=_SHOTS_REMEMBERED)
-        self._paces = (0.0, 0.0)
         self._drift: Array = np.zeros(2)
         self._step_s = 0.0
-        self._noisy_share = 0.0
-        """Of the shots in which nothing happened, those that still differed from the one before."""
 
     @property
     def die_pixels(self) -> float:
@@ -103,7 +92,7 @@ class Scene:
         difference = cv2.norm(shot.thumbnail, self.shot.thumbnail, cv2.NORM_INF)
         is_unchanged = difference <= _NOISE_LEVELS or not shot.detail.differs_from(self.shot.detail).any()
         if is_unchanged:
-            self._note_noise(difference)
+            self.freezing.note_noise(difference)
         return is_unchanged
 
     def is_blacked_out_in(self, shot: Shot) -> bool:
@@ -119,7 +108,7 @@ class Scene:
         if step is not None:
             self.motion = shot.detail.differs_from(previous.detail.warped(step))
             self._follow_camera(step)
-        self._note_freezing(previous)
+        self.freezing.compare(previous, shot, is_quiet=not self.motion.any())
         self._check_alignment()
         self.foreign, self._shaded, self._dimmed, self._faint = self.backdrop.compare(shot)
         self.unsearched = self.unsearched | self.motion
@@ -159,19 +148,6 @@ class Scene:
             if np.count_nonzero(self.hands & ~self._haunts) > area:
                 self.visited_at = shot.time_s
         self.loose = others & ~self.hands
-
-    def is_a_fist(self, box: Box) -> bool:
-        """Whether what the finder took for a very large die is part of a hand that reaches in."""
-        is_large = width_of(box) > max(_FIST * self.die_width, min(self.shot.width, self.shot.height) / 4)
-        return is_large and self.shot.share(self.hands & ~self.islands, box) > 0.3
-
-    def is_new_and_lone(self, box: Box) -> bool:
-        """Whether the box holds a thing of a die's size that lies still, and is no part of the table."""
-        shot, size = self.shot, width_of(box) / self.die_width
-        is_apart = not (shot.share(self.hands, box, _HALO) or shot.share(self.motion, box))
-        return (
-            is_apart and _SIZES_OF_A_DIE[0] < size < _SIZES_OF_A_DIE[1] and shot.share(self.loose, box) > 0.3
-        )
 
     def was_bared(self, box: Box) -> bool:
         """Whether something has just left this place, and it now looks like the backdrop."""
@@ -214,8 +190,7 @@ class Scene:
         self.flying = free & ~shot.mask(resting, _HALO)
         if np.count_nonzero(self.flying) < _FEWEST_FLYING:
             self.flying = shot.mask()
-        pace = np.count_nonzero(free) / self.die_pixels**2 / self._step_s
-        self._paces = (self._paces[1], pace)
+        self.freezing.note_pace(np.count_nonzero(free) / self.die_pixels**2 / self._step_s)
         self.hand_was_last = (self.hand_was_last & ~grow(free, 2)) | near_hand
         if self.hands.any():
             self.unchecked = self.unchecked | shot.mask(moving + in_hand, _ROLLS_UNDER)
@@ -227,21 +202,6 @@ class Scene:
         self._reach = reach
         if shot.time_s - self._learned_at >= _LEARN_EVERY_S:
             self._learn(shot.mask(resting + moving, 0.3), shot.mask(in_hand, 0.3))
-
-    def _note_freezing(self, previous: Shot) -> None:
-        """Fast dice do not stop dead, and a noisy camera never gives the very same picture twice."""
-        difference = cv2.norm(self.shot.thumbnail, previous.thumbnail, cv2.NORM_INF)
-        stopped_dead = self._paces[0] and self._paces[1] > _TOO_FAST_TO_STOP
-        self.thawed = difference > _STUCK_LEVELS and previous.time_s < self.stuck_until
-        if difference > _STUCK_LEVELS:
-            self.stuck_until = _LONG_AGO
-        elif self._noisy_share > _NOISY and (stopped_dead or (self._paces[1] and not difference)):
-            self.stuck_until = previous.time_s + _STUCK_FOR_S
-        if not self.motion.any():
-            self._note_noise(difference)
-
-    def _note_noise(self, difference: float) -> None:
-        self._noisy_share += 0.1 * ((difference > 0) - self._noisy_share)
 
     def _learn(self, dice: Mask, in_hand: Mask) -> None:
         shot = self.shot

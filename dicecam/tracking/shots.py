@@ -16,6 +16,8 @@ from dicecam.tracking.view import View
 Mask = NDArray[np.bool_]
 """One flag for each pixel of a thumbnail."""
 
+SAME_PLACE = 0.4
+"""In die widths."""
 _THUMBNAIL_PIXELS = 256 * 144
 _LOG_SCALE = 110
 _LOG_OF_LEVEL = (_LOG_SCALE * np.log1p(np.arange(256) / 30)).astype(np.uint8)

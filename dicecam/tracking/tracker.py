@@ -9,9 +9,10 @@ from dicecam.dice import Doubt, Reading
 from dicecam.errors import DicecamError
 from dicecam.tracking.conditions import Advice, Conditions
 from dicecam.tracking.examining import Examiner
-from dicecam.tracking.following import PLAINLY_THROWN, Follower, find_strays
+from dicecam.tracking.following import PLAINLY_THROWN, Follower
 from dicecam.tracking.pairing import Pairs, doubt_mix_ups, doubt_newness, is_unmoved, pair_off
 from dicecam.tracking.recording import Recording
+from dicecam.tracking.searching import find_strays
 from dicecam.tracking.shots import Shot, distance, width_of
 from dicecam.tracking.throw import Move, Throw
 from dicecam.tracking.tracks import TOUCHED, Phase, Track

@@ -36,7 +36,7 @@ def dice_may_still_come(follower: Follower, landed: Sequence[Track]) -> bool:
     is_uncovering = any(track.placed for track in landed) and now - scene.visited_at < _HAND_GONE_S
     rolling = follower.having(Phase.ROLLING)
     reasons = [
-        (now < scene.stuck_until, np.inf),
+        (now < scene.freezing.stuck_until, np.inf),
         (bool(follower.rolling_free), _SPINNING_S),
         (not follower.tumbles and all(track.in_place and track.may_be_held for track in landed), np.inf),
         (now - follower.flew_at < _AFTER_FLIGHT_S, _STRAY_MOTION_S),
