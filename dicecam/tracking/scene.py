@@ -195,7 +195,7 @@ class Scene:
         if self.hands.any():
             self.unchecked = self.unchecked | shot.mask(moving + in_hand, _ROLLS_UNDER)
         # A blurred hand of the mat's tint is only a shade.
-        self.unchecked = self.unchecked & (reach | (near_hand & self._shaded))
+        self.unchecked = self.unchecked & (reach | (near_hand & self._shaded)) & ~self._haunts
         if (self.hands & self.motion).any():
             # The middle of a smooth hand shows no motion, but it has only just come there.
             self._moved_at[self.hands & ~grow(self._reach, 2)] = shot.time_s - self._started_s

@@ -115,7 +115,8 @@ class Tracker:
         if landed := follower.having(Phase.LANDED):
             is_over = not dice_may_still_come(follower, landed) and self._read_landed(follower)
             return self._conclude(follower) if is_over else None
-        if reread := self._look_again(follower):
+        # The hand that uncovered an unsure die may have uncovered another, which must not be told later.
+        if not follower.rolling_free and (reread := self._look_again(follower)):
             return self._tell(follower, reread=reread)
         if follower.began_at is None:
             self._note_small_things(follower)
@@ -193,11 +194,12 @@ class Tracker:
         taken = (track for track in landed if track.seen_clear and not track.in_place)
         taken_at = min((track.seen_at for track in taken), default=math.inf)
         any_rolled = any(track.seen_clear and not track.placed for track in landed)
+        were_shown = not follower.tumbles and not any(track.left_alone or track.in_place for track in landed)
         carried = [
             track
             for track in landed
             if (track.placed and track.same_since > taken_at)
-            or (track.may_be_held and not (track.in_place or any_rolled))
+            or ((track.may_be_held or were_shown) and not (track.in_place or any_rolled))
         ]
         follower.tracks = [track for track in follower.tracks if track not in carried or track.in_place]
         for track in carried:

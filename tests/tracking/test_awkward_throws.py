@@ -1,0 +1,132 @@
+"""Throws in which a die is easily left out or counted twice."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from dicecam.capture.frames import Frame
+from dicecam.capture.videos import Video
+from dicecam.tracking.scene import Scene
+from dicecam.tracking.shots import Shot
+from dicecam.tracking.view import View
+from dicecam.vision import reader
+from tests.filming import FPS, HEIGHT, Film, picture, plain
+from tests.tracking.playing import Playing, told
+
+TWO, FIVE = plain("d6", 2, "red", 4), plain("d6", 5, "blue", 2)
+
+
+def totals(film, *spoil):
+    return told(Playing(rules="total").film(film, *spoil).announced)
+
+
+def tumbling(die, back, step=25):
+    return replace(die, x=die.x - step * back, turn=50 * back, lean=20, value=1 + (die.value + back) % 6)
+
+
+def test_dice_from_a_cup_count_even_if_they_are_snatched_while_the_hand_is_still_in_sight():
+    film = Film()
+    film.frames += [picture((), (x, 180)) for x in (100, 330, 334, 330)]
+    film.frames += [picture((FIVE,), (x, 180)) for x in (-50, -120, -124, -120)]
+    film.frames += [picture((FIVE,), (330, 180)), picture((), (330, 180)), picture((), (-100, 180))]
+    assert totals(film.wait(2)) == [(1, "Total 5")]
+
+
+def test_a_knocked_die_is_no_new_one_though_a_hand_then_passes_over_its_old_place():
+    old, new = plain("d6", 2, "red", 1), replace(plain("d6", 5, "red", 3), y=110)
+    knocked = replace(old, value=3, x=260, turn=30)
+    film = Film().throw(old).wait(3.5)
+    for back in range(7, 0, -1):
+        film.frames.append(
+            picture((tumbling(new, back), tumbling(knocked, back, 4) if back > 4 else knocked))
+        )
+    film.frames += [picture((new, knocked), (10, 290))] * 6
+    film.lying = (new, knocked)
+    assert totals(film.wait(1)) == [(1, "Total 2"), (2, "Total 5")]
+
+
+def test_a_slow_die_in_a_frozen_picture_has_not_stopped():
+    film = Film().wait(2)
+    film.frames += [
+        picture((replace(FIVE, x=FIVE.x - back, turn=12 * back, value=3),)) for back in (4, 3, 2, 1)
+    ]
+    frozen_from = len(film.frames) - 1
+    film.frames += film.frames[-1:] * 4
+    film.lying = (FIVE,)
+
+    def grainy(frame, time_s):
+        number = round(time_s * FPS)
+        rng = np.random.default_rng(frozen_from if 0 <= number - frozen_from <= 4 else number)
+        return cv2.add(frame, rng.integers(0, 8, frame.shape, np.uint8))
+
+    assert totals(film.wait(1.5), grainy) == [(1, "Total 5")]
+
+
+def test_a_faint_die_comes_to_rest_under_the_bands_of_a_flickering_lamp():
+    def banded(frame, time_s):
+        gains = 1 + 0.2 * np.sin(np.arange(HEIGHT) / 22 + 23 * time_s)
+        return ((70 + 0.4 * frame) * gains[:, None, None]).astype(np.uint8)
+
+    film = Film().throw(FIVE).wait(1)
+    first, *_ = Playing(rules="total").film(film, banded).announced
+    assert [die["value"] for die in first["dice"]] == [5]
+    assert first["time_s"] < film.rests[0] + 0.7
+
+
+def test_a_die_that_the_finder_doubts_is_read_once_it_lies_on_the_bare_mat(monkeypatch):
+    film = Film().throw(TWO).clear().wait(3)
+    playing = Playing(rules="total")
+    playing.table.subscribe(lambda _: monkeypatch.setattr(reader, "_LIKELY_A_DIE", 2))
+    assert told(playing.film(film.throw(FIVE).wait(1)).announced) == [(1, "Total 2"), (2, "Total 5")]
+
+
+def test_a_screen_in_the_picture_is_not_waited_for_like_a_hand():
+    film = Film().wait(7)
+    film.frames += [picture((), (x, 180)) for x in (100, 330, 334, 330)] + [picture((FIVE,), (-100, 180))]
+    film.lying, uncovered_s = (FIVE,), len(film.frames) / FPS
+
+    def with_a_screen(frame, time_s):
+        colours = np.random.default_rng(round(time_s * FPS)).integers(0, 255, (4, 8, 3), np.uint8)
+        frame = frame.copy()
+        frame[:90, -170:] = cv2.resize(colours, (170, 90))
+        return frame
+
+    (record,) = Playing(rules="total").film(film.wait(3), with_a_screen).announced
+    assert record["total"] == 5
+    assert record["time_s"] < uncovered_s + 0.8
+
+
+def test_a_resting_hand_of_the_mats_own_tint_stays_a_hand():
+    mat = np.full((432, 768, 3), (70, 95, 135), np.uint8)
+    with_hand = mat.copy()
+    with_hand[:260, 300:480] = (79, 106, 150)
+    cv2.rectangle(with_hand, (300, -9), (480, 260), (45, 60, 88), 3)
+    scene, areas = Scene(Shot(Frame(mat, 0), View())), []
+    for number in range(1, 55):
+        scene.advance(Shot(Frame(with_hand if number > 35 else mat, number / FPS), View()))
+        scene.find_hands([])
+        scene.remember([], [], [])
+        areas.append(scene.hands.sum())
+    assert min(areas[35:]) > 0.9 * 260 * 180 * scene.shot.scale**2
+
+
+@pytest.mark.parametrize("fps", [5, 30])
+def test_frames_that_nobody_wants_are_skipped_and_still_counted(tmp_path, fps):
+    path, film = tmp_path / "throw.avi", Film().throw(TWO, FIVE).wait(3)
+    video = cv2.VideoWriter(str(path), cv2.VideoWriter_fourcc(*"MJPG"), fps, film.frames[0].shape[1::-1])
+    count = len(film.frames) * fps // FPS
+    for number in range(count):
+        video.write(film.frames[number * FPS // fps])
+    video.release()
+    playing, decoded = Playing(rules="total"), 0
+    for frame in Video(str(path), path.name, lambda _: None).frames(playing.tracker.wants):
+        decoded += 1
+        if throw := playing.tracker.feed(frame):
+            playing.table.take(throw)
+    playing.table.log.close()
+    assert told(playing.announced) == [(1, "Total 7")]
+    assert (decoded < count / 2, playing.problems) == (
+        (True, []) if fps == 30 else (False, ["low-frame-rate"])
+    )
