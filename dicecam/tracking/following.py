@@ -89,8 +89,11 @@ class Follower:
         if is_steady and any(track.hand <= BESIDE and shot.clearance(track.box) > 0.2 for track in lost):
             self.tumbled_at, self.tumbles = shot.time_s, self.tumbles + 1
         scene.find_hands(self._in_view())
-        is_urgent = bool(lost and self.having(Phase.LANDED))
-        self._search(self._searcher.worth_searching(self._restless(), is_urgent))
+        wanted = self._searcher.worth_searching(self._restless(), bool(lost and self.having(Phase.LANDED)))
+        if self.having(Phase.LANDED):
+            # The last die may spin on between the others, where nothing else would show it.
+            wanted = wanted | shot.mask(track.box for track in lost if track.hand <= BESIDE)
+        self._search(wanted)
         self._note_hands(shot.time_s - previous.time_s)
         self._note_vanished(lost)
         self._land()

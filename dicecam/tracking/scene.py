@@ -35,7 +35,7 @@ _FURNITURE_AFTER_S = 2.5
 _NEW_ROOM_AFTER_S = 0.6
 """The same, when most of the picture has changed: a lamp was switched, or the camera was turned away."""
 _LEARN_EVERY_S, _ALIGN_EVERY_S = 0.38, 0.5
-_HAUNT_S = 6.0
+_HAUNT_S, _PROP_AFTER_S = 6.0, 0.5
 _SHOTS_REMEMBERED = 12
 
 
@@ -139,6 +139,10 @@ class Scene:
         was_hand = np.bincount(labels[solid & self._reach], minlength=len(stats)) > areas / 2
         outlines = area * np.where(was_hand, _HAND_OUTLINES / 3, _HAND_OUTLINES)
         is_hand &= np.bincount(labels[others], minlength=len(stats)) > outlines
+        if (is_hand & ~at_edge).any():
+            # What has no arm and does not stir is a pencil or a miniature.
+            stirred = self._moved_at > shot.time_s - self._started_s - _PROP_AFTER_S
+            is_hand &= at_edge | (np.bincount(labels[others & stirred], minlength=len(stats)) > outlines)
         self.hands, self.islands = (
             which.take(labels) & solid if which.any() else shot.mask()
             for which in (is_hand, is_hand & ~at_edge)

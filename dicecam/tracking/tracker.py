@@ -27,7 +27,7 @@ _ASLEEP_STEP_S = 0.19
 _IDLE_CHECK_S = 1.0
 """Even an unchanged picture is examined this often, to keep up with slow changes of light."""
 _AWAKE_FOR_S, _DOZES_FOR_S = 0.3, 1.0
-_HIDDEN_FOR_S = 10.0
+_HIDDEN_FOR_S, _RECOGNISED_WITHIN_S = 10.0, 3.0
 _LONGEST_BETWEEN_LOOKS_S = 8.0
 _MUCH_SURER, _LIKELY_ENOUGH = 0.4, 0.45
 
@@ -176,7 +176,7 @@ class Tracker:
         self._examiner.learn(shot, thrown)
         doubt_mix_ups(pairs, thrown)
         doubt_newness([track for track in away if track not in pairs], thrown)
-        _ask_about_lone_guesses(thrown)
+        _ask_about_lone_guesses(thrown, follower)
         readings = {track.number: self._reading(shot, track) for track in thrown}
         if like := next((track for track in thrown if track.is_surely_a_die), None):
             self._unseen = self._stand_ins(follower, like, missing)
@@ -211,7 +211,7 @@ class Tracker:
         shot, moved, reread = follower.scene.shot, [], []
         for old, new in pairs.items():
             follower.tracks.remove(old)
-            new.number = old.number
+            new.number, new.dismissed_at = old.number, old.dismissed_at
             if is_unmoved(old, new) and not (old.handled and new.reading.sure and old.reading.sure):
                 # Only the light or the focus has changed.
                 if new.reading.sure and old.is_die and not old.reading.sure:
@@ -287,24 +287,35 @@ class Tracker:
     ) -> Throw:
         shot, frame = follower.scene.shot, follower.scene.shot.frame
         self._told = self._lying(follower)
+        thrown, read_again = dict(thrown or {}), {}
+        for track in reread or []:
+            is_late = track.is_surely_a_die and frame.time_s - track.dismissed_at < _RECOGNISED_WITHIN_S
+            (thrown if is_late else read_again)[track.number] = self._reading(shot, track)
+            track.dismissed_at = -math.inf if is_late else track.dismissed_at
         return Throw(
             self.view.unmirror(frame.picture),
             frame.time_s,
             self.view.window(frame.picture),
-            thrown or {},
+            thrown,
             moved or [],
             self._told,
-            reread={track.number: self._reading(shot, track) for track in reread or []},
+            reread=read_again,
             frames=self._recording.frames,
         )
 
 
-def _ask_about_lone_guesses(thrown: list[Track]) -> None:
-    """What may be no die starts no roll by itself. With a plain value on it, it is worth a question."""
+def _ask_about_lone_guesses(thrown: list[Track], follower: Follower) -> None:
+    """What may be no die starts no roll by itself, unless it tumbled or has a plain value to ask about."""
     if not any(track.is_surely_a_die for track in thrown):
         for track in thrown:
-            if track.looks and track.reading.confidence > _LIKELY_ENOUGH and track.next_look_at < math.inf:
+            is_likely = track.reading.confidence > _LIKELY_ENOUGH or (
+                follower.tumbles > 1 and not track.placed
+            )
+            if track.looks and is_likely and track.next_look_at < math.inf:
                 track.reading = replace(track.reading, doubt=Doubt.VALUE, plausible=())
+    if not any(track.is_surely_a_die for track in thrown):
+        for track in thrown:
+            track.dismissed_at = follower.scene.shot.time_s
 
 
 def _is_news(before: Reading, after: Reading) -> bool:

@@ -77,6 +77,8 @@ class Track:
         self.placed = False
         self.rolled = False
         """It came tumbling across the mat, as little but a die does."""
+        self.dismissed_at = -math.inf
+        """When it was told as something that may be no die, with no others, and so made no roll."""
         self.stray = False
         """It has a die's size and outline, but the finder saw no die."""
         self.stills: deque[tuple[Shot, Box]] = deque(maxlen=_STILLS_KEPT)
