@@ -4,15 +4,16 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+import chardet
 
 from dicecam.errors import DicecamError
 from dicecam.paths import user_path
 
-# The lowest rank that fits is taken, and within a rank the reading that looks least like a muddle.
-_ENCODINGS = {"utf_8": 0, "cp1252": 1, "cp1251": 1, "utf_16": 2, "utf_32": 2, "utf_16_le": 2, "utf_16_be": 2}
+# With more code pages to choose from, a few accents in a short file are often taken for another alphabet.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _BRITISH = {"defens": "defenc", "color": "colour", "gray": "grey"}
 _YES, _NO = ("true", "yes", "on", "1", "y", "t"), ("false", "no", "off", "0", "n", "f")
 _LONGEST_NAME = 200
@@ -22,16 +23,15 @@ _MOST_NAMES_LISTED = 12
 
 def decode_text(data: bytes, source: str) -> str:
     """The text, with every line ending turned into a line feed."""
-    matches = from_bytes(data, steps=1, chunk_size=20_000, threshold=100, cp_isolation=list(_ENCODINGS))
-    texts = [match for match in matches if "\0" not in str(match)]
-    if not texts:
-        raise DicecamError(f"{source} is not a text file: save it as plain text in UTF-8")
-    best = min(texts, key=lambda match: (_ENCODINGS[match.encoding], match.chaos, match.encoding == "cp1251"))
-    return re.sub(r"\r+\n?", "\n", str(best).lstrip("\ufeff"))
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    with suppress(UnicodeDecodeError):
+        if "\0" not in (text := data.decode(encoding or "utf-8")):
+            return re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff"))
+    raise DicecamError(f"{source} is not a text file: save it as plain text in UTF-8")
 
 
-def read_text(path: str | Path, max_bytes: int) -> str:
-    """The text of a user's file, refused if it is larger than `max_bytes`."""
+def read_bytes(path: str | Path, max_bytes: int) -> bytes:
+    """A user's file, refused if it is larger than `max_bytes`."""
     try:
         with user_path(path).open("rb") as file:
             data = file.read(max_bytes + 1)
@@ -39,7 +39,11 @@ def read_text(path: str | Path, max_bytes: int) -> str:
         raise DicecamError(f"cannot read {path}: {error.strerror}") from error
     if len(data) > max_bytes:
         raise DicecamError(f"{path} is too large: the limit is {max_bytes / 1_000_000:g} MB")
-    return decode_text(data, str(path))
+    return data
+
+
+def read_text(path: str | Path, max_bytes: int) -> str:
+    return decode_text(read_bytes(path, max_bytes), str(path))
 
 
 def one_line(text: str) -> str:

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -27,7 +26,6 @@ from dicecam.text import quoted, read_text
 MAX_FILE_BYTES = 10_000_000
 _ROWS_SURVEYED = 5000
 """They tell which columns hold the rolls. The other lines are never all in memory as rows."""
-_DIGIT_AND_SEPARATOR = re.compile(rb"\d[\s,;]")
 
 T = TypeVar("T")
 
@@ -40,19 +38,7 @@ class RollList:
 
 
 def read_roll_list(path: str | Path, faces: Sequence[int], column: str | None = None) -> RollList:
-    text = read_text(path, MAX_FILE_BYTES)
-    try:
-        return parse_roll_list(text, faces, column, str(path))
-    except DicecamError:
-        if _has_stray_nul(text):
-            raise DicecamError(f"{path} has a NUL byte in it: save it as plain text in UTF-8") from None
-        raise
-
-
-def _has_stray_nul(text: str) -> bool:
-    """Such a file passes for UTF-16, in which each digit and the separator after it become one letter."""
-    data = text.encode("utf-16-le")
-    return 0 < data.count(0) < len(data) / 4 and len(_DIGIT_AND_SEPARATOR.findall(data)) > len(data) / 8
+    return parse_roll_list(read_text(path, MAX_FILE_BYTES), faces, column, str(path))
 
 
 def parse_roll_list(

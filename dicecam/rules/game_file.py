@@ -1,5 +1,6 @@
 """Reading a game file: its version, and which system it is for."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -9,10 +10,12 @@ from dicecam.rules.fields import whole_number
 from dicecam.rules.game import Game
 from dicecam.rules.limits import MAX_GAME_FILE_BYTES
 from dicecam.schema import Table, parse_toml, typed, validate
-from dicecam.text import choose_name, listed, name_key, read_text
+from dicecam.text import choose_name, decode_text, listed, name_key, quoted, read_bytes
 
 FORMAT_VERSION = 1
 _GAMES = {name: system.game for name, system in SYSTEMS.items() if system.game}
+_GARBLED_NAME = re.compile(r"^[^#\n]*?(?<!\w)([À-ÖØ-öø-ÿ]{3,}|[À-ÖØ-Ýß][à-ÿ])(?!\w)", re.MULTILINE)
+"""A word that is all accents, outside a comment. Cyrillic and Greek look so when read as Windows-1252."""
 
 
 def _version(text: str) -> int:
@@ -29,7 +32,17 @@ class _Header(Table):
 
 
 def load_game(path: str | Path) -> Game:
-    return parse_game(read_text(path, MAX_GAME_FILE_BYTES), str(path))
+    return parse_game(game_text(read_bytes(path, MAX_GAME_FILE_BYTES), str(path)), str(path))
+
+
+def game_text(data: bytes, source: str) -> str:
+    """Refuses a file whose names would go on the screen garbled."""
+    text = decode_text(data, source)
+    if (garbled := _GARBLED_NAME.search(text)) and garbled[1].encode("cp1252") in data:
+        raise DicecamError(
+            f"{source} is in an encoding that turns a name into {quoted(garbled[1])}: save it as UTF-8"
+        )
+    return text
 
 
 def parse_game(text: str, source: str = "the game file") -> Game:

@@ -102,10 +102,10 @@ def test_what_is_wrong_or_ambiguous_is_named(text, words):
 @pytest.mark.parametrize(
     ("data", "words"),
     [
-        (b"7\n5\n19\n2\n\0", "NUL byte"),
-        (b"7\n5\n\x0019\n2\n", "NUL byte"),
+        (b"7\n5\n19\n2\n\0", "not a text file"),
+        (b"7\n5\n\x0019\n2\n", "not a text file"),
         (b"7\n5\n\x009\n2\n", "not a text file"),
-        ("7\n21\n".encode("utf-16-le"), "line 2: 21 is not a face"),
+        ("7\n1\n21\n".encode("utf-16-le"), "line 3: 21 is not a face"),
         ("名字\n".encode("utf-16"), "no rolls"),
     ],
 )

@@ -141,8 +141,8 @@ def test_a_file_as_windows_saves_it(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("name", "encoding"),
     [
-        ("Иван", "cp1251"),
-        ("Ночной дух", "cp1251"),
+        ("Þór þá", "cp1252"),
+        ("Áîðèñ", "utf-8"),
         ("Renée", "cp1252"),
         ("Åsa Größe", "cp1252"),
         ("Иван", "utf-8"),
@@ -155,6 +155,19 @@ def test_a_file_as_windows_saves_it(tmp_path, encoding):
 def test_names_survive_their_encoding(tmp_path, text, name, encoding):
     (tmp_path / "game.toml").write_bytes(text.replace("Skye", name).encode(encoding))
     assert load_game(tmp_path / "game.toml").to_json()["who"][0] == name
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Иван", "cp1251"), ("Ян", "cp1251"), ("Ночной дух", "cp1251"), ("Νίκος", "cp1253")],
+)
+def test_names_that_would_be_garbled_are_refused_but_comments_are_not(tmp_path, name, encoding):
+    path = tmp_path / "game.toml"
+    path.write_bytes(GO_FIRST_START.replace("Skye", name).encode(encoding))
+    with pytest.raises(DicecamError, match=r"encoding .* save it as UTF-8"):
+        load_game(path)
+    path.write_bytes(f"# {name}\n{GO_FIRST_START}".encode(encoding))
+    assert load_game(path).to_json()["who"][0] == "Skye"
 
 
 def test_dots_in_text_are_not_taken_for_nesting():
