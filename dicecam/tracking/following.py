@@ -21,6 +21,7 @@ _CLEARING_S = 1.5
 _HAND_LENGTH, _FINGERTIPS = 3, 0.75
 """In die widths."""
 _PUT_BACK_WITHIN_S, _HAND_GONE_AFTER_S = 6.0, 0.55
+_MOST_SIGHTINGS = 200
 _COVERED_FOR_S, _MOST_GONE = 1800.0, 40
 
 
@@ -38,7 +39,8 @@ class Follower:
         """Where a die was last seen rolling with no other found near it afterwards."""
         self._searcher = Searcher(self.scene, find)
         self._earlier: deque[Shot] = deque(maxlen=2)
-        self._counts: list[int] = []
+        self._sightings: list[tuple[list[Track], int]] = []
+        """For each search during the throw, the dice in view, and how many of them may be old ones."""
         self._dice_seen_at = self._taken_at = -math.inf
 
     def having(self, *phases: Phase) -> list[Track]:
@@ -51,7 +53,8 @@ class Follower:
     @property
     def missing(self) -> int:
         """How many more dice were seen rolling than have landed. One count alone may be a blur's fault."""
-        second_most = sorted([0, 0, *self._counts])[-2]
+        counts = (sum(not track.was_there for track in seen) - old for seen, old in self._sightings)
+        second_most = sorted([0, 0, *counts])[-2]
         return max(second_most - sum(not track.was_there for track in self.having(Phase.LANDED)), 0)
 
     @property
@@ -157,7 +160,7 @@ class Follower:
         self.tracks = remembered[-_MOST_GONE:] + [it for it in self.tracks if it.phase is not Phase.GONE]
 
     def end_throw(self) -> None:
-        self.began_at, self.vanished, self._counts, self.tumbles = None, None, [], 0
+        self.began_at, self.vanished, self._sightings, self.tumbles = None, None, [], 0
         self.scene.unchecked = self.scene.shot.mask()
 
     @property
@@ -243,8 +246,11 @@ class Follower:
 
     def _land(self) -> None:
         scene, shot = self.scene, self.scene.shot
+        any_lie_free = any(track.left_alone and not track.was_there for track in self.having(Phase.LANDED))
         for track in self.having(Phase.ROLLING):
-            if track.has_stopped(shot.time_s):
+            # A prop can pass for a hand, so a die that lies dead still beside thrown ones is not left out.
+            is_dead_still = any_lie_free and shot.time_s - track.still_since > _THROW_ENDS_AFTER_S
+            if is_dead_still or track.has_stopped(shot.time_s):
                 track.land(shot)
                 tumbled = self.tumbled_at > track.same_since - _THROW_ENDS_AFTER_S
                 # A die that slides a long way while nothing tumbles is one that the camera passes over.
@@ -276,14 +282,14 @@ class Follower:
         landed = self.having(Phase.LANDED)
         if self.rolling_free or landed:
             # The finder can take a fist for a die, so only those clear of any hand are counted.
-            count = sum(track.hand <= BESIDE and not track.was_there for track in self.rolling_free)
-            count += sum(not track.placed and not track.was_there for track in landed)
+            seen = [track for track in self.rolling_free if track.hand <= BESIDE]
+            seen += [track for track in landed if not track.placed]
             # An old die that another rolls past is found again as if it were new.
-            count -= sum(not track.vacated and track.hand <= TOUCHED for track in self._away(Phase.KNOWN))
+            old = sum(not track.vacated and track.hand <= TOUCHED for track in self._away(Phase.KNOWN))
             self._dice_seen_at = now
             self.began_at = now if self.began_at is None else self.began_at
             if self._searcher.searched_at == now:
-                self._counts = sorted([*self._counts, count])[-2:]
+                self._sightings = [*self._sightings[-_MOST_SIGHTINGS:], (seen, old)]
         elif self.began_at is not None and now - self._dice_seen_at > _THROW_ENDS_AFTER_S:
             self.end_throw()
 

@@ -21,6 +21,7 @@ _HALO = 0.3
 """The margin that a die's shadow and contrast take up, as a share of its width."""
 _PALM = 2.0
 """Half a palm's width, in dice."""
+_SLENDER = 0.7
 _ROLLS_UNDER = 4
 """How far under a hand a die may have rolled, in die widths."""
 _BARE, _BARED_WITHIN_S = 0.15, 1.5
@@ -222,10 +223,19 @@ class Scene:
             after_s = _NEW_ROOM_AFTER_S if self.foreign.mean() > 0.5 else _FURNITURE_AFTER_S
             ghosts = self.backdrop.ghosts(shot, self.foreign & ~dice) & ~in_hand
             at_once = (still_around_s > after_s) | (ghosts & (still_around_s > _GHOST_AFTER_S))
+            at_once |= self._slender_hands(dice | in_hand) & (still_around_s > _PROP_AFTER_S)
         self.backdrop.learn(shot, bare & ~dice & ~in_hand, at_once & ~dice)
         self._camera.renew(shot, ~(self.hands | self.loose | self.motion))
         if not self.hands.any():
             self.hand_was_last = self.hand_was_last & (still_s < _FURNITURE_AFTER_S)
+
+    def _slender_hands(self, dice: Mask) -> Mask:
+        """Those that hold no die and are nowhere as broad as a palm, such as a pencil just put down."""
+        if not self.hands.any():
+            return self.hands
+        labels, stats = blobs(self.hands)
+        signs = shrink(self.hands, _SLENDER * self.die_pixels) | grow(dice, self.die_pixels / 2)
+        return np.asarray(self.hands & (np.bincount(labels[signs], minlength=len(stats)) == 0)[labels])
 
     def _check_alignment(self) -> None:
         """A hand that does not move at all may be the table's own outlines, after a bump."""

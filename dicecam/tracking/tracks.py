@@ -27,6 +27,8 @@ _CELLS = 24
 """Across a die. Few enough to hide grain and a little blur."""
 _FACE_CELLS, _SEARCH_CELLS = 18, 38
 _IDENTICAL, _ALIKE, _GRAINY, _BANDED, _LEEWAY = 0.975, 0.86, 0.65, 0.4, 0.07
+_FADED = 0.25
+"""Of its contrast. Likeness ignores contrast, so the bare mat's shading could pass for what has left."""
 _STILL, _CREEPING = 0.025, 0.006
 """Shifts, in die widths."""
 _SLOWING_S = 0.45
@@ -201,13 +203,16 @@ class Track:
 
     def _match(self, shot: Shot) -> tuple[float, Array]:
         """How alike the best match near its place is, from -1 to 1, and how many pixels off it lies."""
-        if self._face.std() < 0.5:
+        if (contrast := _contrast(self._face)) < 0.5:
             return 0, np.zeros(2)
         around = self._cells(shot, _SEARCH_CELLS)
         scores = cv2.matchTemplate(around, self._face, cv2.TM_CCOEFF_NORMED)
         _, best, _, (x, y) = cv2.minMaxLoc(scores)
+        match = around[y : y + _FACE_CELLS, x : x + _FACE_CELLS]
+        if _contrast(match) < _FADED * contrast:
+            return 0, np.zeros(2)
         if _BANDED < best < _ALIKE:
-            best = max(best, _likeness_in_bands(around[y : y + _FACE_CELLS, x : x + _FACE_CELLS], self._face))
+            best = max(best, _likeness_in_bands(match, self._face))
         peak = np.array([x + _between(scores[y, x - 1 : x + 2]), y + _between(scores[y - 1 : y + 2, x])])
         return best, (peak - (_SEARCH_CELLS - _FACE_CELLS) / 2) * self._size.max() / _CELLS
 
@@ -222,10 +227,15 @@ class Track:
         return cv2.GaussianBlur(cv2.resize(grey, (count, count), interpolation=cv2.INTER_AREA), (3, 3), 0)
 
 
+def _contrast(cells: Array) -> float:
+    return float(cv2.meanStdDev(cells)[1][0, 0])
+
+
 def _likeness_in_bands(first: Array, second: Array) -> float:
     """A flickering lamp rolls bands across the picture, which outweigh a die's faint marks."""
-    one, other = (it - it.mean(axis=0) - it.mean(axis=1, keepdims=True) for it in (first, second))
-    return float(cv2.matchTemplate(one, other, cv2.TM_CCOEFF_NORMED)[0, 0])
+    one, other = (it - it.mean(axis=0) - it.mean(axis=1, keepdims=True) + it.mean() for it in (first, second))
+    # Plain cosines would also find two blank patches alike.
+    return float(2 * np.vdot(one, other) / (np.vdot(one, one) + np.vdot(other, other) + one.size))
 
 
 def _between(scores: Array) -> float:
