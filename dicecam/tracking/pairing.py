@@ -41,7 +41,8 @@ def pair_off(away: Sequence[Track], landed: Sequence[Track], tumbles: int, none_
             return False  # Both were in view at once.
         gone_s = new.landed_at - old.seen_at
         if old.phase is Phase.GONE and not old.vacated:
-            return False  # For all that is known it lies where it did, under something.
+            # For all that is known it lies where it did, under something, unless it plainly slid here.
+            return gone_s < _FLICKED_WITHIN_S and _show_one_face(old, new) and old.is_posed_like(new)
         if new.was_there or (placed and (_show_one_face(old, new) or gone_s < _TURNED_OVER_WITHIN_S)):
             return True
         if _has_slid(old, new) or (_show_one_face(old, new) and old.handled and gone_s < _FLICKED_WITHIN_S):

@@ -19,7 +19,7 @@ FEWEST_PIXELS = 6
 """Of the thumbnail."""
 _SEARCH_FLYING_EVERY_S = 0.12
 _SWEEP_EVERY_S = 0.5
-_SIZES_OF_A_DIE = (0.6, 1.6)
+_SIZES_OF_A_DIE = (0.75, 1.5)
 _FIST = 2.2
 """The least width of a fist, in dice."""
 
