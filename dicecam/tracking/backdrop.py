@@ -17,6 +17,7 @@ _TINT_ANGLE = 0.07
 _SHADE, _DEEPEST_SHADOW = math.log(1.25), math.log(3)
 _FAINT_TINT, _FAINT_SHADE, _TIMES_THE_USUAL = 0.35, 0.075, 4
 _GHOST_CONTRAST = 1.3
+_GRAIN_WINDOW, _LEAST_REGRAINING, _SHARE_OF_THE_GRAIN = 9, 1.5, 0.7
 _REALIGNED = 0.4
 _SPECK = np.ones((2, 2), np.uint8)
 _SUM = np.ones((1, 3), np.float32)
@@ -30,7 +31,7 @@ class Changes(NamedTuple):
     dimmed: Mask
     """Even a little darker, as under a shadow."""
     faint: Mask
-    """A little lighter or of another tint, as skin is on wood or leather, and as no shadow is."""
+    """A little lighter, or of another tint or grain, as skin is on wood or leather, and as no shadow is."""
 
 
 class Backdrop:
@@ -95,7 +96,10 @@ class Backdrop:
             cv2.resize(mask.view(np.uint8), size, interpolation=cv2.INTER_NEAREST).view(bool)
             for mask in (tinted, shaded, *_slight_changes(tint, brightness))
         )
-        return Changes(tinted | shot.detail.new_since(self._detail), shaded, dimmed, faint)
+        foreign = tinted | shot.detail.new_since(self._detail)
+        if foreign.any():
+            faint = faint | _regrained(shot.detail, self._detail)
+        return Changes(foreign, shaded, dimmed, faint)
 
     def ghosts(self, shot: Shot, foreign: Mask) -> Mask:
         """The foreign patches whose outline is in the backdrop and not in the shot: something has left."""
@@ -127,6 +131,17 @@ class Backdrop:
         self._lengths = cv2.sqrt(cv2.transform(self._coarse * self._coarse, _SUM)) + np.float32(1e-3)
         self._usual = middle(_sample(picture))
         self._detail = Detail.of(cv2.convertScaleAbs(picture))
+
+
+def _regrained(now: Detail, before: Detail) -> Mask:
+    """Where the table's grain has gone or changed, by more than noise or a tremble explains."""
+    seen, known = (cv2.cvtColor(it.levels, cv2.COLOR_BGR2GRAY) for it in (now, before))
+    change, grain = (
+        cv2.boxFilter(cv2.absdiff(known, it), cv2.CV_32F, (_GRAIN_WINDOW,) * 2)
+        for it in (seen, np.full_like(known, 128))
+    )
+    least = max(_LEAST_REGRAINING, _TIMES_THE_USUAL * float(middle(change[::7, ::7].ravel())))
+    return shrink((change > least) & (change > _SHARE_OF_THE_GRAIN * grain), _GRAIN_WINDOW // 3)
 
 
 def _differs(first: Array, second: Array) -> Mask:

@@ -112,6 +112,19 @@ def test_a_resting_hand_of_the_mats_own_tint_stays_a_hand():
     assert min(areas[35:]) > 0.9 * 260 * 180 * scene.shot.scale**2
 
 
+def test_a_hand_of_the_very_colour_of_the_wood_shows_by_the_grain_that_it_hides():
+    grain = cv2.resize(np.random.default_rng(0).normal(1, 0.05, (70, 8)), (768, 432))
+    wood = (grain[..., None] * (90, 120, 160)).astype(np.uint8)
+    with_hand = wood.copy()
+    with_hand[:260, 300:480] = (90, 120, 160)
+    cv2.rectangle(with_hand, (300, -9), (480, 260), (60, 80, 107), 3)
+    scene = Scene(Shot(Frame(wood, 0), View()))
+    scene.advance(Shot(Frame(with_hand, 0.1), View()))
+    scene.find_hands([])
+    assert scene.shot.share(scene.hands, (300, 0, 480, 260)) > 0.8
+    assert scene.shot.share(scene.hands, (520, 0, 768, 432)) == 0
+
+
 @pytest.mark.parametrize("fps", [5, 30])
 def test_frames_that_nobody_wants_are_skipped_and_still_counted(tmp_path, fps):
     path, film = tmp_path / "throw.avi", Film().throw(TWO, FIVE).wait(3)
