@@ -119,7 +119,7 @@ def _is_belied(step: Array, previous: Shot, shot: Shot) -> bool:
         cv2.blur(cv2.cvtColor(it.thumbnail, cv2.COLOR_BGR2GRAY), (5, 5)) for it in (previous, shot)
     )
     gain = cv2.absdiff(after, before).astype(np.int16) - cv2.absdiff(after, warped(before, step))
-    return np.count_nonzero(gain < -1) > 2 * np.count_nonzero(gain > 1)
+    return bool(np.count_nonzero(gain < -1) > 2 * np.count_nonzero(gain > 1))
 
 
 def _under(mask: Mask, corners: Array) -> Mask:

@@ -55,7 +55,8 @@ class Searcher:
             if is_likely or _is_new_and_lone(scene, box)
             if all(distance(box, track.box) > SAME_PLACE for track in tracks if track.in_place)
         ]
-        dice = [track.box for track in tracks if track.may_be_die] + found
+        # Specks of the mat's pattern must not make a huddle of the die that lies on them.
+        dice = found + [it.box for it in tracks if it.is_surely_a_die or (it.may_be_die and not it.was_there)]
         scene.unsearched = scene.unsearched & ~(shot.mask([region]) & ~scene.motion)
         self.searched_at = shot.time_s
         return [box for box in found if not (_is_huddle(box, dice) or _is_a_fist(scene, box))]

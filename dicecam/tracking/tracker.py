@@ -287,7 +287,8 @@ class Tracker:
     ) -> Throw:
         shot, frame = follower.scene.shot, follower.scene.shot.frame
         self._told = self._lying(follower)
-        thrown, read_again = dict(thrown or {}), {}
+        thrown = dict(thrown or {})
+        read_again: dict[int, Reading] = {}
         for track in reread or []:
             is_late = track.is_surely_a_die and frame.time_s - track.dismissed_at < _RECOGNISED_WITHIN_S
             (thrown if is_late else read_again)[track.number] = self._reading(shot, track)

@@ -28,9 +28,8 @@ _BESIDE = 2.0
 
 def dice_may_still_come(follower: Follower, landed: Sequence[Track]) -> bool:
     scene, now = follower.scene, follower.scene.shot.time_s
-    plain = [
-        it for it in landed if it.seen_clear and not it.was_there
-    ]  # The finder can take fingers for a die.
+    # The finder can take fingers for a die.
+    plain = [it for it in landed if it.seen_clear and not it.was_there]
     is_taken = (it.vacated or (now - it.seen_at > _TAKEN_UNSEEN_S and not it.covered_s) for it in plain)
     if any(is_taken) and not follower.rolling_free:
         return False  # They are being picked up, so what lands next is another throw.

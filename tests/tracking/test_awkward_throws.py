@@ -113,7 +113,7 @@ def test_a_resting_hand_of_the_mats_own_tint_stays_a_hand():
 
 
 def test_a_hand_of_the_very_colour_of_the_wood_shows_by_the_grain_that_it_hides():
-    grain = cv2.resize(np.random.default_rng(0).normal(1, 0.05, (70, 8)), (768, 432))
+    grain = cv2.resize(np.random.default_rng(0).normal(1, 0.12, (70, 30)), (768, 432))
     wood = (grain[..., None] * (90, 120, 160)).astype(np.uint8)
     with_hand = wood.copy()
     with_hand[:260, 300:480] = (90, 120, 160)

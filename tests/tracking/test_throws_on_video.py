@@ -149,7 +149,7 @@ def test_no_total_is_given_while_a_die_that_rolled_under_a_hand_is_hidden():
     for back in (4, 3, 2, 1):
         rolling = [replace(die, x=die.x + 25 * back, turn=50 * back, lean=20) for die in (seen, hidden)]
         film.frames.append(picture(tuple(rolling)))
-    film.frames += [picture((seen, hidden), (150, 70))] * 20 + [picture((seen, hidden), (-150, 70))]
+    film.frames += [picture((seen, hidden), (150, 70))] * 30 + [picture((seen, hidden), (-150, 70))]
     film.lying = (seen, hidden)
     asked, settled = play(film.wait(1), rules="total")
     assert (asked["state"], [die["doubt"] for die in asked["dice"]]) == ("unsure", [None, "hidden"])
