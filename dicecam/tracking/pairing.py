@@ -31,7 +31,7 @@ def pair_off(away: Sequence[Track], landed: Sequence[Track], tumbles: int, none_
     placed = tumbles < PLAINLY_THROWN and 2 * sum(track.placed for track in landed) > len(landed)
 
     def could_be(old: Track, new: Track) -> bool:
-        is_print = not old.is_surely_a_die and (new.rolled or old.was_there)
+        is_print = not old.reading.sure and (new.rolled or old.was_there)
         if is_print and width_of(new.box) > _OUTGROWN * width_of(old.box):
             return False  # It stopped on a letter or a spot of the mat.
         if is_unmoved(old, new) or _was_nudged(old, new):
