@@ -53,3 +53,9 @@ def test_setup_chooses_dice_rules_and_game_and_takes_a_phone_s_access_back(live,
     expect(page.get_by_text(live.session.game.title)).to_be_visible()
     stored = json.loads((live.home / "settings.json").read_text())
     assert (stored["sets"], stored["rules"], stored["sides"]) == (["go-first", "fate"], "go-first", "order")
+
+    address = page.locator("#setup-page").get_by_label("Or a stream's address")
+    address.fill(live.camera.address.replace("://", "://admin:hunter2@"))
+    address.press("Enter")
+    live.wait_until(lambda: "hunter2" in live.session.settings.source)
+    assert address.input_value() == ""

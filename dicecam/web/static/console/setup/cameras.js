@@ -75,7 +75,13 @@ function phonePanel() {
 
 function streamForm() {
   const input = h("input", { required: true, autocomplete: "off", autocapitalize: "off", placeholder: "http://192.168.1.20:8080/video" });
-  return form(() => switchTo(input.value), row(field("Or a stream's address", input), button("Use", null, { type: "submit" })));
+  function use() {
+    const address = input.value;
+    // It may have a password in it, and the console may be on stream.
+    input.value = "";
+    return switchTo(address);
+  }
+  return form(use, row(field("Or a stream's address", input), button("Use", null, { type: "submit" })));
 }
 
 export function cameraChooser() {
