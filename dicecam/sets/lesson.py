@@ -222,6 +222,8 @@ def kind_meant(answer: Answer, dice_set: DiceSet) -> DieKind:
     if answer.name and (known := dice_set.find_kind(answer.name)):
         if known.may_gain_faces and answer.value[:1].isalpha():
             known = known.with_markings([Marking(symbols_in(answer.value))])
+        if known.numbering and answer.value.isdecimal():
+            _check_numbering(known, whole_number(answer.value, "a Go First die's value"))
         return _in_role(known, answer.role)
     if not dice_set.is_go_first:
         if answer.shape is None:
@@ -233,12 +235,17 @@ def kind_meant(answer: Answer, dice_set: DiceSet) -> DieKind:
         raise DicecamError(f"A Go First die cannot show {value}: its faces are 1 to 48")
     kind = describe_die(answer.name, "d12", answer.colour, NUMBERING_OF[value], answer.role)
     known = dice_set.find_kind(kind.name) or kind
-    if known.numbering != kind.numbering:
-        raise DicecamError(
-            f"{value} is on numbering {kind.numbering}, but {quoted(known.name)} carries {known.numbering}:"
-            " correct the value, or give two similar colours different names"
-        )
+    _check_numbering(known, value)
     return _in_role(known, answer.role)
+
+
+def _check_numbering(kind: DieKind, value: int) -> None:
+    if NUMBERING_OF.get(value) not in (None, kind.numbering):
+        raise DicecamError(
+            f"{value} is on numbering {NUMBERING_OF[value]}, but {quoted(kind.name)} carries"
+            f" {kind.numbering}: correct the value. If two dice are both called {kind.colour or kind.name},"
+            " change the colour of one, in any words, and give each its own role"
+        )
 
 
 def _in_role(kind: DieKind, typed: str | None) -> DieKind:

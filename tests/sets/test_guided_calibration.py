@@ -132,7 +132,7 @@ def test_green_is_offered_the_role_of_white_only_if_no_die_is_white(colours, rol
     [
         ({"colour": "red", "value": 45}, "both show a number from numbering D"),
         ({"colour": "teal", "role": "black", "value": 41}, "both have the role of black"),
-        ({"colour": "black", "value": 41}, "give two similar colours different names"),
+        ({"colour": "black", "value": 41}, "both called black, change the colour of one"),
         ({"colour": "teal", "value": 41}, 'Give "teal d12" a role'),
         ({"colour": "red", "value": 49}, "cannot show 49"),
     ],
@@ -173,3 +173,16 @@ def test_control_c_between_throws_asks_whether_to_save(calibrate, cli, monkeypat
     calibrate(Film().throw(PURPLE, YELLOW).clear(), ["", "perhaps", answer])
 
     assert (cli("sets", "show", "mine").status == 0) == (answer == "yes")
+
+
+@pytest.mark.parametrize("role", ["red", "black"])
+def test_two_numberings_under_one_name_are_refused_with_what_to_change(role):
+    lesson = Lesson(DiceSet("ours", is_go_first=True))
+    lesson.show(picture((go_first("red", 44, 0), go_first("red", 41, 3))), WHOLE_MAT)
+    one, other = (Answer(id=at, value=it.face, **it.kind.to_json()) for at, it in lesson.proposals().items())
+
+    with pytest.raises(DicecamError, match=r"41 is on numbering A, .* carries D: .* both called red, change"):
+        lesson.confirm([one.model_copy(update={"role": role}), other])
+
+    lesson.confirm([one.model_copy(update={"name": None, "colour": "dark red", "role": "black"}), other])
+    assert lesson.dice_set.numberings == {"black": "D", "red": "A"}
