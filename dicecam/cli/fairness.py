@@ -108,7 +108,7 @@ def _from_files(
 
 
 def _from_log(subjects: list["Subject"], since: str | None) -> list[tuple[str, "Subject", "RollList"]]:
-    from dicecam.fairness.roll_log import logged_rolls
+    from dicecam.fairness.roll_log import logged_rolls, odd_dice_logged
     from dicecam.store.log import RollLog
 
     try:
@@ -117,7 +117,8 @@ def _from_log(subjects: list["Subject"], since: str | None) -> list[tuple[str, "
         raise DicecamError(f"write --since as 2025-03-01 or 2025-03-01T19:30, not {quoted(since)}") from None
     with closing(RollLog()) as log:
         found = [(die.label, die, logged_rolls(die, log.dice_of_shape, start)) for die in subjects]
-        warn(*log.problems)
+        odd_dice = odd_dice_logged(log.taught_dice())
+        warn(*(warning for die in subjects for warning in die.warnings(odd_dice)), *log.problems)
     return found
 
 

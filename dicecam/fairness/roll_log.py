@@ -5,10 +5,10 @@ from datetime import datetime
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from dicecam.dice import Doubt
+from dicecam.dice import Doubt, Reading
 from dicecam.errors import DicecamError
 from dicecam.fairness.roll_list import RollList
-from dicecam.fairness.subjects import Subject, shapes_with
+from dicecam.fairness.subjects import OddDie, Subject, shapes_with
 from dicecam.text import listed
 
 _NO_COLOUR = "unknown"
@@ -65,6 +65,11 @@ def logged_rolls(
         if dice:
             return _counted(subject, dice)
     raise NotThrownError(_not_thrown(subject, by_shape[subject.shapes[0]], since))
+
+
+def odd_dice_logged(taught_dice: Iterable[Reading]) -> list[OddDie]:
+    """The log knows a taught die's faces even when its set is no longer in use."""
+    return [OddDie(it.name, it.shape, it.colour, it.faces) for it in taught_dice if it.name and it.faces]
 
 
 def _dice_in(records: Sequence[Mapping[str, Any]], shape: str) -> Iterable[_Logged]:

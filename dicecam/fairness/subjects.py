@@ -1,8 +1,9 @@
 """Which die is being tested, and how it is told from the others that the camera sees."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from dicecam.dice import COLOURS, FACES, GO_FIRST_FACES, Face, face_words
 from dicecam.errors import DicecamError
@@ -21,6 +22,17 @@ class TaughtDie(Protocol):
     def colour(self) -> str | None: ...
     @property
     def sides(self) -> tuple[Face, ...]: ...
+    @property
+    def unusual_faces(self) -> tuple[Face, ...]: ...
+
+
+class OddDie(NamedTuple):
+    """A taught die whose faces are not the usual ones for its shape."""
+
+    name: str
+    shape: str
+    colour: str | None
+    faces: tuple[Face, ...]
 
 
 @dataclass(frozen=True)
@@ -48,6 +60,17 @@ class Subject:
             return self.name is None
         return name_key(self.colour) == name_key(colour or "")
 
+    def warnings(self, odd_dice: Iterable[OddDie]) -> list[str]:
+        """A die that is counted against faces that are not its own is bound to look biased."""
+        return [
+            f"{quoted(die.name)} has the faces {', '.join(map(face_words, die.faces))},"
+            f" but counts here as {quoted(self.label)}: to test it, choose it by name from its set"
+            for die in dict.fromkeys(odd_dice)
+            if die.shape in self.shapes and self.may_be(die.name, die.colour or self.colour)
+            # Each list is repeated so that 1, 2, 3 and 1, 1, 2, 2, 3, 3 come out alike.
+            if Counter(map(side_of, die.faces * len(self.faces))) != Counter(self.faces * len(die.faces))
+        ]
+
     def check_readable(self, other_colours: Iterable[str | None]) -> None:
         """Refuses a die that the camera could never count."""
         if len(self.faces) == 100 and not self.shapes:
@@ -73,6 +96,10 @@ def subject_of(die: str, colour: str | None = None, taught: Sequence[TaughtDie] 
     faces, colour = faces_of(die), find_name(colour or "", COLOURS) or one_line(colour or "") or None
     label = one_line(f"{colour or ''} {'Go First ' * (len(die) == 1 and die.isalpha())}{die}")
     return Subject(label, faces, shapes_with(faces), colour)
+
+
+def odd_dice_in(taught: Iterable[TaughtDie]) -> list[OddDie]:
+    return [OddDie(it.name, it.shape, it.colour, it.unusual_faces) for it in taught if it.unusual_faces]
 
 
 def shapes_with(faces: Sequence[Side]) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
+from dicecam.dice import Reading
 from dicecam.errors import DicecamError
 from dicecam.paths import home
 from dicecam.store import database, salvage
@@ -131,6 +132,13 @@ class RollLog:
         """Rows for `fairness.roll_log`, from the saved rolls that stand and are public, oldest first."""
         columns = "roll, at, rules, has_notation, colour, name, value, sure, doubt"
         return self._read(f"SELECT {columns} FROM dice WHERE shape = ?", shape, strict=True)
+
+    def taught_dice(self) -> list[Reading]:
+        """Each die that a set has named, as it was last logged."""
+        latest = "SELECT max(place) AS place, name FROM dice WHERE name IS NOT NULL GROUP BY name"
+        rows = self._read(f"{_ROLLS} WHERE place IN (SELECT place FROM ({latest})) ORDER BY place")
+        dice = (Reading.from_json(die) for record in self._sound(rows) for die in record["dice"])
+        return list({die.name: die for die in dice if die.name}.values())
 
     def picture(self, roll_id: str, number: int) -> bytes | None:
         with self._lock:

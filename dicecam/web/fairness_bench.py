@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from dicecam.errors import DicecamError
 from dicecam.fairness.comparison import Comparison, Landing
+from dicecam.fairness.subjects import odd_dice_in
 from dicecam.files import write_atomically
 from dicecam.session import Session
 from dicecam.tracking.throw import Throw
@@ -69,9 +70,11 @@ class FairnessBench:
         if comparison is None:
             return {"dice": None}
         reports = zip(comparison.dice, comparison.reports(), strict=True)
+        odd_dice = odd_dice_in(self._session.dice_set.kinds)
         return {
             "dice": [
-                {"label": die.label, "go_first": die.is_go_first, **report.to_json()}
+                {"label": die.label, "go_first": die.is_go_first, "warnings": die.warnings(odd_dice)}
+                | report.to_json()
                 for die, report in reports
             ],
             "planned": comparison.planned,

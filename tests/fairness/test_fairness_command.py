@@ -97,6 +97,10 @@ def test_a_taught_d6_with_three_faces_is_counted_by_its_faces_or_its_name(cli, t
 
     assert counts(cli("fairness", "--die", "1,2,3", "--json").record) == {1: 1, 2: 1, 3: 1}
     assert counts(cli("fairness", "--die", "Trio", "--set", described, "--json").record) == {1: 1, 3: 1}
+    for chosen in ((), ("--set", described)):
+        warned = cli("fairness", "--die", "d6", "--colour", "red", *chosen).err
+        assert warned.count('"trio" has the faces 1, 2, 3, but counts here as "red d6"') == 1
+    assert "has the faces" not in cli("fairness", "--die", "1,1,2,2,3,3").err
     assert "no die with 7 sides" in cli("fairness", "--die", "d7").error
 
 

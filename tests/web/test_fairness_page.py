@@ -46,6 +46,12 @@ def test_two_dice_are_counted_side_by_side_and_nothing_is_announced(live, open_p
     live.stop()
     live.start()
     assert counts() == [{5: 1}, {2: 1}]
+    odd = 'version = 1\n[dice.tri]\nshape = "d6"\ncolour = "red"\nfaces = "1,1,2,2,3,3"'
+    live.api.put("/sets/odd", content=odd).raise_for_status()
+    live.api.patch("/settings", json={"set": "odd"})
+    (warning,) = live.api.get("/fairness?die=d6&colour=red&rolls=30").json()["warnings"]
+    assert warning.startswith('"tri" has the faces 1, 1, 2, 2, 3, 3')
+    expect(page.locator(".finding .warning")).to_contain_text([warning])
     press(page, "Go on counting", "End the test", "End it")
     expect(page.get_by_role("button", name="Start counting")).to_be_visible()
     assert live.session.table.diverted_to is None

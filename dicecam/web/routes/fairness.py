@@ -10,8 +10,8 @@ from dicecam.errors import DicecamError
 from dicecam.fairness import RollList, assess
 from dicecam.fairness.comparison import Comparison, Landing
 from dicecam.fairness.plot import plot
-from dicecam.fairness.roll_log import NotThrownError, logged_rolls
-from dicecam.fairness.subjects import Subject, subject_of
+from dicecam.fairness.roll_log import NotThrownError, logged_rolls, odd_dice_logged
+from dicecam.fairness.subjects import Subject, odd_dice_in, subject_of
 from dicecam.session import Session
 from dicecam.web.fairness_bench import FairnessBench
 from dicecam.web.messages import Json
@@ -52,7 +52,9 @@ def fairness(
     start = datetime.now().astimezone().replace(microsecond=0) if since == "now" else since
     found = _logged(session, subject, start)
     report = assess(found.values, subject.faces, unread=found.unread, planned=rolls, sequential=sequential)
-    return {**report.to_json(), "since": start and start.isoformat(), "warnings": found.warnings}
+    odd_dice = [*odd_dice_in(session.dice_set.kinds), *odd_dice_logged(session.log.taught_dice())]
+    warnings = [*found.warnings, *subject.warnings(odd_dice)]
+    return {**report.to_json(), "since": start and start.isoformat(), "warnings": warnings}
 
 
 @router.get("/test")

@@ -32,7 +32,8 @@ function finding(die) {
   return h("div", { class: "finding", role: "group", "aria-label": die.label },
     h("h3", {}, `${die.label}: `, h("b", { "data-mood": mood }, title)),
     mood === "counting" && h("progress", { value: die.rolls, max: die.needed }),
-    (mood !== "counting" || die.unread > 0) && hint(die.verdict));
+    (mood !== "counting" || die.unread > 0) && hint(die.verdict),
+    die.warnings.map((warning) => h("p", { class: "warning" }, `${warning}.`)));
 }
 
 export function results(test) {

@@ -31,7 +31,7 @@ function mount(page) {
     camera.refresh(inView);
     if (!inView) return;
     const { status, diverted_to: divertedTo, settings } = store.table;
-    const answer = fetchTest("/fairness/test", [status.fairness, divertedTo]);
+    const answer = fetchTest("/fairness/test", [status.fairness, divertedTo, settings.sets]);
     const sets = fetchSets("/sets", [settings.sets, store.choices.sets, divertedTo])?.filter((set) => settings.sets.includes(set.name));
     if (!answer || !sets) return;
     const test = answer.dice && answer;
