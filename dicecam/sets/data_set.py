@@ -11,6 +11,7 @@ from dicecam.dice import Doubt, Reading, face_words
 from dicecam.errors import DicecamError
 from dicecam.picture import Array
 from dicecam.sets.logged_pictures import Json, LoggedPicture, PictureSource, logged_picture
+from dicecam.sets.markings import Marking, markings_text
 from dicecam.vision.finding import overlaps
 from dicecam.vision.labels import LABELS_FILE, Label
 from dicecam.vision.reader import Reader
@@ -109,6 +110,7 @@ def _label(die: Json, box: Array | None) -> Label:
     return Label(
         box=edges,
         shape=reading.shape,
+        faces=markings_text(tuple(map(Marking, reading.faces))),
         value=reading.value,
         face=face,
         colour=reading.colour,

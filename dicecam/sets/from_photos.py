@@ -15,7 +15,7 @@ from dicecam.sets.dice_set import EXAMPLES_KEPT_A_FACE, DiceSet
 from dicecam.sets.die_kinds import DieKind, describe_die
 from dicecam.sets.examples import KeptExample, digest
 from dicecam.sets.fitting import Progress
-from dicecam.sets.markings import Marking, markings_text
+from dicecam.sets.markings import Marking, markings_text, parse_markings
 from dicecam.sets.photo_folders import NamedDie, Photo
 from dicecam.text import find_name, name_key
 from dicecam.vision.labels import Label, match
@@ -49,10 +49,10 @@ def teach_from_photos(dice_set: DiceSet, photos: Iterable[Photo], warn: Warn, pr
     if not by_kind:
         raise DicecamError("no die with a known face was found in the photos, so nothing was taught")
     is_new = not dice_set.kinds
-    labels = [found.die.label for alike in by_kind.values() for found in alike]
+    labels = [found.die.label for alike in by_kind.values() for found in alike if not found.die.label.faces]
     go_first = dice_set.is_go_first or any(it.shape == "d12" and (it.value or 0) > 12 for it in labels)
     for alike in by_kind.values():
-        described = _describe(alike, go_first)
+        described = _with_listed_faces(_describe(alike, go_first), alike, warn)
         kind = dice_set.find_kind(described.name)
         if kind is None:
             kind, dice_set = described, dice_set.with_kind(described)
@@ -147,6 +147,21 @@ def _describe(alike: list[_Found], go_first: bool) -> DieKind:
     colour = die.label.colour or next(filter(None, named_colours), None)
     markings = (*(Marking(value, logos.get(value)) for value in values), *symbols)
     return describe_die(die.name, shape, colour, markings_text(markings))
+
+
+def _with_listed_faces(guess: DieKind, alike: list[_Found], warn: Warn) -> DieKind:
+    """Photos cannot tell which faces are repeated or were never up, but the latest label may."""
+    faces = next(filter(None, (found.die.label.faces for found in reversed(alike))), None)
+    if faces is None:
+        return guess
+    try:
+        kind = replace(guess, markings=parse_markings(faces))
+        for found in alike:
+            kind.face_named(face_words(found.example.face))
+    except DicecamError as error:
+        warn(f'a label\'s "faces" is not used: {error}')
+        return guess
+    return kind
 
 
 def _likeliest_shape(values: set[Face], seen_shapes: list[str | None]) -> str:

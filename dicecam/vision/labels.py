@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     FiniteFloat,
     ValidationError,
     ValidationInfo,
@@ -57,6 +58,12 @@ def _colour(typed: str) -> str | None:
     return find_name(typed, COLOURS) or _words(typed)
 
 
+def _as_text(given: object) -> str | None:
+    """Whatever another program keeps under this key is no reason to refuse the file."""
+    items = given if isinstance(given, list) else [given]
+    return ", ".join(str(item) for item in items if item is not None) or None
+
+
 class Label(_Typed, frozen=True):
     """One die, in dicecam's own spelling: "D10", "Gray" and 0 become d10, grey and 10.
 
@@ -65,6 +72,8 @@ class Label(_Typed, frozen=True):
 
     box: tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat] | None = None
     shape: Annotated[str, AfterValidator(_shape)] | None = None
+    faces: Annotated[str | None, BeforeValidator(_as_text)] = None
+    """Every side of a die whose faces are not the usual ones, as in "1, 1, 2, 2, 3, 3"."""
     value: int | None = None
     colour: Annotated[str, AfterValidator(_colour)] | None = None
     face: Annotated[str, AfterValidator(_words)] | None = None
@@ -77,7 +86,8 @@ class Label(_Typed, frozen=True):
     @field_validator("value")
     @classmethod
     def _zero_is_ten(cls, value: int | None, info: ValidationInfo) -> int | None:
-        return 10 if (info.data.get("shape"), value) == ("d10", 0) else value
+        has_zero = "0" in re.findall(r"\d+", info.data.get("faces") or "")
+        return 10 if (info.data.get("shape"), value) == ("d10", 0) and not has_zero else value
 
     @property
     def shown(self) -> Face | None:

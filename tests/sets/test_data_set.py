@@ -6,12 +6,13 @@ from dataclasses import replace
 from dicecam.capture.pictures import encode_jpeg
 from dicecam.dice import Doubt
 from dicecam.rules import declare
+from dicecam.sets import load_set
 from dicecam.store.log import RollLog
 from dicecam.table.corrections import correct_die
 from dicecam.table.roll import PoolDie, Roll
 from dicecam.vision import Reader
 from dicecam.vision.labels import load_labels
-from tests.filming import HEIGHT, WIDTH, go_first, picture
+from tests.filming import HEIGHT, WIDTH, go_first, picture, plain
 
 DICE = (go_first("black", 41, 0), go_first("white", 7, 2), go_first("red", 36, 4))
 
@@ -64,3 +65,22 @@ def test_only_the_watched_area_is_kept_and_dice_that_nobody_vouched_for_have_no_
     ]
     figures = cli("eval", tmp_path / "mine", "--json").record
     assert (figures["right"], figures["found"], figures["confident_error_count"]) == (1, 1, 0)
+
+
+def test_unusual_faces_come_through_the_data_set(cli, tmp_path):
+    thrown = picture((plain("d6", 2, "red", 0), plain("d10", 10, "yellow", 3)))
+    faces = {"d6": (1, 1, 2, 2, 3, 3), "d10": tuple(range(10))}
+    readings = [replace(it, faces=faces[it.shape], value=it.value % 10) for it in Reader().read(thrown)]
+    dice = tuple(PoolDie(number, reading, picture=0) for number, reading in enumerate(readings))
+    with closing(RollLog()) as log:
+        roll = Roll(declare({}), 1, dice, "odd", pictures=((WIDTH, HEIGHT),))
+        log.save(roll.to_json(), pictures={("odd", 0): encode_jpeg(thrown)})
+    cli("dataset", tmp_path / "mine", "--all")
+
+    assert cli("calibrate", "new", "--from", tmp_path / "mine").status == 0
+
+    assert {kind.shape: kind.sides for kind in load_set("new").kinds} == faces
+    labels = tmp_path / "mine" / "labels.jsonl"
+    labels.write_text(labels.read_text().replace('"1, 1, 2, 2, 3, 3"', "6"))
+    assert '"faces" is not used' in cli("calibrate", "other", "--from", tmp_path / "mine").err
+    assert load_set("other").kind("red d6").faces == (1, 2, 3, 4, 5, 6)
