@@ -62,13 +62,15 @@ class Report:
             most = max(face.high / face.expected_share for face in self.faces) - 1
             sentences = [
                 f"No evidence of bias so far, in {self.rolls} rolls.",
-                f"One face might still be coming up {most:.0%} too often, and more rolls will narrow that.",
+                f"One face might still be coming up {_percent(most)} too often,"
+                " and more rolls will narrow that.",
             ]
         elif self.finding is Finding.NO_EVIDENCE_OF_BIAS:
+            assert self.detectable_bias is not None
             sentences = [
                 f"No evidence of bias in {self.rolls} rolls (p = {self.p_value:.4f}).",
-                f"They would probably have shown one face coming up {self.detectable_bias:.0%} too often,"
-                " but could miss a smaller bias.",
+                f"They would probably have shown one face coming up {_percent(self.detectable_bias)}"
+                " too often, but could miss a smaller bias.",
             ]
         else:
             sentences = self._bias_in_words()
@@ -150,6 +152,11 @@ def assess(
     chi_square, p_value = statistics.chi_square(counts, shares)
     detectable = statistics.detectable_bias(rolls, len(copies), min(shares))
     return Report(rolls, unread, planned or fewest, histogram, chi_square, p_value, detectable)
+
+
+def _percent(share: float) -> str:
+    """Millions of rolls narrow a bias to less than 1%, but never to nothing."""
+    return f"{share:.0%}" if share >= 0.01 else f"{100 * share:.1g}%"
 
 
 def _numbers_first(side: Side) -> tuple[bool, Side]:

@@ -39,6 +39,10 @@ def test_the_verdict_never_says_fair(rolls, finding):
     assert f"3 of {rolls + 3}" in report["verdict"]
 
 
+def test_a_very_small_bias_is_not_rounded_to_nothing():
+    assert "one face coming up 0.4% too often" in assess(D6 * 700_000, D6).verdict
+
+
 def test_a_planned_count_gives_one_verdict_and_no_peeking():
     rolls = [*D6 * 10, *[6] * 100]
     assert assess(rolls[:59], D6, planned=60).p_value is None
