@@ -14,7 +14,14 @@ from dicecam.text import choose_name, decode_text, listed, name_key, quoted, rea
 
 FORMAT_VERSION = 1
 _GAMES = {name: system.game for name, system in SYSTEMS.items() if system.game}
-_GARBLED_NAME = re.compile(r"^[^#\n]*?(?<!\w)([À-ÖØ-öø-ÿ]{3,}|[À-ÖØ-Ýß][à-ÿ])(?!\w)", re.MULTILINE)
+# Windows-1252 has signs where Windows-1251 has its rarer letters, and Windows-1253 its accented capitals.
+_CAPITALS = "À-ÖØ-Ýß" + "ЁІЇЄҐ".encode("cp1251").decode("cp1252")
+_SMALL = "à-ÿ" + "ёіїєґ".encode("cp1251").decode("cp1252")
+_LETTERS = f"À-ÿ{_CAPITALS}{_SMALL}" + "ΆΈΉΊΌΎΏ".encode("cp1253").decode("cp1252")
+_GARBLED_NAME = re.compile(
+    rf"^[^#\n]*?(?<!\w)(?=[{_LETTERS}]{{0,2}}[À-ÖØ-öø-ÿ])([{_LETTERS}]{{3,}}|[{_CAPITALS}][{_SMALL}])(?!\w)",
+    re.MULTILINE,
+)
 """A word that is all accents, outside a comment. Cyrillic and Greek look so when read as Windows-1252."""
 
 

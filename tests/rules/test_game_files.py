@@ -144,6 +144,7 @@ def test_a_file_as_windows_saves_it(tmp_path, encoding):
         ("Þór þá", "cp1252"),
         ("Áîðèñ", "utf-8"),
         ("Renée", "cp1252"),
+        ("¿¿¿ Él ???", "cp1252"),
         ("Åsa Größe", "cp1252"),
         ("Иван", "utf-8"),
         ("小林", "utf-16-le"),
@@ -159,7 +160,13 @@ def test_names_survive_their_encoding(tmp_path, text, name, encoding):
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("Иван", "cp1251"), ("Ян", "cp1251"), ("Ночной дух", "cp1251"), ("Νίκος", "cp1253")],
+    [
+        *(
+            (name, "cp1251")
+            for name in ("Иван", "Ян", "Ночной дух", "Пётр", "Юрій", "Ёж", "Ія", "Чук", "Ґжа")
+        ),
+        *((name, "cp1253") for name in ("Νίκος", "Άρης", "Ήρα", "Ηχώ")),
+    ],
 )
 def test_names_that_would_be_garbled_are_refused_but_comments_are_not(tmp_path, name, encoding):
     path = tmp_path / "game.toml"
