@@ -81,7 +81,7 @@ def look_up(fields: Fields, field: str, entries: Mapping[str, T], what: str) -> 
         (name,) = entries
     else:
         choices = f"choose {listed(entries, 'or')}" if entries else "the game file has none"
-        raise DicecamError(f"name the {what}: {choices}")
+        raise DicecamError(f'name the {what} with "{field}": {choices}')
     return name, entries[name]
 
 

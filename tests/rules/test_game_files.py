@@ -112,7 +112,7 @@ def test_a_game_lists_its_names_for_a_menu():
         (GO_FIRST, {"gm_bonus": 2}, "GM bonus does not apply"),
         (D20, {"using": "Shortbow"}, "unknown roll of Skye"),
         (D20, {"using": "Longsword", "against": "Gobiln"}, 'did you mean "Goblin"'),
-        (DOUBLE_DIE, {"against": "Faded runes"}, "name the skill"),
+        (DOUBLE_DIE, {"against": "Faded runes"}, 'name the skill with "using"'),
         (DOUBLE_DIE, {"against": "Rock", "using": "Lore"}, "Skye has no die for Mind"),
         (DOUBLE_DIE, {"against": "Fungal Guardian", "using": "Brawn"}, "or an improvised die"),
     ],
