@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
-from dicecam.dice import COLOURS, FATE_FACES, ROLES, Face, face_words
+from dicecam.dice import COLOURS, FACES, FATE_FACES, ROLES, Face, face_words
 from dicecam.errors import DicecamError
 from dicecam.rules.verdict import GM, PLAYER
 from dicecam.sets.cancelling import Pairs
@@ -82,7 +82,8 @@ class DiceSet:
         carried = {name for kind in self.kinds for name in kind.symbols}
         unknown = dict.fromkeys(name for pair in self.cancels for name in pair if name not in carried)
         no_such = [f"No die carries {listed(map(quoted, unknown), 'or')}, so nothing cancels with it."]
-        return (self._role_warnings() if self.is_go_first and self.kinds else []) + no_such * bool(unknown)
+        roles = self._role_warnings() if self.is_go_first and self.kinds else []
+        return roles + self._face_warnings() + no_such * bool(unknown)
 
     def reader(self, tilt_degrees: float | None = None) -> Reader:
         # The general reader would file "teal" under blue or green, and hold it to that colour's numbering.
@@ -161,6 +162,15 @@ class DiceSet:
         return {
             role: colour for role, colour in pairs if role and colour and colour != role and roles[role] == 1
         }
+
+    def _face_warnings(self) -> list[str]:
+        """A d6 may list 1, 2 and 3, which it then carries twice each, but not five numbers, or eight."""
+        return [
+            f"{quoted(kind.name)} has {len(kind.sides)} faces listed, but a {kind.shape} has {sides} sides:"
+            " correct its faces or its shape."
+            for kind in self.kinds
+            if (sides := len(FACES[kind.shape])) % len(kind.sides) and not kind.may_gain_faces
+        ]
 
     def _role_warnings(self) -> list[str]:
         holders = {

@@ -101,6 +101,18 @@ def test_a_die_is_changed_with_its_examples(cli):
     assert cli("sets", "edit", "mine", "bones", "--remove", "--json").record["examples"] == 0
 
 
+def test_faces_and_symbols_that_no_die_can_have_are_saved_with_a_warning(cli):
+    cli("sets", "import", VERSION_1, "--name", "mine")
+
+    def edited(faces):
+        return cli("sets", "edit", "mine", "skull", "--faces", faces).err
+
+    assert '"skull" has 8 faces listed, but a d6 has 6 sides' in edited("0,1,2,3,4,5,6,7")
+    assert len(load_set("mine").kind("skull").faces) == 8
+    assert edited("skull=0,2,3,4,5,6") == ""
+    assert 'No die carries "hit" or "mis"' in cli("sets", "cancels", "mine", "hit/mis").err
+
+
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
