@@ -3,7 +3,7 @@
 import itertools
 from collections import Counter, deque
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -45,6 +45,13 @@ class Answer(BaseModel, frozen=True, extra="forbid", coerce_numbers_to_str=True)
     role: str | None = None
 
 
+@dataclass(frozen=True)
+class _Shown:
+    picture: Picture
+    again: bool
+    asked: tuple[tuple[str, Face], ...]
+
+
 class Lesson:
     """Nothing is stored until `finish`. Only `show` may be called from a second thread."""
 
@@ -58,7 +65,7 @@ class Lesson:
         """The latest throw, if it was confirmed in that way."""
         self._reader = DiceSet(is_go_first=dice_set.is_go_first).reader()
         self._tilt = Tilt(tilt_degrees)
-        self._pictures: deque[tuple[Picture, bool]] = deque(maxlen=_MOST_THROWS_WAITING)
+        self._pictures: deque[_Shown] = deque(maxlen=_MOST_THROWS_WAITING)
         self._batches: deque[list[Specimen]] = deque()
         self._lying: list[Specimen] = []
         self._handfuls = Counter[str]()
@@ -98,7 +105,7 @@ class Lesson:
         With `again`, dice that have lain there since before are proposed too, unless they were taught.
         """
         left, top, right, bottom = mat
-        self._pictures.append((picture[top:bottom, left:right], again))
+        self._pictures.append(_Shown(picture[top:bottom, left:right], again, tuple(self.asked)))
 
     def offer(self, batches: Iterable[list[Specimen]]) -> None:
         """Dice that were seen elsewhere, as in the roll log."""
@@ -110,8 +117,8 @@ class Lesson:
             if self._batches:
                 specimens, may_take = self._batches.popleft(), False
             else:
-                picture, again = self._pictures.popleft()
-                specimens, may_take = self._new_dice(picture, again), self.hands_free and not again
+                throw = self._pictures.popleft()
+                specimens, may_take = self._new_dice(throw), self.hands_free and not throw.again
             proposals = self._propose(specimens)
             self._open = {next(self._ids): proposal for proposal in proposals}
             if may_take and self._are_read_as_asked(proposals):
@@ -171,15 +178,15 @@ class Lesson:
             self._batches.appendleft([proposal.specimen for proposal in self._open.values()])
             self._open = {}
 
-    def _new_dice(self, picture: Picture, again: bool) -> list[Specimen]:
+    def _new_dice(self, throw: _Shown) -> list[Specimen]:
         """A die left lying would be tested against its own twin, and flatter the estimate."""
         taught = {example.origin for example in self.dice_set.examples}
-        before = [old for old in self._lying if not again or old.example.origin in taught]
+        before = [old for old in self._lying if not throw.again or old.example.origin in taught]
         new, self._lying = [], []
-        for die in self._reader.see([picture], self._tilt):
+        for die in self._reader.see([throw.picture], self._tilt):
             specimen = next((old for old in before if old.seen and _has_not_moved(old.seen, die)), None)
             if specimen is None:
-                specimen = Specimen(KeptExample.of(example_of(die)), die.reading, die)
+                specimen = Specimen(KeptExample.of(example_of(die)), die.reading, die, asked=throw.asked)
                 new.append(specimen)
             self._lying.append(specimen)
         return new
@@ -204,10 +211,11 @@ class Lesson:
                 now,
             )
         proposals = propose(specimens, now, self._specialist, self._called)
-        asked = self.asked
+        # Describing a die makes new requests, which dice that were down already cannot be answering.
+        asked = [each for each in self.asked if each in specimens[0].asked]
         telling = [(it.kind.name, it.face) in asked for it in proposals if it.doubt is None]
         were_placed = 2 * sum(telling) > len(telling) if telling else self._is_placing
-        if not were_placed or specimens[0].corrected:
+        if not were_placed:
             return proposals
         return as_asked(proposals, [(now.kind(name), face) for name, face in asked])
 

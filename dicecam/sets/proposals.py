@@ -29,6 +29,8 @@ class Specimen:
     """None if the reader does not find it."""
     corrected: bool = False
     """Its reading is already a person's."""
+    asked: tuple[tuple[str, Face], ...] = ()
+    """The dice and faces that the user had been asked for when it was put down."""
 
     @property
     def looks(self) -> Looks:

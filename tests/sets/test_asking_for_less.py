@@ -66,3 +66,18 @@ def test_a_symbol_die_that_is_only_partly_known_gains_a_face():
     lesson.show(picture((plain("symbols", 2, "purple", 2),)), WHOLE_MAT)
     lesson.confirm([Answer(id=at, value="Hit+hit", name="signs") for at in lesson.proposals()])
     assert lesson.dice_set.kind("signs").faces_text == "hit, miss, hit+hit"
+
+
+def test_a_die_that_was_thrown_before_it_was_described_is_not_taken_to_show_a_face_asked_for():
+    lesson = Lesson(DiceSet("mine"))
+    lesson.show(picture((plain("symbols", 3, "purple", 2),)), WHOLE_MAT)
+    assert lesson.proposals()
+    faces = "blank, hit, hit+hit, miss, hit+surge, skull"
+    lesson.change(lesson.dice_set.with_kind(describe_die("signs", "d6", "purple", faces)))
+
+    assert [(it.kind.name, it.face) for it in lesson.proposals().values()] == [("signs", None)]
+
+    lesson.confirm([])
+    lesson.show(picture((plain("symbols", 1, "purple", 4),)), WHOLE_MAT)
+    lesson.change(lesson.dice_set.with_kind(describe_die("another", "d8")))
+    assert [("signs", it.face) for it in lesson.proposals().values()] == lesson.asked[:1]
