@@ -5,6 +5,7 @@ import re
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -49,6 +50,10 @@ class RollLog:
         self._not_saving: str | None = None
         self._damage: list[str] = []
         self._damaged_rolls: dict[int, str] = {}
+        with suppress(OSError):
+            # SQLite would take it for a new log. It may be one, if a first start was killed or had no room.
+            if self.path.stat().st_size == 0:
+                self._tell_damage("was empty. If there were rolls in it, only a backup can bring them back")
 
     @property
     def problems(self) -> list[str]:

@@ -169,6 +169,13 @@ def test_a_damaged_log_gives_every_roll_that_can_be_saved(
     assert saved_totals()[len(numbers) :] == [19]
 
 
+def test_a_log_that_was_cut_to_nothing_is_reported_once(cli, stored):
+    assert "was empty" not in cli("log").err
+    stored(b"")
+    assert "rolls.sqlite was empty" in cli("log").err
+    assert "was empty" not in cli("log").err
+
+
 def test_mending_keeps_the_pictures_and_the_table(long_log, stored, log):
     stored(long_log)
     Table(declare({}), log, lasts=True).hold()
