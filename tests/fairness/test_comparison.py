@@ -6,6 +6,7 @@ from dicecam.dice import Doubt, Reading
 from dicecam.errors import DicecamError
 from dicecam.fairness import parse_roll_list
 from dicecam.fairness.comparison import Comparison
+from dicecam.fairness.plot import plot
 from dicecam.fairness.subjects import subject_of
 from dicecam.sets.die_kinds import describe_die
 
@@ -67,6 +68,7 @@ def test_symbols_are_counted_against_their_number_of_sides():
         ("hit", 0, 3),
         ("hit+hit", 0, 1),
     ]
+    assert ">blank<" in plot([("boost", report)])
 
 
 @pytest.mark.parametrize(

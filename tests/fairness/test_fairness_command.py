@@ -1,3 +1,4 @@
+import re
 from contextlib import closing
 from dataclasses import replace
 from uuid import uuid4
@@ -115,8 +116,8 @@ def test_dice_are_compared_side_by_side_in_a_plot(cli, tmp_path):
     first, second = ElementTree.parse(plot).findall("{*}g")
     assert [panel.find("{*}text").text for panel in (first, second)] == ["Even", "<Loaded>"]
 
-    def heights(panel):
-        bars = [bar.get("d").split()[1].split("V") for bar in panel if len(bar)]
-        return [float(bottom) - float(top) for bottom, top in bars]
+    def lengths(panel):
+        bars = [re.findall(r"[\d.]+", bar.get("d")) for bar in panel if len(bar)]
+        return [float(end) - float(start) for start, _, end in bars]
 
-    assert heights(second) == pytest.approx([heights(first)[0] * it for it in (0.5, 0.5, 0.5, 2.5)], abs=0.3)
+    assert lengths(second) == pytest.approx([lengths(first)[0] * it for it in (0.5, 0.5, 0.5, 2.5)], abs=0.3)

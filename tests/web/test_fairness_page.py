@@ -1,5 +1,7 @@
 """The Fairness page and its routes, on the real server, networks and log."""
 
+from xml.etree import ElementTree
+
 from PIL import Image
 from scipy.stats import chisquare
 
@@ -40,7 +42,11 @@ def test_two_dice_are_counted_side_by_side_and_nothing_is_announced(live, open_p
     with page.expect_download() as download:
         press(page, "Save the plot")
     with Image.open(download.value.path()) as plot:
-        assert plot.width == 1680 and len(plot.getcolors(100_000)) > 10
+        assert plot.width == 1920 and len(plot.getcolors(100_000)) > 10
+    page.set_viewport_size({"width": 360, "height": 740})
+    drawn = ElementTree.fromstring(live.api.get("/fairness/test/plot.svg?columns=1").text)
+    scale = page.locator(".fairness-plot").bounding_box()["width"] / float(drawn.get("width"))
+    assert min(scale * float(text.get("font-size")) for text in drawn.findall(".//{*}text")) >= 12
     assert live.api.get("/rolls").json() == announced == []
 
     live.stop()

@@ -10,7 +10,7 @@ const FINDINGS = {
   "evidence-of-bias": ["unsure", "Evidence of bias"],
 };
 const NARROW = matchMedia("(max-width: 760px)");
-const PNG_SCALE = 2;
+const PNG_SCALE = 3;
 
 const plotAddress = (columns) => apiAddress("/fairness/test/plot.svg", { columns, revision: store.table.status.fairness ?? 0 });
 
