@@ -10,7 +10,7 @@ from dicecam.dice import Box, Doubt, Reading
 from dicecam.picture import Picture
 from dicecam.tracking.conditions import Conditions
 from dicecam.tracking.mirror import MirrorCheck
-from dicecam.tracking.shots import SAME_PLACE, Shot, distance, width_of
+from dicecam.tracking.shots import Shot, are_one_thing, width_of
 from dicecam.tracking.tracks import Track
 from dicecam.tracking.view import View
 from dicecam.vision.reader import Reader, SeenDie
@@ -63,7 +63,7 @@ class Examiner:
             seen = self._right_way_round(shot, region, seen)
         for track, box in zip(tracks, boxes, strict=True):
             here = self._upright_box(shot, box)
-            near = [die for die in seen if die.reading.box and distance(die.reading.box, here) < SAME_PLACE]
+            near = [die for die in seen if die.reading.box and are_one_thing(die.reading.box, here)]
             if near:
                 track.looks = [*track.looks[1 - _LOOKS_POOLED :], near[0]]
                 (track.reading,) = self.reader.readings([self.reader.pool(track.looks, track.rolled)])

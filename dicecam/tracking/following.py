@@ -8,19 +8,20 @@ import numpy as np
 from dicecam.dice import Box
 from dicecam.tracking.scene import Scene
 from dicecam.tracking.searching import FEWEST_PIXELS, Find, Searcher, find_strays
-from dicecam.tracking.shots import SAME_PLACE, Mask, Shot, distance, rounded, width_of
-from dicecam.tracking.tracks import BESIDE, HELD, TOUCHED, Phase, Track
+from dicecam.tracking.shots import SAME_PLACE, Mask, Shot, are_one_thing, distance, rounded, width_of
+from dicecam.tracking.tracks import BESIDE, HELD, TOUCHED, UNCLEAR_REST_S, Phase, Track
 
 PLAINLY_THROWN = 3
 """In shots that showed a die turning over by itself."""
 _THROW_ENDS_AFTER_S = 0.5
-_TAKEN_AFTER_S = 0.15
+_TAKEN_AFTER_S, _LONGEST_STEP_S = 0.15, 0.5
 _SETTLED_AFTER_S = 0.35
 _CLEARING_S = 1.5
 """A hand that has taken one die may be clearing the whole mat, so that is told when it has finished."""
 _HAND_LENGTH, _FINGERTIPS = 3, 0.75
 """In die widths."""
 _PUT_BACK_WITHIN_S, _HAND_GONE_AFTER_S = 6.0, 0.55
+_COVERED = 0.3
 _MOST_SIGHTINGS = 200
 _COVERED_FOR_S, _MOST_GONE = 1800.0, 40
 
@@ -92,6 +93,7 @@ class Follower:
         if is_steady and any(track.hand <= BESIDE and shot.clearance(track.box) > 0.2 for track in lost):
             self.tumbled_at, self.tumbles = shot.time_s, self.tumbles + 1
         scene.find_hands(self._in_view())
+        self._land_covered(lost)
         wanted = self._searcher.worth_searching(self._restless(), bool(lost and self.having(Phase.LANDED)))
         if self.having(Phase.LANDED):
             # The last die may spin on between the others, where nothing else would show it.
@@ -201,13 +203,14 @@ class Follower:
         newcomers = [track for track in self.having(Phase.ROLLING, Phase.LANDED) if track.in_place]
         # There is no telling moving dice apart, so they count as out of sight when most of them are.
         out_of_sight = 2 * sum(track.hand <= HELD for track in newcomers) < len(away)
-        step_s = min(step_s, _TAKEN_AFTER_S)
         for track in self.tracks:
             if track.in_place:
                 self._note_hand_at(track)
         for track in away:
-            track.unseen_s += step_s * out_of_sight
-            self._note_absence(track, step_s)
+            # It may have left only at the end of a long step, unless it was away at its start too.
+            was_away = track.seen_at < scene.shot.time_s - step_s - 1e-6
+            track.unseen_s += out_of_sight * min(step_s, _LONGEST_STEP_S if was_away else _TAKEN_AFTER_S)
+            self._note_absence(track, min(step_s, _TAKEN_AFTER_S))
 
     def _note_hand_at(self, track: Track) -> None:
         shot, hands = self.scene.shot, self.scene.hands
@@ -222,7 +225,7 @@ class Follower:
         """Why a die is not in its place. One of this throw that has only moved on is found again."""
         shot, hands = self.scene.shot, self.scene.hands
         track.knocked |= track.has_left and not track.handled and bool(self.rolling_free)
-        covered = not track.knocked and (shot.share(hands, track.box) > 0.3 or track.hand > HELD)
+        covered = not track.knocked and (shot.share(hands, track.box) > _COVERED or track.hand > HELD)
         track.handled |= covered or track.hand > TOUCHED
         track.covered_s += step_s * covered
         track.tumbled_s += step_s * (self.flew_at > track.seen_at and not hands.any())
@@ -243,6 +246,14 @@ class Follower:
         for track in lost:
             if track.hand <= TOUCHED and all(distance(track.box, other.box) > 2 for other in others):
                 self.vanished = track.box
+
+    def _land_covered(self, lost: list[Track]) -> None:
+        """With few frames a second, a hand may cover a die just before it would have counted as landed."""
+        for track in lost:
+            had_lain = track.left_alone and track.seen_at - track.same_since >= UNCLEAR_REST_S
+            if had_lain and self.scene.shot.share(self.scene.hands, track.box) > _COVERED:
+                track.phase, track.landed_at = Phase.LANDED, track.seen_at
+                self.tracks.append(track)
 
     def _land(self) -> None:
         scene, shot = self.scene, self.scene.shot
@@ -296,7 +307,9 @@ class Follower:
 
 def _are_one_die(track: Track, elder: Track) -> bool:
     """On a busy mat two boxes can each hold half of a die, which shows once both have been read."""
-    apart = distance(track.box, elder.box)
-    if apart < 2 * SAME_PLACE and track.looks and elder.looks:
-        apart = min(apart, distance(*(rounded(it.looks[-1].belief.box) for it in (track, elder))))
-    return apart < SAME_PLACE
+    if are_one_thing(track.box, elder.box):
+        return True
+    are_read_and_near = track.looks and elder.looks and distance(track.box, elder.box) < 2 * SAME_PLACE
+    return bool(are_read_and_near) and are_one_thing(
+        *(rounded(it.looks[-1].belief.box) for it in (track, elder))
+    )

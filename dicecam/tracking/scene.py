@@ -17,6 +17,8 @@ _LONG_AGO = -1e6
 _HAND_AT_EDGE, _HAND_ANYWHERE = 2.0, 7.0
 """The least areas of a hand, in dice."""
 _HAND_OUTLINES = 0.4
+_ARRIVING = 0.25
+"""The least motion of a hand that comes, in dice."""
 _HALO = 0.3
 """The margin that a die's shadow and contrast take up, as a share of its width."""
 _PALM = 2.0
@@ -59,7 +61,7 @@ class Scene:
         self.loose = shot.mask()
         """What is neither backdrop, hand nor a known die."""
         self.islands = shot.mask()
-        """The hands that do not reach the picture's edge, and so may be a huddle of dice."""
+        """The hands that are small or do not reach the picture's edge, and so may be dice."""
         self.flying = shot.mask()
         """Where something small has just moved, clear of any hand."""
         self.hand_was_last = shot.mask()
@@ -71,6 +73,8 @@ class Scene:
         self.freezing = Freezing()
         self._camera = CameraMotion(shot)
         self._reach = shot.mask()
+        self._arrived = shot.mask()
+        """The hands that were seen to move. A change of light can pass for a hand, but never does that."""
         self._haunts = shot.mask()
         self._hand_share = np.zeros(self.motion.shape, np.float32)
         """Of the last few seconds, for each place."""
@@ -146,7 +150,7 @@ class Scene:
             is_hand &= at_edge | (np.bincount(labels[others & stirred], minlength=len(stats)) > outlines)
         self.hands, self.islands = (
             which.take(labels) & solid if which.any() else shot.mask()
-            for which in (is_hand, is_hand & ~at_edge)
+            for which in (is_hand, is_hand & (~at_edge | (areas < 2 * _HAND_AT_EDGE * area)))
         )
         if is_hand.any():
             self.hand_seen_at = shot.time_s
@@ -201,9 +205,12 @@ class Scene:
             self.unchecked = self.unchecked | shot.mask(moving + in_hand, _ROLLS_UNDER)
         # A blurred hand of the mat's tint is only a shade.
         self.unchecked = self.unchecked & (reach | (near_hand & self._shaded)) & ~self._haunts
-        if (self.hands & self.motion).any():
+        self._arrived = self._arrived & near_hand
+        if np.count_nonzero(self.hands & self.motion) > _ARRIVING * self.die_pixels**2:
             # The middle of a smooth hand shows no motion, but it has only just come there.
             self._moved_at[self.hands & ~grow(self._reach, 2)] = shot.time_s - self._started_s
+            self._arrived = near_hand
+        self.unchecked &= self._arrived
         self._reach = reach
         if shot.time_s - self._learned_at >= _LEARN_EVERY_S:
             self._learn(shot.mask(resting + moving, 0.3), shot.mask(in_hand, 0.3))

@@ -9,7 +9,7 @@ import numpy as np
 from dicecam.dice import Box
 from dicecam.picture import Picture
 from dicecam.tracking.scene import Scene
-from dicecam.tracking.shots import SAME_PLACE, Mask, blobs, centre_of, distance, grow, width_of
+from dicecam.tracking.shots import Mask, are_one_thing, blobs, centre_of, grow, width_of
 from dicecam.tracking.tracks import Track
 
 Find = Callable[[Picture, Box], dict[Box, bool]]
@@ -34,7 +34,7 @@ class Searcher:
         changed = scene.unsearched & ~restless
         moving = grow(scene.motion, 1)
         if now - self._swept_at >= _SWEEP_EVERY_S or not (moving & changed).any():
-            wanted = (changed & ~moving) | (scene.loose & (changed | ~moving))
+            wanted = (changed & (scene.islands | ~moving)) | (scene.loose & (changed | ~moving))
             if np.count_nonzero(wanted) >= FEWEST_PIXELS:
                 self._swept_at = now
                 return wanted
@@ -53,7 +53,7 @@ class Searcher:
             box
             for box, is_likely in self._find(shot.picture, region).items()
             if is_likely or _is_new_and_lone(scene, box)
-            if all(distance(box, track.box) > SAME_PLACE for track in tracks if track.in_place)
+            if not any(are_one_thing(box, track.box) for track in tracks if track.in_place)
         ]
         # Specks of the mat's pattern must not make a huddle of the die that lies on them.
         dice = found + [it.box for it in tracks if it.is_surely_a_die or (it.may_be_die and not it.was_there)]

@@ -18,6 +18,7 @@ Mask = NDArray[np.bool_]
 
 SAME_PLACE = 0.4
 """In die widths."""
+_SAME_SIZE = 2.2
 _THUMBNAIL_PIXELS = 256 * 144
 _LOG_SCALE = 110
 _LOG_OF_LEVEL = (_LOG_SCALE * np.log1p(np.arange(256) / 30)).astype(np.uint8)
@@ -172,6 +173,12 @@ def width_of(box: Box) -> float:
 
 def centre_of(box: Box) -> Array:
     return np.array([(box[0] + box[2]) / 2, (box[1] + box[3]) / 2])
+
+
+def are_one_thing(first: Box, second: Box) -> bool:
+    """A die may lie in the very middle of something much larger, such as a picture on the mat."""
+    smaller, larger = sorted((width_of(first), width_of(second)))
+    return distance(first, second) < SAME_PLACE and larger < _SAME_SIZE * smaller
 
 
 def distance(first: Box, second: Box) -> float:

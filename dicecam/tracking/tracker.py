@@ -105,7 +105,8 @@ class Tracker:
         now, shot = frame.time_s, Shot(frame, self.view)
         if follower.scene.is_blacked_out_in(shot):
             return None
-        is_due = now <= self._awake_until or now - follower.scene.shot.time_s >= _IDLE_CHECK_S
+        is_awake = now <= self._awake_until or follower.is_busy
+        is_due = is_awake or now - follower.scene.shot.time_s >= _IDLE_CHECK_S
         if not is_due and not self._due_a_look(follower, now) and follower.scene.is_unchanged_in(shot):
             return None
         self._recording.add(frame)

@@ -143,3 +143,35 @@ def test_frames_that_nobody_wants_are_skipped_and_still_counted(tmp_path, fps):
     assert (decoded < count / 2, playing.problems) == (
         (True, []) if fps == 30 else (False, ["low-frame-rate"])
     )
+
+
+def test_at_three_frames_a_second_a_die_that_repeats_its_face_is_a_new_roll_and_is_told_promptly():
+    again, film = replace(FIVE, x=FIVE.x - 90), Film().wait(0.4)
+    for die in (FIVE, again):
+        film.frames += [picture((tumbling(die, 2),)), *[picture((die,))] * 12, *[picture(())] * 3]
+    first, second = Playing(rules="total").film(film, fps=3).announced
+    assert told([first, second]) == [(1, "Total 5"), (2, "Total 5")]
+    assert first["time_s"] <= 11 / 3
+
+
+def test_a_die_that_is_covered_while_it_still_creeps_is_counted():
+    film = Film()
+    film.frames += [picture((tumbling(TWO, back), tumbling(FIVE, back))) for back in (3, 2, 1)]
+    film.frames += [picture((TWO, replace(FIVE, x=FIVE.x - back, turn=back))) for back in (5, 1.5, 0)]
+    film.frames += [picture((TWO,), (FIVE.x - 40, FIVE.y))] * 2
+    film.lying = (TWO,)
+    assert told(Playing(rules="total").film(film.wait(2), fps=7).announced) == [(1, "Total 7")]
+
+
+def test_a_patch_of_coloured_light_at_the_edge_is_not_waited_for_like_a_hand():
+    film = Film().wait(1).throw(FIVE).wait(2)
+    glow = np.zeros(film.frames[0].shape, np.float32)
+    glow[:, : FIVE.x - 200, 2] = 50
+    glow = cv2.GaussianBlur(glow, (0, 0), 30).astype(np.uint8)
+
+    def lit(frame, time_s):
+        return cv2.add(frame, glow) if time_s > film.rests[0] - 0.15 else frame
+
+    (record,) = Playing(rules="total").film(film, lit).announced
+    assert record["total"] == 5
+    assert record["time_s"] < film.rests[0] + 0.5
