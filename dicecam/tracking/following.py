@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -141,22 +142,23 @@ class Follower:
         for track in unread:
             track.was_there |= track.in_place and self.scene.showed_before(track.box, self._before_throw_s)
 
-    def let_go(self, at_once: bool = False) -> None:
-        """Old dice that are neither in their places nor under a hand have left the mat."""
+    def let_go(self, thrown: Sequence[Track] = ()) -> None:
+        """Dice that are neither in their places nor under a hand have left. A throw settles that at once."""
         scene, now = self.scene, self.scene.shot.time_s
         for track in self.having(Phase.KNOWN):
             # A blurred hand of the mat's own tint can go unseen for a shot or two.
             is_hand_lost = not scene.hands.any() and now - scene.hand_seen_at < _TAKEN_AFTER_S
             is_hidden = (track.hand > TOUCHED or is_hand_lost) and not track.vacated
-            if not track.in_place and not is_hidden and (at_once or track.lifted):
+            if not track.in_place and not is_hidden and (thrown or track.lifted):
                 track.phase, self._taken_at = Phase.GONE, now
                 track.stills.clear()
         is_stirring = scene.hands.any() or scene.motion.any()
-        may_be_in_hand = not at_once and is_stirring and now - scene.hand_seen_at < _HAND_GONE_AFTER_S
-        put_back_s = _PUT_BACK_WITHIN_S if may_be_in_hand else 0
+        may_be_in_hand = is_stirring and now - scene.visited_at < _HAND_GONE_AFTER_S
 
         def remembered_for_s(track: Track) -> float:
-            return put_back_s if track.has_left else _PUT_BACK_WITHIN_S if track.vacated else _COVERED_FOR_S
+            if track.has_left:
+                return _PUT_BACK_WITHIN_S if may_be_in_hand and (not thrown or track in thrown) else 0
+            return _PUT_BACK_WITHIN_S if track.vacated else _COVERED_FOR_S
 
         remembered = [it for it in self.having(Phase.GONE) if now - it.seen_at < remembered_for_s(it)]
         self.tracks = remembered[-_MOST_GONE:] + [it for it in self.tracks if it.phase is not Phase.GONE]

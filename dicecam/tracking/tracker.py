@@ -183,7 +183,7 @@ class Tracker:
             self._unseen = self._stand_ins(follower, like, missing)
             self._unseen_until = shot.time_s + _HIDDEN_FOR_S
             readings |= self._unseen
-        follower.let_go(at_once=bool(thrown))
+        follower.let_go(thrown)
         follower.end_throw()
         if thrown or moved or reread or self._is_changed(self._lying(follower)):
             waited_s = min((shot.time_s - track.landed_at for track in thrown), default=0)

@@ -34,7 +34,7 @@ def dice_may_still_come(follower: Follower, landed: Sequence[Track]) -> bool:
     if any(is_taken) and not follower.rolling_free:
         return False  # They are being picked up, so what lands next is another throw.
     under_hand = shrink(np.pad(scene.unchecked, 1), scene.die_pixels / 3)[1:-1, 1:-1]
-    beside = scene.shot.mask([track.box for track in landed], _BESIDE)
+    beside = scene.shot.mask([track.box for track in landed if not track.was_there], _BESIDE)
     is_uncovering = any(track.placed for track in landed) and now - scene.visited_at < _HAND_GONE_S
     rolling = follower.having(Phase.ROLLING)
     reasons = [

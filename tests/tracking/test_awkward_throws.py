@@ -26,6 +26,13 @@ def tumbling(die, back, step=25):
     return replace(die, x=die.x - step * back, turn=50 * back, lean=20, value=1 + (die.value + back) % 6)
 
 
+def with_a_screen(frame, time_s):
+    colours = np.random.default_rng(round(time_s * FPS)).integers(0, 255, (4, 8, 3), np.uint8)
+    frame = frame.copy()
+    frame[:90, -170:] = cv2.resize(colours, (170, 90))
+    return frame
+
+
 def test_dice_from_a_cup_count_even_if_they_are_snatched_while_the_hand_is_still_in_sight():
     film = Film()
     film.frames += [picture((), (x, 180)) for x in (100, 330, 334, 330)]
@@ -86,16 +93,17 @@ def test_a_screen_in_the_picture_is_not_waited_for_like_a_hand():
     film = Film().wait(7)
     film.frames += [picture((), (x, 180)) for x in (100, 330, 334, 330)] + [picture((FIVE,), (-100, 180))]
     film.lying, uncovered_s = (FIVE,), len(film.frames) / FPS
-
-    def with_a_screen(frame, time_s):
-        colours = np.random.default_rng(round(time_s * FPS)).integers(0, 255, (4, 8, 3), np.uint8)
-        frame = frame.copy()
-        frame[:90, -170:] = cv2.resize(colours, (170, 90))
-        return frame
-
     (record,) = Playing(rules="total").film(film.wait(3), with_a_screen).announced
     assert record["total"] == 5
     assert record["time_s"] < uncovered_s + 0.8
+
+
+def test_a_screen_is_not_taken_for_a_hand_that_still_holds_the_last_rolls_die():
+    again = replace(FIVE, x=FIVE.x - 60, turn=40)
+    film = Film().wait(6).throw(FIVE).wait(2).clear().wait(1)
+    film.frames += [picture((), (x, 180)) for x in (100, 330, 334, 330)] + [picture((again,), (-100, 180))]
+    film.lying = (again,)
+    assert totals(film.wait(1), with_a_screen) == [(1, "Total 5"), (2, "Total 5")]
 
 
 def test_a_resting_hand_of_the_mats_own_tint_stays_a_hand():
