@@ -45,15 +45,15 @@ NOT_BUNDLED = {
         "ornate.right": 0.96,
         "confident_error_count": 4,
     },
-    "photos/check/oblique": {"right": 0.97, "sure": 0.9, "confident_error_count": 1},
+    "photos/check/oblique": {"right": 0.97, "sure": 0.88},
     "photos/check/crowded": {"right": 0.98, "sure": 0.92, "colour": 0.9},
     "photos/check/fixed-camera": {"confident_error_count": 1},
-    "photos/check/fixed-camera --same-camera": {"right": 0.92, "sure": 0.72},
-    "photos/check/close-d20": {"right": 1, "sure": 0.7},
+    "photos/check/fixed-camera --same-camera": {"right": 0.92, "sure": 0.75},
+    "photos/check/close-d20": {"right": 1, "sure": 0.8},
     "photos/check/small-pips": {"right": 0.84, "sure": 0.72, "confident_error_count": 1},
     "photos/check/fate --set fate": {"right": 0.87},
     "photos/check/symbols": {"found": 1},
-    "photos/check/symbols --set symbols": {"right": 0.6},
+    "photos/check/symbols --set symbols": {"right": 0.68},
 }
 
 

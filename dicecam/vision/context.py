@@ -20,6 +20,7 @@ _IS_FATE = np.array([name == "fate" for name in KINDS])
 _IS_CUBE = np.array([kind.shape == "d6" for kind in KINDS.values()])
 _IS_D12 = np.array([kind.shape == "d12" for kind in KINDS.values()])
 _ONE_NUMBERING_A_COLOUR = 0.85
+_FATE_DIE_LOOKS_ALIKE = 0.01
 _AT_ODDS, _LIGHT_DECEIVES = 0.3, 0.01
 _STACKED_OVERLAP = 0.5
 _EVIDENTLY_A_DIE = 0.9
@@ -46,6 +47,8 @@ def beliefs_about(
     for index, (die, overlapped) in enumerate(zip(dice, _overlapped(dice), strict=True)):
         same_colour = [other != index and name == names[index] for other, name in enumerate(names)]
         hint = _numbering_hint(numberings[same_colour], expected.numberings.get(names[index] or ""))
+        if known.is_numbered_cube(die) and not expected.fate:
+            hint[_IS_FATE] = _FATE_DIE_LOOKS_ALIKE
         colours = own_colours[index]
         if colours is not None and known.numberings:
             colours = _given_numbering(colours, known.colours_carrying(numberings[index]))

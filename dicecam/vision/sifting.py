@@ -10,7 +10,7 @@ from dicecam.vision.finding import SizeRange, find_boxes, shared_areas
 from dicecam.vision.marks import MARK_INDEX, MINUS, OTHER, PIPS
 from dicecam.vision.networks import Networks
 from dicecam.vision.patches import cut_crop
-from dicecam.vision.sighting import Face, Sighting, read_faces, sight_crops
+from dicecam.vision.sighting import Sighting, read_faces, sight_crops
 
 _EVIDENT_LOGIT = 4.0
 _ODD_SIZE_PENALTY = (np.log([1.5, 2.2]), (0, 2.5))
@@ -37,7 +37,7 @@ def sight_dice(
     if fate:
         _trust_bare_cubes(networks, sightings)
     hopeful = [die for die in sightings if _logit(die, weights) + best_mark > -_BENEFIT_OF_DOUBT]
-    tops = [(die, likeliest_top(die)) for die in hopeful]
+    tops = [(die, die.likeliest_top) for die in hopeful]
     read_faces(networks.reader, [(die, top) for die, top in tops if top.marks is None])
     light = np.log(np.median(frames[-1][::40, ::40].reshape(-1, 3), axis=0) + 12)
     for die in hopeful:
@@ -59,13 +59,9 @@ def sight_boxes(
     )
 
 
-def likeliest_top(die: Sighting) -> Face:
-    return max(die.faces, key=lambda face: face.top_logit)
-
-
 def signs(die: Sighting) -> dict[str, float]:
     """What speaks for its being a die. The marks count for nothing until they have been read."""
-    marks = likeliest_top(die).marks
+    marks = die.likeliest_top.marks
     return {
         "bias": 1.0,
         "finder": die.finder_score,
@@ -82,14 +78,14 @@ def _logit(die: Sighting, weights: dict[str, float]) -> float:
 def _doubt_of_a_speck(die: Sighting) -> float:
     """Only pips tell a tiny die from the print of a game board."""
     penalty = _TINY_CUBE_PENALTY if die.solid == "d6" else _TINY_PENALTY
-    marks = likeliest_top(die).marks
+    marks = die.likeliest_top.marks
     assert marks is not None
     return float(np.interp(max(die.box[2:] - die.box[:2]), *penalty) * (1 - marks[_PIPS].sum()))
 
 
 def _trust_bare_cubes(networks: Networks, sightings: list[Sighting]) -> None:
     """The finder takes a cube with little on it for a playing piece. Among Fate dice it is a die."""
-    cubes = [(die, likeliest_top(die)) for die in sightings if die.solid == "d6" and die.poser_logit > -2]
+    cubes = [(die, die.likeliest_top) for die in sightings if die.solid == "d6" and die.poser_logit > -2]
     read_faces(networks.reader, cubes)
     for die, top in cubes:
         assert top.marks is not None

@@ -89,6 +89,10 @@ class Sighting:
         return np.asarray(np.log(np.median(middle, axis=0) + 12) - self.light)
 
     @property
+    def likeliest_top(self) -> Face:
+        return max(self.faces, key=lambda face: face.top_logit)
+
+    @property
     def presence(self) -> float:
         return chance(self.die_logit)
 

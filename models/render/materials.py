@@ -24,6 +24,8 @@ _HSV = {
 }
 _COLOUR_SHARES = np.array([3, 3, 0.8, 3, 1.2, 1.3, 2.4, 3, 2, 1.1, 0.6])
 _PATTERNS = {"solid": 0.36, "pearl": 0.21, "marble": 0.17, "speckle": 0.07, "clear": 0.11, "metal": 0.08}
+_PIP_PATTERNS = _PATTERNS | {"pearl": 0.13, "marble": 0.11, "clear": 0.25}
+"""Pip dice are often clear, and the far pips that show through are easily counted with the top ones."""
 
 
 class Material(NamedTuple):
@@ -75,7 +77,8 @@ def random_colour_name(rng: np.random.Generator) -> str:
 
 
 def random_material(rng: np.random.Generator, colour: str, solid: str, radius: float, pips: bool) -> Material:
-    pattern = list(_PATTERNS)[rng.choice(len(_PATTERNS), p=list(_PATTERNS.values()))]
+    shares = _PIP_PATTERNS if pips else _PATTERNS
+    pattern = list(shares)[rng.choice(len(shares), p=list(shares.values()))]
     body = random_colour(rng, colour)
     material = Material(
         body,

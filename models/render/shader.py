@@ -217,7 +217,7 @@ def shade(canvas: Array, window: Window, body: Body, material: Material, view: V
                 paint = material.body[channel] + (material.second[channel] - material.body[channel]) * mix
                 lit = paint * diffuse * (1 - 0.6 * material.metal) + material.metal * paint * glare * 3
                 behind = paint * facet * (0.35 + 0.9 * canvas[y, x, channel])
-                behind += far_ink * 0.35 * (material.ink[channel] * np.sqrt(paint) - behind)
+                behind += far_ink * material.clarity * (material.ink[channel] * np.sqrt(paint) - behind)
                 lit += material.clarity * (behind - lit)
                 canvas[y, x, channel] = lit + ink * (material.ink[channel] * on_ink - lit) + glare
     return box

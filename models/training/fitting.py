@@ -17,7 +17,7 @@ from dicecam.vision.marks import SOLIDS
 from dicecam.vision.networks import Networks
 from dicecam.vision.patches import CROP_SIZE, crop_square, cut_crop
 from dicecam.vision.reader import SeenDie
-from dicecam.vision.sifting import likeliest_top, sight_boxes, signs
+from dicecam.vision.sifting import sight_boxes, signs
 from dicecam.vision.sighting import read_faces, sight_crops
 from dicecam.vision.tilt import unit_normals
 from models.render.studio import DieLabel, Sample
@@ -35,6 +35,8 @@ FIRST_GUESS = Constants(
 """Good enough to prepare the photos with, and for whatever a tiny run has too few dice to fit."""
 
 _SEED = 3_000_000
+_MORE_TABLES = 3
+"""Times as many as are measured on. With fewer, a threshold would rest on a handful of wrong dice."""
 _ENOUGH = 30
 _SAME_THING, _ANOTHER_THING = 0.5, 0.15
 _REAL_NORMALS_ERR_MORE, _LEAST_NORMAL_ERROR = 1.15, 3.5
@@ -49,7 +51,7 @@ _Pair = tuple[DieLabel, SeenDie, Comparison]
 
 
 def fit_constants(work: Path, share: float = 1.0) -> None:
-    folder, tables = work / "weights", trials.tables(work, _SEED, share)
+    folder, tables = work / "weights", trials.tables(work, _SEED, _MORE_TABLES * share)
     networks = Networks(folder)
     networks.constants = constants = replace(
         FIRST_GUESS,
@@ -77,7 +79,7 @@ def _presence(networks: Networks, tables: list[Sample]) -> dict[str, float]:
     rows, is_die = [], []
     for table in tables:
         things = [thing for thing in sight_boxes(networks, [decoded(table)]) if thing.faces]
-        read_faces(networks.reader, [(thing, likeliest_top(thing)) for thing in things])
+        read_faces(networks.reader, [(thing, thing.likeliest_top) for thing in things])
         for thing in things:
             overlap = overlaps(np.array([thing.box, *(die.box for die in table.dice)]))[0, 1:].max(initial=0)
             if not _ANOTHER_THING < overlap < _SAME_THING:

@@ -164,6 +164,21 @@ def test_a_blue_die_that_a_yellow_lamp_turns_black_is_asked_about_for_its_number
     ]
 
 
+def test_a_duller_white_with_another_numbering_is_asked_about_until_a_player_says_what_it_is():
+    def thrown(numbering, value, x, dullness=1.0):
+        picture = Stage().picture([StagedDie(numbering, value, "white", x, 180)])
+        is_die = picture.min(axis=2, keepdims=True) > 135
+        (die,) = reader.read_resting([np.where(is_die, picture * dullness, picture).astype(np.uint8)])
+        return die
+
+    reader = load_set("go-first").reader()
+    assert thrown("B", 34, 100).sure
+    dull = [thrown("C", value, 200 + 80 * index, 0.52) for index, value in enumerate((46, 36, 17))]
+    assert [die.doubt for die in dull] == ["colour"] * 3
+    reader.answered(dull[-1], replace(dull[-1], colour="blue", doubt=None))
+    assert thrown("C", 25, 500, 0.52).colour == "blue"
+
+
 def test_the_faces_beside_the_top_settle_it_once_they_are_known():
     reader = Reader()
     for turn in (0, 40):
@@ -175,6 +190,22 @@ def test_the_faces_beside_the_top_settle_it_once_they_are_known():
     unaided = weigh(die.sighting, die.stance).answers()
     assert die.reading.value == 14
     assert 1 - die.answers.max() < 0.2 * (1 - unaided[die.answers.argmax()])
+
+
+def test_a_bar_is_likelier_a_one_on_a_cube_that_has_shown_numerals_unless_its_like_has_shown_a_plus():
+    def chance_of_one(*throws):
+        reader = Reader()
+        for kind, value, colour in [*throws, ("fate", -1, "red")]:
+            picture = furnished(Stage(tilt=15).picture([StagedDie(kind, value, colour, 260, 180)]))
+            (die,) = reader.look(picture, (0, 100, 640, 360))
+            reader.learn(picture, [die])
+        assert not die.reading.sure
+        return die.answers.sum()
+
+    alone = chance_of_one()
+    assert chance_of_one(("d6", 4, "red")) > 5 * alone
+    assert chance_of_one(("d6", 4, "blue")) < 2 * alone
+    assert chance_of_one(("fate", 1, "red"), ("d6", 4, "red")) < 2 * alone
 
 
 def test_same_camera_reads_each_picture_with_what_the_earlier_ones_taught(cli, tmp_path):

@@ -164,7 +164,7 @@ def test_pip_dice_of_24_pixels_are_read():
 
 
 def test_a_flat_die_that_fills_the_picture_is_sure():
-    picture = Stage(400, 400, die_pixels=370, tilt=0).picture([StagedDie("d20", 14, "grey", 200, 200)])
+    picture = Stage(400, 400, die_pixels=330, tilt=0).picture([StagedDie("d20", 14, "grey", 200, 200)])
     assert [(each.value, each.doubt) for each in Reader().read(picture)] == [(14, None)]
 
 

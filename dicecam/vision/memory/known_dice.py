@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field, FiniteFloat
 
 from dicecam.dice import COLOURS, GO_FIRST_FACES, ROLES
 from dicecam.picture import Array
-from dicecam.vision.marks import MARKS, NUMERALS, OTHER
+from dicecam.vision.marks import MARK_INDEX, MARKS, MINUS, NUMERALS, OTHER
 from dicecam.vision.sighting import Sighting
 from dicecam.vision.weighing import Neighbours, bordering
 
@@ -25,7 +25,8 @@ _CLEAR_MARK, _CLEAR_COLOUR = 0.98, 0.9
 _MOST_SIGHTS_OF_A_NUMBERING = 12
 """So that a die from a second bought set is asked about a few times, and then known."""
 _ANSWER_WEIGHT = 4
-_UNSEEN, _SIGHTS_THAT_CLAIM_A_COLOUR = 0.5, 2
+_TWO_TO_SIX = [MARK_INDEX[numeral] for numeral in "23456"]
+_UNSEEN, _SIGHTS_THAT_CLAIM_A_COLOUR = 0.5, 0.3
 
 AMONG_GO_FIRST = np.where(np.isin(COLOURS, (*ROLES, "green")), 1, 0.02)
 """A factor for each colour of a die that is expected to be a Go First die."""
@@ -45,6 +46,9 @@ class Paint(BaseModel):
     answered: _Colour | None = None
     neighbours: dict[str, dict[_Numeral, set[_Numeral]]] = {}
     """For each solid."""
+    numberings: set[str] = set()
+    numbered_cube: bool | None = None
+    """Whether its cubes carry numerals. False for good once one has shown a Fate die's plus or blank."""
 
 
 class KnownDice(BaseModel):
@@ -81,6 +85,11 @@ class KnownDice(BaseModel):
         paint = self._paint_of(die)
         return paint.neighbours.get(die.solid, {}) if paint else {}
 
+    def is_numbered_cube(self, die: Sighting) -> bool:
+        """Whether a plain bar on it is a 1, and not a Fate die's minus."""
+        paint = self._paint_of(die)
+        return bool(paint and paint.numbered_cube)
+
     def learn(self, dice: Sequence[tuple[Sighting, str | None]]) -> None:
         """From things that surely are dice, each with its Go First numbering if that is sure too."""
         for die, numbering in dice:
@@ -91,15 +100,24 @@ class KnownDice(BaseModel):
             paint.tint = tuple((paint.tint + share * (die.tint - paint.tint)).tolist())
             paint.colours = (paint.colours + share * (die.colours - paint.colours)).tolist()
             self._learn_neighbours(die, paint)
+            self._learn_cube(die, paint)
             colours = die.colours * AMONG_GO_FIRST
             if numbering and colours.max() > _CLEAR_COLOUR * colours.sum():
-                self._count(numbering, COLOURS[colours.argmax()], 1)
+                self._learn_numbering(paint, numbering, int(colours.argmax()))
 
     def learn_colour(self, die: Sighting, colour: str, numbering: str | None) -> None:
         """From a player's answer."""
         self._paint_for(die).answered = colour
         if numbering:
             self._count(numbering, colour, _ANSWER_WEIGHT)
+
+    def _learn_numbering(self, paint: Paint, numbering: str, colour: int) -> None:
+        """A second white that looks unlike the first, and has another numbering, may be blue by lamplight."""
+        rivals = (it for it in self.paints if it is not paint and it.numberings)
+        claimed = {name for it in rivals if np.argmax(it.colours) == colour for name in it.numberings}
+        if not claimed or numbering in claimed or paint.numberings:
+            paint.numberings.add(numbering)
+            self._count(numbering, COLOURS[colour], 1)
 
     def _count(self, numbering: str, colour: str, weight: int) -> None:
         seen = np.array(self.numberings.get(numbering, [0] * len(COLOURS)), float)
@@ -116,6 +134,14 @@ class KnownDice(BaseModel):
         for one, other in itertools.permutations(clear, 2):
             if borders[one, other] and clear[one] in NUMERALS and clear[other] in NUMERALS:
                 paint.neighbours.setdefault(die.solid, {}).setdefault(clear[one], set()).add(clear[other])
+
+    def _learn_cube(self, die: Sighting, paint: Paint) -> None:
+        if die.solid != "d6" or (marks := die.likeliest_top.marks) is None:
+            return
+        if marks[MINUS + 1 :].sum() > 0.5:
+            paint.numbered_cube = False
+        elif paint.numbered_cube is None and marks[_TWO_TO_SIX].max() > _CLEAR_MARK:
+            paint.numbered_cube = True
 
     def _paint_of(self, die: Sighting) -> Paint | None:
         if not self.paints:
