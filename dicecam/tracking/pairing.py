@@ -68,7 +68,9 @@ def is_unmoved(old: Track, new: Track) -> bool:
         return new.was_there
     if old.phase is Phase.GONE or (old.vacated and old.lifted):
         is_half_hidden = new.placed and not new.reading.sure
-        return new.was_there or (not old.has_left and (_show_one_face(old, new) or is_half_hidden))
+        if old.has_left:  # Or so it seemed, under a hand of the mat's own colour.
+            return new.was_there or (_show_one_face(old, new) and old.is_posed_like(new))
+        return new.was_there or _show_one_face(old, new) or is_half_hidden
     return new.was_there or old.tumbled_s < _TUMBLED_S
 
 

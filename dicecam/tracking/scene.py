@@ -24,7 +24,7 @@ _HALO = 0.3
 _PALM = 2.0
 """Half a palm's width, in dice."""
 _SLENDER = 0.7
-_ROLLS_UNDER = 4
+_ROLLS_UNDER = 6
 """How far under a hand a die may have rolled, in die widths."""
 _BARE, _BARED_WITHIN_S = 0.15, 1.5
 _SWING, _SWING_S = 1.3, 0.5
@@ -57,7 +57,7 @@ class Scene:
         self.hand_seen_at = self.swung_at = _LONG_AGO
         """When a hand was last in the picture, and when the camera last moved fast."""
         self.visited_at = _LONG_AGO
-        """When a hand was last seen, other than a screen or a fidgeting hand that keeps to one place."""
+        """When one of the `_visitors` was last seen."""
         self.loose = shot.mask()
         """What is neither backdrop, hand nor a known die."""
         self.islands = shot.mask()
@@ -73,8 +73,8 @@ class Scene:
         self.freezing = Freezing()
         self._camera = CameraMotion(shot)
         self._reach = shot.mask()
-        self._arrived = shot.mask()
-        """The hands that were seen to move. A change of light can pass for a hand, but never does that."""
+        self._visitors = shot.mask()
+        """The hands that were seen to come, unlike a change of light, and that do not stay like a screen."""
         self._haunts = shot.mask()
         self._hand_share = np.zeros(self.motion.shape, np.float32)
         """Of the last few seconds, for each place."""
@@ -154,8 +154,6 @@ class Scene:
         )
         if is_hand.any():
             self.hand_seen_at = shot.time_s
-            if np.count_nonzero(self.hands & ~self._haunts) > area:
-                self.visited_at = shot.time_s
         self.loose = others & ~self.hands
 
     def was_bared(self, box: Box) -> bool:
@@ -204,16 +202,22 @@ class Scene:
         if self.hands.any():
             self.unchecked = self.unchecked | shot.mask(moving + in_hand, _ROLLS_UNDER)
         # A blurred hand of the mat's tint is only a shade.
-        self.unchecked = self.unchecked & (reach | (near_hand & self._shaded)) & ~self._haunts
-        self._arrived = self._arrived & near_hand
-        if np.count_nonzero(self.hands & self.motion) > _ARRIVING * self.die_pixels**2:
-            # The middle of a smooth hand shows no motion, but it has only just come there.
-            self._moved_at[self.hands & ~grow(self._reach, 2)] = shot.time_s - self._started_s
-            self._arrived = near_hand
-        self.unchecked &= self._arrived
+        self.unchecked = self.unchecked & (reach | (near_hand & self._shaded))
+        self._note_visitors(near_hand)
+        self.unchecked &= self._visitors
         self._reach = reach
         if shot.time_s - self._learned_at >= _LEARN_EVERY_S:
             self._learn(shot.mask(resting + moving, 0.3), shot.mask(in_hand, 0.3))
+
+    def _note_visitors(self, near_hand: Mask) -> None:
+        now, area = self.shot.time_s, self.die_pixels**2
+        if np.count_nonzero(self.hands & self.motion) > _ARRIVING * area:
+            # The middle of a smooth hand shows no motion, but it has only just come there.
+            self._moved_at[self.hands & ~grow(self._reach, 2)] = now - self._started_s
+            self._visitors = near_hand
+        self._visitors = self._visitors & near_hand & ~self._haunts
+        if np.count_nonzero(self.hands & self._visitors) > area:
+            self.visited_at = now
 
     def _learn(self, dice: Mask, in_hand: Mask) -> None:
         shot = self.shot

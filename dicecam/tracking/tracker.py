@@ -194,7 +194,9 @@ class Tracker:
         """A die that only paused at the fingertips was being carried, unless it came with thrown dice."""
         taken = (track for track in landed if track.seen_clear and not track.in_place)
         taken_at = min((track.seen_at for track in taken), default=math.inf)
-        any_thrown = any(it.seen_clear and (not it.placed or (it.left_alone and it.is_die)) for it in landed)
+        any_thrown = any(
+            it.seen_clear and (not it.placed or (it.left_alone and it.is_surely_a_die)) for it in landed
+        )
         were_shown = not follower.tumbles and not any(track.left_alone or track.in_place for track in landed)
         carried = [
             track
