@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from dicecam.capture.frames import Frame
-from dicecam.picture import Array
-from dicecam.vision.patches import CROP_MARGIN, CROP_SIZE
+from dicecam.vision.lamplight import light_on
+from dicecam.vision.patches import DIE_IN_CROP, ON_DIE
 from dicecam.vision.reader import SeenDie
 
 BLURRED = 0.033
@@ -21,8 +21,6 @@ _WHITE_ENOUGH = 0.68
 """The weakest channel over the strongest."""
 _DICE_REMEMBERED, _DICE_TO_TELL = 12, 3
 _MIRROR_NOTICE_S = 60
-_DIE_IN_CROP = CROP_SIZE / CROP_MARGIN
-_ON_DIE = np.hypot(*(np.indices((CROP_SIZE, CROP_SIZE)) - CROP_SIZE / 2)) < 0.32 * _DIE_IN_CROP
 
 _WORDS = {
     "mirrored": "The picture was mirrored, so dicecam has turned it round. Check any earlier rolls.",
@@ -99,15 +97,12 @@ def blur(die: SeenDie) -> float:
     """How far the die's sharpest edges are smeared, as a share of its width."""
     grey = cv2.cvtColor(die.sighting.crops[-1], cv2.COLOR_BGR2GRAY).astype(np.float32)
     smooth = cv2.GaussianBlur(grey, (0, 0), 0.8)
-    steepest = np.percentile(np.hypot(*np.gradient(smooth))[_ON_DIE], 99)
-    contrast = np.ptp(np.percentile(smooth[_ON_DIE], [1, 99]))
+    steepest = np.percentile(np.hypot(*np.gradient(smooth))[ON_DIE], 99)
+    contrast = np.ptp(np.percentile(smooth[ON_DIE], [1, 99]))
     # A step that a Gaussian has blurred is this steep in its middle.
-    return float(contrast / (np.sqrt(2 * np.pi) * max(steepest, 1e-3)) / _DIE_IN_CROP)
+    return float(contrast / (np.sqrt(2 * np.pi) * max(steepest, 1e-3)) / DIE_IN_CROP)
 
 
 def _whiteness(die: SeenDie) -> float:
-    """Nearly every die has white ink, a white body or a glint, which shows the colour of the light."""
-    pixels: Array = die.sighting.crops[-1][_ON_DIE]
-    weakest = pixels.min(axis=1)
-    palest = pixels[weakest >= np.percentile(weakest, 97)].mean(axis=0)
-    return float(palest.min() / max(palest.max(), 1))
+    light = light_on(die.sighting)
+    return float(light.min() / light.max())

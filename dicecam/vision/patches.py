@@ -22,6 +22,10 @@ D4_SIDE_SIZE = 48
 
 _UNTWISTED = np.eye(2)
 
+DIE_IN_CROP = CROP_SIZE / CROP_MARGIN
+ON_DIE = np.hypot(*(np.indices((CROP_SIZE, CROP_SIZE)) - CROP_SIZE / 2)) < 0.32 * DIE_IN_CROP
+"""The pixels of a crop that show the die, whatever its shape."""
+
 
 def _grid(radii: Array, depths: Array) -> Array:
     """Across, down, deep and 1, for each pixel of a patch."""

@@ -15,6 +15,7 @@ from dicecam.vision.d4_sides import read_d4_sides
 from dicecam.vision.deciding import Belief, Expected, decide, pooled
 from dicecam.vision.finding import MOST_DICE, find_boxes, overlaps
 from dicecam.vision.kinds import KINDS
+from dicecam.vision.lamplight import allow_for_a_yellow_lamp
 from dicecam.vision.marks import MARK_INDEX
 from dicecam.vision.memory import KnownDice, TableMemory
 from dicecam.vision.networks import Networks, shipped_networks
@@ -157,6 +158,8 @@ class Reader:
             raise DicecamError(
                 f"the picture seems to hold more than {MOST_DICE} dice, which is the most that dicecam reads"
             )
+        if self._expected.go_first:
+            allow_for_a_yellow_lamp(dice)
         dice.sort(key=lambda die: die.box[0] + die.box[2])
         stances = tilt.stances(dice, size)
         evidence = self._gather_evidence(list(zip(dice, stances, strict=True)), len(frames), known)

@@ -187,3 +187,14 @@ def test_tiny_squares_of_print_are_not_asked_about_but_tiny_pip_dice_are_found()
         cv2.ellipse(tile, (8, 9), (5, 2), 18 * at, 0, 360, (40, 60, 80), cv2.FILLED)
         picture[250:266, 40 + 55 * at : 57 + 55 * at] = cv2.GaussianBlur(tile, (0, 0), 0.8)
     assert [reading.box[1] < 150 for reading in Reader().read(picture)] == [True] * 5
+
+
+def test_under_a_yellow_lamp_a_pale_blue_die_is_never_a_sure_white_and_a_white_one_is():
+    dice = [StagedDie("A", 41, "black", 120, 180), *(StagedDie("B", 34, "white", x, 180) for x in (320, 520))]
+    picture = Stage().picture(dice).astype(float)
+    pale_blue = picture[:, 420:]
+    pale_blue[pale_blue.min(axis=2) > 135] *= (0.95, 0.7, 0.62)
+    lamplit = (picture * (0.65, 0.9, 1.15)).clip(0, 255).astype(np.uint8)
+    _, white, blue = load_set("go-first").reader().read(lamplit)
+    assert (white.colour, white.doubt) == ("white", None)
+    assert blue.doubt == "colour"
