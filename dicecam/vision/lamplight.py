@@ -20,7 +20,7 @@ def light_on(die: Sighting) -> Array:
     """Nearly every die has white ink, a white body or a glint, which has the light's blue, green and red."""
     pixels = die.crops[-1][ON_DIE]
     weakest = pixels.min(axis=1)
-    return np.asarray(pixels[weakest >= np.percentile(weakest, 97)].mean(axis=0)) + 1
+    return np.asarray(pixels[weakest >= np.percentile(weakest, 97)].mean(axis=0) + 1)
 
 
 def allow_for_a_yellow_lamp(dice: Sequence[Sighting]) -> None:
