@@ -311,7 +311,6 @@ def _are_one_die(track: Track, elder: Track) -> bool:
     """On a busy mat two boxes can each hold half of a die, which shows once both have been read."""
     if are_one_thing(track.box, elder.box):
         return True
-    are_read_and_near = track.looks and elder.looks and distance(track.box, elder.box) < 2 * SAME_PLACE
-    return bool(are_read_and_near) and are_one_thing(
-        *(rounded(it.looks[-1].belief.box) for it in (track, elder))
-    )
+    if track.looks and elder.looks and distance(track.box, elder.box) < 2 * SAME_PLACE:
+        return are_one_thing(*(rounded(it.looks[-1].belief.box) for it in (track, elder)))
+    return False

@@ -122,8 +122,8 @@ def _show_one_face(first: Track, second: Track) -> bool:
 
 def _has_slid(old: Track, new: Track) -> bool:
     """Or seems to have: a plain mat gives no sign that the camera was knocked."""
-    stayed_in_view = old.phase is Phase.KNOWN and not (old.handled and old.has_left)
-    stayed_in_view &= not (old.has_left and old.unseen_s >= _TAKEN_UNSEEN_S)
+    was_taken = old.has_left and (old.handled or old.unseen_s >= _TAKEN_UNSEEN_S)
+    stayed_in_view = old.phase is Phase.KNOWN and not was_taken
     return stayed_in_view and _show_one_face(old, new) and old.is_posed_like(new)
 
 
