@@ -12,7 +12,6 @@ from dicecam.vision.labels import Label
 from models.render.glyphs import font_families, pick_font
 from models.render.markings import Markings, random_markings
 from models.render.materials import Material, random_colour_name, random_material
-from models.render.mats import random_mat
 from models.render.scene import Camera, place, render
 from models.render.sensor import photograph
 from models.render.solids import solid
@@ -60,7 +59,7 @@ class Room:
         self._rng, self._columns, self._rows = rng, columns, rows
         width, height = (round((count + 0.4) * _SPACING * _PIXELS_A_UNIT) for count in (columns, rows))
         self._camera = Camera(width, height, _PIXELS_A_UNIT, 18, np.radians(rng.uniform(0, 28)))
-        around = Surroundings(rng, [random_mat(rng, font_families(held_out=True))])
+        around = Surroundings(rng, font_families(held_out=True), 1)
         self._mat, self._lighting = around.mat(self._camera), around.lighting(self._camera)
 
     def picture(self, dice: Sequence[SimulatedDie], tops: Sequence[int]) -> tuple[Picture, list[Label]]:

@@ -1,4 +1,6 @@
-"""Things on a table that are not dice and have no simple solid: hands, miniatures, pens, trays, glints."""
+"""Things on a table that are not dice and have no simple solid: hands, miniatures, print, trays, glints."""
+
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -41,6 +43,39 @@ def draw_oddment(rng: _Rng, canvas: Array, centre: Array, unit: float) -> None:
     first, second = random_colour(rng), random_colour(rng)
     mix = np.clip(_mottle(rng, canvas, unit * rng.uniform(0.12, 0.6)) * 2, 0, 1) * (rng.random() < 0.7)
     _draw_rounded(rng, canvas, mask, first + (second - first) * mix, unit * rng.uniform(0.1, 0.5))
+
+
+def draw_emblem(rng: _Rng, canvas: Array, centre: Array, radius: float, inks: Sequence[Array]) -> None:
+    """A printed counter, badge or small picture. Only its flatness and its outline tell it from a die."""
+    side = 64
+    art, cover = np.zeros((side, side, 3), np.float32), np.zeros((side, side), np.float32)
+    is_round = rng.random() < 0.45
+    for layer in reversed(range(1 + (rng.random() < 0.5))):
+        count = 24 if is_round else int(rng.integers(5, 10))
+        angles = (np.arange(count) + rng.uniform(0, 0.7 * (not is_round), count)) * 2 * np.pi / count
+        reach = rng.uniform(1 if is_round else 0.55, 1, count) * (22 + 4 * layer)
+        middle = side / 2 + rng.normal(0, 3 * layer, 2)
+        outline = [
+            (middle + np.column_stack([np.cos(angles), np.sin(angles)]) * reach[:, None]).astype(np.int32)
+        ]
+        paint = random_colour(rng, "white" if not layer and rng.random() < 0.65 else None)
+        cv2.fillPoly(art, outline, paint.tolist())
+        cv2.fillPoly(cover, outline, 1)
+    lines = int(rng.choice([1, 1, 2, 2, 3]))
+    for line in range(lines):
+        ink, height = inks[rng.integers(len(inks))], int(rng.uniform(16, 26) / lines**0.8)
+        width = int(np.clip(height * ink.shape[1] / ink.shape[0], 2, 26))
+        top, left = (side - lines * (height + 2)) // 2 + line * (height + 2), (side - width) // 2
+        area, colour = art[top : top + height, left : left + width], "black" if rng.random() < 0.6 else None
+        inked = cv2.resize(ink, (width, height), interpolation=cv2.INTER_AREA)[..., None] / 255
+        area += (random_colour(rng, colour) - area) * inked
+    turn = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 360), radius / 22)
+    turn[:, 2] -= side / 2
+    to_canvas = turn * [[1], [rng.uniform(0.55, 1)]]
+    to_canvas[:, 2] += centre
+    layers = cv2.GaussianBlur(np.dstack([art, cover]), (0, 0), max(0.5, 9 / radius))
+    seen = cv2.warpAffine(layers, to_canvas, canvas.shape[1::-1])
+    canvas += seen[..., :3] - canvas * seen[..., 3:]
 
 
 def draw_tray(rng: _Rng, canvas: Array, centre: Array, radius: float) -> None:

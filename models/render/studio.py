@@ -12,7 +12,6 @@ from models.render.decoys import Decoys
 from models.render.glyphs import font_families, pick_font
 from models.render.markings import Markings, random_markings
 from models.render.materials import random_colour, random_colour_name, random_material
-from models.render.mats import random_mat
 from models.render.scene import Camera, Lighting, Placed, lean_on, place, render, stack, visible_faces
 from models.render.sensor import photograph
 from models.render.solids import solid
@@ -87,7 +86,7 @@ class Studio:
             self._dice.append((kind, random_markings(rng, solid(name, stretch), kind, pick_font(rng, fonts))))
         self._by_kind = {kind: [die for die in self._dice if die[0] == kind] for kind in KINDS}
         self._decoys = Decoys(rng, fonts)
-        self._around = Surroundings(rng, [random_mat(rng, fonts) for _ in range(stock // 6)])
+        self._around = Surroundings(rng, fonts, stock // 6)
 
     def close_up(self) -> Sample:
         choice = self.rng.random()
@@ -95,7 +94,7 @@ class Studio:
             return self._too_far_away()
         if choice < 0.055:
             return self._too_near()
-        if choice < 0.135:
+        if choice < 0.165:
             return self._close_up_of_no_die()
         return self.close_up_of_a_die(_PILE_SHARE)
 
@@ -122,15 +121,18 @@ class Studio:
         return Sample(photograph(rng, canvas, (size, size), self._around.exposure()), [label])
 
     def _close_up_of_no_die(self) -> Sample:
-        rng, size, choice = self.rng, self._close_up_size(30), self.rng.random()
+        """As small as the smallest die, or else whatever is blurred passes for one."""
+        rng, size, choice = self.rng, self._close_up_size(_SMALLEST_CLOSE_UPS["pips"]), self.rng.random()
         camera = self._close_camera(size, rng.uniform(0.75, 1.1))
-        things = self._decoy(np.zeros(2), _BOXY_SHARE) if choice < 0.62 else []
+        things = self._decoy(np.zeros(2), _BOXY_SHARE) if choice < 0.45 else []
         placed = [thing.placed for thing in things + self._neighbours(np.zeros(2))]
         canvas, _ = render(self._around.mat(camera), camera, self._around.lighting(camera), placed)
         middle, unit = np.full(2, camera.width / 2), camera.pixels_per_unit
-        if 0.62 < choice < 0.72:
+        if 0.45 < choice < 0.72:
+            self._around.print_emblem(canvas, middle, unit * rng.uniform(0.5, 0.7))
+        elif 0.72 < choice < 0.8:
             draw_oddment(rng, canvas, middle, unit * 0.8)
-        elif 0.72 < choice < 0.82:
+        elif 0.8 < choice < 0.87:
             self._around.hand_reaching(canvas, middle, unit * rng.uniform(0.25, 0.9), rng.uniform(2, 7))
         return Sample(photograph(rng, canvas, (size, size), self._around.exposure()), [])
 

@@ -1,19 +1,29 @@
 """What is around the dice in a random picture: the mat, what lies on it, and the light."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
 from dicecam.picture import Array
-from models.render.clutter import draw_glint, draw_hand, draw_oddment, draw_tray
+from models.render.clutter import draw_emblem, draw_glint, draw_hand, draw_oddment, draw_tray
+from models.render.glyphs import Font, glyph, logos, pick_font
 from models.render.materials import random_colour
-from models.render.mats import MAT_SIZE
+from models.render.mats import MAT_SIZE, random_mat
 from models.render.scene import Camera, Lighting
 
 
 class Surroundings:
-    def __init__(self, rng: np.random.Generator, mats: list[Array]) -> None:
+    def __init__(self, rng: np.random.Generator, fonts: Sequence[Sequence[Font]], mat_count: int) -> None:
         self.rng = rng
-        self._mats = mats
+        self._mats = [random_mat(rng, fonts) for _ in range(mat_count)]
+        self._fonts = fonts
+
+    def print_emblem(self, canvas: Array, centre: Array, radius: float) -> None:
+        rng, font = self.rng, pick_font(self.rng, self._fonts)
+        texts = [*map(str, rng.integers(0, 21, 3)), "".join(rng.choice(list("AEKMRT?:123+"), 3))]
+        inks = [glyph(font, text) for text in texts] + [logos()[rng.integers(len(logos()))]]
+        draw_emblem(rng, canvas, centre, radius, inks)
 
     def hand_reaching(self, canvas: Array, target: Array, unit: float, reach: float) -> None:
         heading = self.rng.uniform(0, 7)
@@ -91,6 +101,8 @@ class Surroundings:
             draw_tray(rng, mat, size * rng.uniform(0.3, 0.7, 2), unit * rng.uniform(3, 8))
         elif rng.random() < 0.1:
             self._lay_board(mat, size * rng.uniform(0.25, 0.75, 2), min(size) * rng.uniform(0.1, 0.45))
+        for _ in range(rng.integers(1, 6) * (rng.random() < 0.15)):
+            self.print_emblem(mat, rng.uniform(0, size), unit * rng.uniform(0.45, 1.1))
         for _ in range(rng.poisson(0.4)):
             draw_oddment(rng, mat, rng.uniform(0, size), unit)
         if rng.random() < 0.12:

@@ -13,10 +13,9 @@ from models.render.studio import Sample, Studio
 from models.training.datasets import decoded, save, stock_for
 
 _MISTAKES_FILE = "close-ups-mistakes.pickle"
-_SEED, _TABLES, _SIZE = 2_000_000, 1800, 448
+_SEED, _TABLES, _SIZE = 2_000_000, 2400, 448
 _MOST_FROM_A_TABLE = 5
 _MOST_OVERLAP = 0.2
-_REPEATS = 2
 
 
 def mine_mistakes(work: Path, share: float = 1.0) -> None:
@@ -26,12 +25,12 @@ def mine_mistakes(work: Path, share: float = 1.0) -> None:
     mistakes = []
     for _ in range(max(round(_TABLES * share), 1)):
         rng = studio.rng
-        camera = Camera(_SIZE, _SIZE, rng.uniform(18, 55), 30, rng.uniform(0, 0.7), rng.uniform(0, 7))
+        camera = Camera(_SIZE, _SIZE, rng.uniform(12, 55), 30, rng.uniform(0, 0.7), rng.uniform(0, 7))
         table = studio.table(camera, (_SIZE, _SIZE), int(rng.choice([0, 0, 1, 5])))
         picture = decoded(table)
         found = find_boxes(finder, picture)[:, :4]
         with_dice = overlaps(np.vstack([found, *(die.box for die in table.dice)]))[: len(found), len(found) :]
         wrong = found[with_dice.max(axis=1, initial=0) < _MOST_OVERLAP]
-        wrong = wrong[(wrong[:, 2:] - wrong[:, :2]).max(axis=1) >= 24][:_MOST_FROM_A_TABLE]
+        wrong = wrong[(wrong[:, 2:] - wrong[:, :2]).max(axis=1) >= 15][:_MOST_FROM_A_TABLE]
         mistakes += [Sample(encode_jpeg(cut_crop(picture, box)), []) for box in wrong]
-    save(work / _MISTAKES_FILE, mistakes * _REPEATS)
+    save(work / _MISTAKES_FILE, mistakes)
