@@ -22,9 +22,13 @@ Fate = list[tuple[Mapping[str, float], bool]]
 """Of one absent die: for each arrival, the signs and whether it was that die. If none was, it had left."""
 
 PRIOR = {
-    "bias": 1.5,
-    "other_kind": -11,
+    "bias": 2,
+    "other_thing": -9,
+    "other_kind": -6,
+    "other_shape": -3,
+    "tint_apart": -1,
     "same_face": 3.5,
+    "same_of_many_faces": 1,
     "other_face": -0.5,
     "same_pose": 2.5,
     "same_place": 2.5,
@@ -33,19 +37,24 @@ PRIOR = {
     "was_there": 5,
     "untouched": 7.5,
     "knocked_distance": -2,
-    "set_down": 3.8,
-    "at_once": 2,
+    "hit_under_hand": -2,
+    "hit_among_others": 5,
+    "hit_by_one": -2,
+    "hit_long_after": -4,
+    "set_down": 2,
+    "set_down_alone": 2,
+    "at_once": 7,
     "never_bare": 2,
     "still_covered": -1.5,
     "time_away": -3.3,
-    "taken_then_rolled": -3.5,
+    "taken_then_rolled": -5,
     "taken_then_flight": -2.5,
-    "taken_among_strangers": -5,
+    "among_strangers": -4,
     "gathered": -2,
     "rolled_by_itself": -13,
 }
 """Set by hand. They hold where the simulator has few examples or none, as of a dice popper."""
-_PRIOR_SPREAD = 0.7
+_PRIOR_SPREAD = 1.0
 
 
 def fates_in(evening: Evening) -> list[Fate]:

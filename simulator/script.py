@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -90,6 +91,9 @@ class Script:
         if self._tower:
             ways[self._throw_down_tower] = 0.6
         throw = list(ways)[rng.choice(len(ways), p=np.array(list(ways.values())) / sum(ways.values()))]
+        # Go First Dice are thrown as a whole pool.
+        if self._dice and not self._is_hurried and self._room.game != "go-first" and rng.random() < 0.35:
+            self._pick_up_to_throw(int(rng.integers(1, len(self._dice) + 1)), pool[: int(rng.random() < 0.1)])
         if self._in_hand:
             throw, pool = self._throw_again, self._in_hand[2]
         elif self._is_hurried:
@@ -194,7 +198,8 @@ class Script:
         for attempt in itertools.count():
             # Where something bars the way, the dice are let go further in.
             nearer = origin + (room.size / 2 - origin) * min(attempt // 3 / 6, 1)
-            if paths := physics.throw(old + self._tosses(pool, nearer, spacing_s), room.tray, obstacles):
+            paths = physics.throw(old + self._tosses(pool, nearer, spacing_s), room.tray, obstacles)
+            if paths and not any(self._is_in_tower(path.poses[-1, :3]) for path in paths):
                 break
         assert paths
         for each, path in zip(self._dice, paths, strict=False):
@@ -205,6 +210,13 @@ class Script:
         self._dice += [self._tumble(*it, start_s) for it in zip(pool, paths[len(old) :], strict=True)]
         self._thrown_count = len(pool)
         return start_s + max(path.end_s for path in paths)
+
+    def _is_in_tower(self, position: Array) -> bool:
+        """The physics has no tower, so that dice can start in it. None may end there."""
+        if not self._tower:
+            return False
+        gaps = self._tower.at + self._tower.sprite.footprint - self._room.pixel_under(position)
+        return bool(np.hypot(*gaps.T).min() < self._room.die_width / 4)
 
     def _tosses(self, pool: list[Die], origin: Array, spacing_s: float) -> list[physics.Start]:
         rng, start = self._rng, self._room.camera.on_mat(*origin)
@@ -242,20 +254,21 @@ class Script:
 
     def _pick_up(self) -> None:
         player = self._player()
-        self._withdraw(player, self._gather(player))
+        self._withdraw(player, self._gather(player, self._dice))
 
-    def _pick_up_to_throw(self) -> None:
-        player, pool = self._player(), [each.die for each in self._dice]
-        route = self._gather(player)
+    def _pick_up_to_throw(self, count: int | None = None, more: Sequence[Die] = ()) -> None:
+        """All the dice or the last `count`, by a hand that may already hold `more`."""
+        player, taken = self._player(), self._dice[-(count or 0) :]
+        route = self._gather(player, taken)
         self.above.append(player.moving(route))
-        self._in_hand = player, route[-1:], pool
+        self._in_hand = player, route[-1:], [*(each.die for each in taken), *more]
 
-    def _gather(self, player: _Player) -> Route:
+    def _gather(self, player: _Player, taken: Sequence[_OnMat]) -> Route:
         route = [(self.time_s, player.home)]
-        for each in sorted(self._dice, key=lambda each: each.actor.at @ player.forward):
+        for each in sorted(taken, key=lambda each: each.actor.at @ player.forward):
             route.append((route[-1][0] + (_REACH_S if len(route) == 1 else 0.14), each.actor.at))
             each.actor.end_s = route[-1][0]
-        self._dice, self.time_s = [], route[-1][0]
+        self._dice, self.time_s = [each for each in self._dice if each not in taken], route[-1][0]
         return route
 
     def _set_aside(self) -> None:
@@ -287,7 +300,12 @@ class Script:
     def _tidy(self) -> None:
         pushed = self._dice[self._rng.integers(len(self._dice))]
         actor = self._push(pushed.actor)
-        pushed.moves_to(actor, self._shifted(pushed.placed, actor.at))
+        if self._rng.random() < 0.2:  # It tips over.
+            actor.end_s = actor.start_s
+            tipped = self._lay(pushed.die, self._room.rest(pushed.die, actor.at), actor.start_s)
+            pushed.moves_to(tipped.actor, tipped.placed)
+        else:
+            pushed.moves_to(actor, self._shifted(pushed.placed, actor.at))
 
     def _move_miniature(self) -> None:
         before = self._scenery.pop(self._rng.integers(self._miniature_count))

@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from dicecam.dice import is_same_kind
+from dicecam.dice import FACES, is_same_kind
 from dicecam.paths import bundled
 from dicecam.picture import Array
 from dicecam.tracking.scene import MOMENT_S
@@ -36,6 +36,10 @@ class Assignment:
     def risk(self) -> float:
         return max(self.rivals.values(), default=0)
 
+    def is_new(self, thing: Thing) -> bool:
+        was = self.was.get(thing)
+        return thing.origin is not Origin.WAS_THERE and not (was and was.is_told)
+
 
 @dataclass(frozen=True)
 class Setting:
@@ -44,27 +48,39 @@ class Setting:
     flight_s: float
     spare: int
     """How many more dice have arrived than have left by themselves. They may have knocked those."""
+    added: int
+    """How many dice came besides one for each that left. 0 unless each of those has its like among them."""
+    lying: int
+    """How many dice have stayed. Whoever picks dice up mostly takes them all."""
     taken: int
     """How many dice a hand has taken. Dice that are gathered up are seldom put back."""
     strangers: float
     """The share of the arrivals with a face that no absent die had. Whoever tidies dice turns few over."""
+    began_s: float
+    """When the first arrival came to rest, less the flight."""
 
     @classmethod
-    def of(cls, absent: Sequence[Thing], arrivals: Sequence[Thing], flight_s: float) -> Self:
-        dice = [new for new in arrivals if new.may_be_die]
-        faces = Counter(it.reading.face for it in dice if it.is_die) - Counter(
-            it.reading.face for it in absent
+    def of(cls, absent: Sequence[Thing], arrivals: Sequence[Thing], flight_s: float, lying: int) -> Self:
+        dice = [new for new in arrivals if new.is_die]
+        left = [old for old in absent if old.is_die and not old.is_touched]
+        faces = Counter(it.reading.face for it in dice) - Counter(it.reading.face for it in absent)
+        taken = sum(old.by_hand for old in left)
+        return cls(
+            flight_s,
+            sum(new.may_be_die for new in arrivals) - len(left) + taken,
+            (len(dice) - len(left)) * all(any(_are_alike(old, new) for new in dice) for old in left),
+            lying,
+            taken,
+            faces.total() / max(len(dice), 1),
+            min(new.since_s for new in dice or arrivals) - flight_s,
         )
-        spare = len(dice) - sum(old.is_die and not old.by_hand for old in absent)
-        taken = sum(old.is_die and old.by_hand and old.state is State.GONE for old in absent)
-        return cls(flight_s, spare, taken, faces.total() / len(dice) if len(dice) > 1 else 0)
 
 
-def assign(absent: Sequence[Thing], arrivals: Sequence[Thing], flight_s: float) -> Assignment:
-    """`flight_s` is for how long things have been seen to move by themselves."""
+def assign(absent: Sequence[Thing], arrivals: Sequence[Thing], flight_s: float, lying: int) -> Assignment:
+    """`flight_s` is for how long things have been seen to move by themselves, among `lying` dice."""
     if not (absent and arrivals):
         return Assignment({})
-    setting = Setting.of(absent, arrivals, flight_s)
+    setting = Setting.of(absent, arrivals, flight_s, lying)
     odds = np.array([[_log_odds(signs(old, new, setting)) for old in absent] for new in arrivals])
     odds[np.array([[old.number >= new.number for old in absent] for new in arrivals])] = -2 * _FORCED
     best, total = _solve(odds, arrivals, absent)
@@ -90,13 +106,20 @@ def signs(old: Thing, new: Thing, setting: Setting) -> dict[str, float]:
     is_knocked = not old.by_hand and (apart < 1 or away_s < max(2 * MOMENT_S, setting.flight_s))
     has_rolled = new.origin is Origin.ROLLED
     is_never_bare = old.by_hand and old.state is State.COVERED and apart <= 1
-    is_taken = old.by_hand and away_s > 0 and not is_never_bare
-    is_left_by_hand = old.by_hand and not has_rolled and setting.strangers <= 0.5
+    # The hand that covered it may only have thrown other dice, which then hit it.
+    may_be_hit = old.by_hand and setting.added > 0 and old.bare_at > setting.began_s
+    is_taken = old.by_hand and away_s > 0 and not (is_never_bare or may_be_hit)
+    is_left_by_hand = old.by_hand and not has_rolled and not setting.strangers
+    are_alike, has_same_face = _are_alike(old, new), show_one_face(old, new)
     return {
         "bias": 1,
-        "other_kind": not _are_alike(old, new),
-        "same_face": show_one_face(old, new),
-        "other_face": are_read and not show_one_face(old, new),
+        "other_thing": not (are_alike or (old.is_die and new.is_die)),
+        "other_kind": not are_alike,
+        "other_shape": are_read and old.reading.shape != new.reading.shape,
+        "tint_apart": min(_tints_apart(old, new), 3),
+        "same_face": has_same_face,
+        "same_of_many_faces": has_same_face * math.log(len(FACES[old.reading.shape]) / 6),
+        "other_face": are_read and not has_same_face,
         "same_pose": is_posed_alike,
         "same_place": apart < SAME_PLACE / 2,
         "distance": math.log1p(apart),
@@ -104,16 +127,20 @@ def signs(old: Thing, new: Thing, setting: Setting) -> dict[str, float]:
         "was_there": new.origin is Origin.WAS_THERE,
         "untouched": is_knocked,
         "knocked_distance": is_knocked * math.log1p(apart),
+        "hit_under_hand": may_be_hit,
+        "hit_among_others": may_be_hit and setting.lying > 0,
+        "hit_by_one": may_be_hit and setting.added == 1,
+        "hit_long_after": may_be_hit * math.log1p(max(setting.began_s - old.seen_at - 2 * MOMENT_S, 0)),
         "set_down": is_left_by_hand and setting.flight_s < MOMENT_S / 2,
-        "at_once": is_left_by_hand and not away_s,
+        "set_down_alone": is_left_by_hand and setting.taken <= 1,
+        "at_once": old.by_hand and not (has_rolled or away_s or may_be_hit),
         "never_bare": is_never_bare,
         "still_covered": old.by_hand and old.state is State.COVERED and apart > 1,
-        "time_away": 0 if has_lain_hidden else math.log1p(away_s),
+        "time_away": 0 if has_lain_hidden or may_be_hit else math.log1p(away_s),
         "taken_then_rolled": is_taken and has_rolled,
         "taken_then_flight": is_taken * min(setting.flight_s / MOMENT_S, 1),
-        "taken_among_strangers": (old.by_hand and not is_posed_alike and away_s > MOMENT_S)
-        * setting.strangers,
-        "gathered": (old.by_hand and not is_posed_alike) * math.log(max(setting.taken, 1)),
+        "among_strangers": (old.by_hand and not may_be_hit and away_s > 0) * setting.strangers,
+        "gathered": (old.by_hand and not may_be_hit) * math.log(max(setting.taken, 1)),
         "rolled_by_itself": has_rolled
         and setting.flight_s > MOMENT_S
         and setting.spare <= 0
@@ -157,9 +184,14 @@ def _are_alike(old: Thing, new: Thing) -> bool:
         return True
     if not (old.is_die and new.is_die):
         return not (old.reading.sure or new.reading.sure)
-    if is_same_kind(old.reading, new.reading):
-        return True
-    if not (old.looks and new.looks and old.reading.shape == new.reading.shape):
-        return False
+    return is_same_kind(old.reading, new.reading) or (
+        old.reading.shape == new.reading.shape and _tints_apart(old, new) < 1
+    )
+
+
+def _tints_apart(old: Thing, new: Thing) -> float:
+    """Under 1 is as one die differs from place to place."""
+    if not (old.looks and new.looks):
+        return 1
     apart = old.looks[-1].sighting.tint - new.looks[-1].sighting.tint
-    return bool(apart.std() < _SAME_HUE and abs(apart.mean()) < _SAME_BRIGHTNESS)
+    return float(max(apart.std() / _SAME_HUE, abs(apart.mean()) / _SAME_BRIGHTNESS))

@@ -74,12 +74,13 @@ def is_in_progress(ledger: Ledger) -> bool:
     )
 
 
-def gap(ledger: Ledger, dice: Sequence[Thing]) -> Gap:
+def gap(ledger: Ledger, dice: Sequence[Thing], found: int) -> Gap:
+    """`found` is how many of the things that were counted in flight are accounted for."""
     scene, shot = ledger.scene, ledger.scene.shot
     stopped_at = max(it.since_s for it in dice)
     where = scene.hands & (scene.uncovered_at < stopped_at + MOMENT_S / 2)
     # One count alone may be a blur's fault.
-    missing = sorted([0, 0, *(it.new_dice for it in ledger.flights)])[-2] - len(ledger.arrivals)
+    missing = sorted([0, 0, *(it.new_dice for it in ledger.flights)])[-2] - found
     missing = max(missing, int(is_rolling(ledger) and waited_s(ledger, dice) >= _SPINNING_S))
     if missing > 0:
         return Gap(1, missing, Doubt.HIDDEN if scene.hands.any() else Doubt.CUT_OFF, where, True)
@@ -106,8 +107,11 @@ def room_for_a_die(ledger: Ledger, covered: Mask) -> Mask:
 
 def may_close(found: Gap, ledger: Ledger, dice: Sequence[Thing]) -> bool:
     """Whether to wait for the gap to close. A die that has left the picture comes back soon or never."""
-    patience_s = PATIENCE_S if ledger.scene.hands.any() else MOMENT_S
-    return waited_s(ledger, dice) < patience_s and not are_taken(dice)
+    scene = ledger.scene
+    patience_s = PATIENCE_S if scene.hands.any() else MOMENT_S
+    # A hand on its way out is about to show what it covers, so any risk is worth that wait.
+    is_worth_it = found.risk > MOST_RISK or (scene.is_hand_leaving and found.where.any())
+    return bool(is_worth_it and waited_s(ledger, dice) < patience_s and not are_taken(dice))
 
 
 def more_looks_may_help(ledger: Ledger, new: Sequence[Thing]) -> bool:

@@ -113,7 +113,9 @@ class Ledger:
             self._earlier.append(scene.previous)
         else:
             self._earlier.clear()
-        resting = {it: it.appearance.centre for it in self.things if it.is_told and it.is_in_place}
+        resting = {
+            it: it.appearance.centre for it in self.things if it.is_told and it.is_in_place and it.is_die
+        }
         lost = [thing for thing in self.things if not self._follow(thing)]
         shifts = [it.appearance.centre - centre for it, centre in resting.items() if it not in lost]
         if scene.camera_step is None and len(shifts) > 1:
@@ -202,7 +204,7 @@ class Ledger:
 
     def _note_absence(self, thing: Thing) -> None:
         scene, shot, box = self.scene, self.scene.shot, thing.box
-        is_covered = shot.share(scene.hands, box) > _COVERED
+        is_covered = thing.is_touched = shot.share(scene.hands, box) > _COVERED
         if thing.is_in_place:
             # Between shots that are far apart, a hand may have come from anywhere, and may have gone again.
             reach = 0.25 + _HAND_SPEED * max(scene.step_s - REST_S, 0) * (not self._is_flying)
@@ -218,12 +220,13 @@ class Ledger:
                 thing.origin = self._origin(thing)
             thing.state = State.COVERED
         thing.by_hand |= is_covered and thing.state is State.COVERED and not self._is_flying
-        foreign = scene.hands | scene.things | scene.detail | scene.ghosts
+        neighbours = shot.mask((it for it in self._boxes() if not are_one_thing(it, box)), 0.15)
+        foreign = scene.hands | scene.ghosts | ((scene.things | scene.detail) & ~neighbours)
         is_in_view = scene.is_registered and shot.clearance(box) > -0.5
         if thing.state is State.COVERED and not is_in_view and scene.is_registered:
             thing.state = State.BURIED if thing.is_told else State.GONE
         elif thing.state is State.COVERED and is_in_view and shot.share(foreign, box) < _TOUCHED:
-            thing.state = State.GONE
+            thing.state, thing.bare_at = State.GONE, scene.now
 
     def _has_moved_on(self, thing: Thing, is_covered: bool) -> bool:
         """Whether a new thing only paused. Otherwise a hand has taken or hidden it, and it still counts."""
@@ -322,7 +325,8 @@ class Ledger:
         for box, is_likely in found.items():
             is_coming_into_view = scene.camera_step is not None and shot.clearance(box) < _STILL
             is_between = not is_likely and shot.share(shot.mask(self._boxes()), box) > _HELD
-            if not (_is_huddle(box, dice) or is_coming_into_view or is_between):
+            is_huddle = _count_within(box, dice) > (shot.share(scene.things, box) > _HELD)
+            if not (is_huddle or is_coming_into_view or is_between):
                 self._enter(box, is_likely).is_boxed = True
                 if is_likely and shot.share(scene.things, box) > _HELD:
                     scene.die_width = (scene.die_width + width_of(box)) / 2
@@ -385,14 +389,14 @@ class Ledger:
 
     def _origin(self, thing: Thing) -> Origin:
         scene, shot, lately = self.scene, self.scene.shot, thing.since_s - MOMENT_S
-        if self._flew_to(thing.box, max(lately, scene.carried_at), 1.5) and not scene.mat.has(
-            shot, thing.box
-        ):
+        # A strong line on the mat can outweigh a pale die beside it, so the network must agree.
+        is_scenery = scene.mat.has(shot, thing.box) and shot.share(scene.things, thing.box) < _COVERED
+        if self._flew_to(thing.box, max(lately, scene.carried_at), 1.5) and not is_scenery:
             return Origin.ROLLED
         if scene.carried_at > lately:
             was_thrown = sum(it.new_dice > 0 and it.time_s > lately - 3 * MOMENT_S for it in self.flights) > 0
             return Origin.APPEARED if was_thrown else Origin.WAS_THERE
-        if thing.is_in_place and scene.mat.has(shot, thing.box):
+        if thing.is_in_place and is_scenery:
             return Origin.WAS_THERE
         return (
             Origin.PLACED
@@ -421,7 +425,7 @@ def _calm(likeness: float, shift: np.ndarray, box: Box) -> float:
     return 1 if likeness >= IDENTICAL and np.hypot(*shift) < _STILL * width_of(box) else 0.5
 
 
-def _is_huddle(box: Box, others: list[Box]) -> bool:
-    """The finder can take several dice, or a tray with a hand in it, for one large die."""
+def _count_within(box: Box, others: list[Box]) -> int:
+    """The finder can take several dice, or one and the scenery round it, for one large die."""
     smaller = (centre_of(it) for it in others if width_of(it) < 0.6 * width_of(box))
-    return sum(box[0] < x < box[2] and box[1] < y < box[3] for x, y in smaller) > 1
+    return sum(box[0] < x < box[2] and box[1] < y < box[3] for x, y in smaller)

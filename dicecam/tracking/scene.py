@@ -9,7 +9,7 @@ from dicecam.dice import Box
 from dicecam.picture import Array
 from dicecam.tracking.register import Registrar, is_widespread
 from dicecam.tracking.segment import Mat, Segments
-from dicecam.tracking.shots import Mask, Shot, blobs, grow
+from dicecam.tracking.shots import Mask, Shot, blobs, grow, shrink
 
 MOMENT_S = 0.4
 """Events that are closer than this belong together."""
@@ -21,6 +21,9 @@ _HAND_AT_THE_EDGE = 2.0
 """The least area of a hand, in dice."""
 _PALM = 0.04
 """The least share of the picture that a hand takes up, if its arm cannot be seen."""
+_OUTLINED, _OUTLINED_ACROSS = 0.05, 0.75
+"""The least share of a hand's rim that shows as a new outline. What reaches across the picture needs more,
+since it is as often a tray that has moved."""
 _FAINT = 0.05
 """A change of brightness."""
 _SWING = 0.14
@@ -70,6 +73,11 @@ class Scene:
     def is_registered(self) -> bool:
         return self.unregistered_since > self.now
 
+    @property
+    def is_hand_leaving(self) -> bool:
+        shrunk = np.count_nonzero(self.hands_before) - np.count_nonzero(self.hands)
+        return bool(shrunk > self.die_cells**2 / 2)
+
     def advance(self, shot: Shot, dice: list[Box], likely: list[Box], is_busy: bool) -> bool:
         """False if there is nothing to examine. `dice` lay apart from hands, `likely` ones anywhere."""
         registration = self.registrar.register(shot, self.hands)
@@ -105,9 +113,7 @@ class Scene:
         self._learned_at, foreign = self.now, (self.hands | self.things) & ~spared
         if foreign.any():
             labels, stats = blobs(grow(foreign, 1))
-            # What has no arm, or fills the picture as a change of light can, is no hand.
-            sides = _sides_reached(labels, len(stats))
-            may_be_hand = (sides > 0) & (sides <= 2)
+            may_be_hand = _sides_reached(labels, len(stats)) > 0
             lately = self.now - np.where(may_be_hand, _FURNITURE_AFTER_S, 2 * MOMENT_S)
             # The middle of a smooth hand shows no motion, but it has only just come there.
             stirred_at = np.where(self.hands, np.maximum(self.moved_at, self.uncovered_at), self.moved_at)
@@ -155,12 +161,15 @@ class Scene:
         (labels, stats), boxed = blobs(rest), self.shot.mask(likely, 0.2)
         cells, sides = stats[:, 4], _sides_reached(labels, len(stats))
         has_arm = sides > 0
-        of_hands, of_dice, outlines, stirring = (
+        rim = ~(shrink(rest, 1) | boxed)
+        of_hands, of_hands_before, of_dice, rims, outlined, stirring = (
             np.bincount(labels[it], minlength=len(stats))
             for it in (
                 self.hands,
+                self.hands_before & ~boxed,
                 boxed,
-                self.detail & ~boxed,
+                rim,
+                rim & grow(self.detail, 1),
                 ~boxed & (self.moved_at > self.now - MOMENT_S),
             )
         )
@@ -170,16 +179,14 @@ class Scene:
         is_hand = (
             np.where(
                 has_arm,
-                (is_large & (stirring > 0)) | is_handlike,
+                (is_large & (stirring + of_hands_before > 0)) | is_handlike,
                 is_large & is_handlike & (cells > _PALM * rest.size),
             )
             & ~is_die
         )
-        is_ghost = is_hand & (stirring < cells / 50)
-        if is_ghost.any():
-            # A hand has outlines and a colour. The mark left by one, or by a blur, lacks one or both.
-            tinted = np.bincount(labels[self.mat.tinted_in(self.shot) & ~boxed], minlength=len(stats))
-            is_ghost &= (outlines < cells / 50) | (tinted < (cells - of_dice) / 2) | (sides > 2)
+        # A hand has an outline. A change of light or focus has none, nor has the place that an arm has left.
+        is_formless = outlined <= rims * np.where(sides > 2, _OUTLINED_ACROSS, _OUTLINED)
+        is_ghost = is_hand & is_formless & (stirring < cells / 50)
         self.hands = rest & is_hand[labels]
         self.things = (self.things | rest) & ~self.hands
         self.ghosts = self.hands & is_ghost[labels]
@@ -202,6 +209,6 @@ class Scene:
 
 
 def _sides_reached(labels: Array, count: int) -> Array:
-    """How many of the picture's sides each patch touches. An arm comes over one or two."""
+    """How many of the picture's sides each patch touches."""
     sides = labels[0], labels[-1], labels[:, 0], labels[:, -1]
     return np.asarray(np.sum([np.bincount(side, minlength=count) > 0 for side in sides], axis=0))

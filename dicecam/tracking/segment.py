@@ -16,7 +16,7 @@ _LOG_OF_LEVEL = np.log1p(np.arange(256, dtype=np.float32) / 30) - np.float32(1.4
 _WITH_DIFFERENCE = np.kron([[1.5, 4], [0, -4]], np.eye(3)).astype(np.float32)
 _STRIDE = 16
 """These three are part of the network, and models/segmenter trains with them."""
-_SAME_THING, _SAME_LEVELS = 0.85, 20
+_SAME_THING = 0.85
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,8 @@ class Mat:
         padded = cv2.copyMakeBorder(pair, 0, below, 0, beside, cv2.BORDER_REPLICATE)
         mat, thing, hand = _network()(network_input(padded)[None])[0][0, :, : shot.cells[0], : shot.cells[1]]
         self._bare = mat >= np.maximum(thing, hand)
-        return Segments(
-            ~self._bare & (thing > hand), ~self._bare & (thing <= hand), shot.detail.new_since(self._detail)
-        )
+        detail = shot.detail.gained_since(self._detail)
+        return Segments(~self._bare & (thing > hand), ~self._bare & (thing <= hand), detail)
 
     def learn(self, shot: Shot, where: Mask) -> None:
         """The renewed part fades in at its edges, or a shadow's would pass for a thing."""
@@ -75,13 +74,6 @@ class Mat:
         if not thing.size or thing.std() < 1:
             return False
         return bool(cv2.matchTemplate(place, thing, cv2.TM_CCOEFF_NORMED).max() > _SAME_THING)
-
-    def tinted_in(self, shot: Shot) -> Mask:
-        """Where the colour is not the mat's, whatever the focus."""
-        now, known = (
-            cv2.blur(it, (7, 7))[::2, ::2] for it in (shot.thumbnail, self._as_lit_in(shot, self._picture))
-        )
-        return np.asarray(cv2.absdiff(now, known).max(axis=2) > _SAME_LEVELS)
 
     def is_roughly(self, shot: Shot) -> bool:
         """Whether the broad shapes are the same, so that the camera still points the same way."""

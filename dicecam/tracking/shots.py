@@ -93,6 +93,16 @@ class Detail:
         neighbours = np.ones((3, 3), np.uint8)
         return cv2.erode(self.levels, neighbours), cv2.dilate(self.levels, neighbours)
 
+    @cached_property
+    def _contrast(self) -> Array:
+        """Around each cell."""
+        grey = cv2.cvtColor(cv2.convertScaleAbs(self.levels, beta=-128), cv2.COLOR_BGR2GRAY)
+        return cv2.blur(cv2.resize(grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), (3, 3))
+
+    def gained_since(self, earlier: "Detail") -> Mask:
+        """As `new_since`, without the places that an outline has merely left."""
+        return np.asarray(self.new_since(earlier) & (self._contrast > earlier._contrast // 2))
+
     def new_since(self, earlier: "Detail") -> Mask:
         """Contrasts that the earlier picture had nowhere near, so that a tremble does not count."""
         least, most = earlier._range

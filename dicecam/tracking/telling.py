@@ -74,8 +74,8 @@ class Teller:
         if ledger.sweep() and decide.is_in_progress(ledger):
             return None
         came = [it for it in decide.landed(ledger) if it.origin is not Origin.WAS_THERE]
-        gap = decide.gap(ledger, came) if came else None
-        if gap and gap.risk > decide.MOST_RISK and decide.may_close(gap, ledger, came):
+        gap = decide.gap(ledger, came, len(ledger.arrivals)) if came else None
+        if gap and decide.may_close(gap, ledger, came):
             return None
         picture = self._read(ledger, ledger.arrivals)
         landed = ledger.arrivals
@@ -86,11 +86,12 @@ class Teller:
             if any(are_one_thing(it.box, new.box) for new in landed if new.origin is not Origin.ROLLED)
         ]
         flight_s = ledger.flight_s(min((it.since_s for it in came), default=ledger.scene.now))
-        assignment = assign(ledger.absent + unearthed, landed, flight_s)
-        new = [it for it in landed if it.origin is not Origin.WAS_THERE and it not in assignment.was]
+        lying = sum(it.is_told and it.is_in_place and it.is_die for it in ledger.things)
+        assignment = assign(ledger.absent + unearthed, landed, flight_s, lying)
+        new = [it for it in landed if assignment.is_new(it)]
         if decide.more_looks_may_help(ledger, new):
             return None
-        return self._conclude(ledger, assignment, gap, picture)
+        return self._conclude(ledger, assignment, came, picture)
 
     def _read(self, ledger: Ledger, landed: Sequence[Thing]) -> Shot:
         """Gives the shot that shows most of them."""
@@ -109,9 +110,12 @@ class Teller:
         return max(shots, key=shots.count, default=ledger.scene.shot)
 
     def _conclude(
-        self, ledger: Ledger, assignment: Assignment, gap: decide.Gap | None, picture: Shot
+        self, ledger: Ledger, assignment: Assignment, came: Sequence[Thing], picture: Shot
     ) -> Throw | None:
         scene, landed = ledger.scene, ledger.arrivals
+        self._ask_about_the_unread(ledger, [it for it in landed if assignment.is_new(it)])
+        found = sum(it.may_be_die or (it.is_likely and it.origin is not Origin.ROLLED) for it in landed)
+        gap = decide.gap(ledger, came, found) if came else None
         risk_of_gap = gap.risk if gap else 0
         is_unsure = 1 - (1 - risk_of_gap) * (1 - assignment.risk) > decide.MOST_RISK
         least = (
@@ -134,7 +138,9 @@ class Teller:
             for it in ledger.arrivals
             if it.origin is not Origin.WAS_THERE and not (it in was and was[it].is_told)
         ]
-        thrown = sorted(self._thrown(ledger, new), key=lambda it: it.box)
+        is_throw = any(it.is_die for it in new)
+        thrown = [it for it in new if is_throw and (it.is_die or (it.may_be_die and it.was_clear))]
+        thrown.sort(key=lambda it: it.box)
         for thing in thrown:
             if thing in rivals:
                 _doubt_newness(thing, rivals[thing], thrown)
@@ -193,23 +199,30 @@ class Teller:
                 moved.append(Move(old.number, before, after, bool(old.by_hand), bool(lifted), tumbled))
         return moved, reread
 
-    def _thrown(self, ledger: Ledger, new: Sequence[Thing]) -> list[Thing]:
-        """The new things that are dice, or that came as dice do and have to be asked about."""
+    def _ask_about_the_unread(self, ledger: Ledger, new: Sequence[Thing]) -> None:
+        """Gives a doubtful reading to whatever came as a die does, and was not read as one."""
         scene, dice = ledger.scene, [it for it in new if it.is_die]
         width = median(width_of(it.box) for it in dice) if dice else scene.die_width
         read = [it.box for it in ledger.things if it.looks and it.is_in_place]
         # The mat was never seen under what was there all along, so its bare place looks like something new.
         bared = [it.box for it in ledger.absent if it.origin is Origin.WAS_THERE]
-        unexplained = (scene.things | scene.detail) & ~scene.shot.mask(read + bared, 0.25)
+        unexplained = (scene.things | scene.detail) & ~(scene.hands | scene.shot.mask(read + bared, 0.25))
         least, most = _SHARES_OF_A_DIE
         for thing in new:
             has_rolled = thing.origin is Origin.ROLLED and sum(it.new_dice > 0 for it in ledger.flights) > 2
-            is_die_like = has_rolled or least < width_of(thing.box) / width < (most if thing.is_boxed else 1)
+            has_its_size = least < width_of(thing.box) / width < (most if thing.is_boxed else 1)
+            # Hands put counters and figures down all evening.
+            is_put_down = thing.origin is Origin.PLACED and not (thing.is_likely or dice or ledger.flights)
+            is_die_like = has_rolled or (has_its_size and not is_put_down)
             has_been_left = not scene.shot.share(scene.covered_at > thing.since_s + REST_S, thing.box, 0.3)
             came_along = has_been_left and any(abs(thing.since_s - it.since_s) < MOMENT_S for it in dice)
             size, (left, top, right, bottom) = width_of(thing.box), thing.box
             is_compact = min(right - left, bottom - top) > least * size
-            is_solid = thing.was_clear and is_compact and scene.shot.share(unexplained, thing.box) > 0.2
+            is_solid = (
+                thing.was_clear
+                and (is_compact or has_rolled)
+                and scene.shot.share(unexplained, thing.box) > 0.2
+            )
             if (
                 not thing.looks
                 and is_solid
@@ -229,8 +242,6 @@ class Teller:
             ):
                 # What may be no die starts no roll, so the question is what it shows.
                 thing.reading = replace(thing.reading, doubt=Doubt.VALUE, plausible=())
-        is_throw = any(it.is_die for it in new)
-        return [it for it in new if it.may_be_die and is_throw and (it.was_clear or it.is_die)]
 
     def _lost_in_flight(self, ledger: Ledger) -> Throw | None:
         """Dice were seen rolling, and none at rest."""

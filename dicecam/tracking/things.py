@@ -59,6 +59,8 @@ class Thing:
     """It has been seen with no hand on it."""
     by_hand: bool = False
     """A hand was at it when it was last seen."""
+    bare_at: float = math.inf
+    """When its place was first seen without it."""
     stills: deque[tuple[Shot, Box]] = field(default_factory=lambda: deque(maxlen=_STILLS_KEPT))
     """Shots of it at rest that have not been read."""
     looks: list[SeenDie] = field(default_factory=list)

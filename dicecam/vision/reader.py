@@ -29,8 +29,6 @@ _BEYOND_DOUBT = 0.998
 _CAREFUL_CUTS = 3
 _LEGIBLE_FACING = 0.42
 _LIKELY_A_DIE = 0.5
-_LOGIT_FOR_ROLLING = 1.5
-"""What was seen rolling is so much likelier to be a die than its looks alone suggest."""
 _UNMOVED_OVERLAP = 0.85
 
 
@@ -114,10 +112,9 @@ class Reader:
         """
         return self._look([picture], region, appeared)
 
-    def pool(self, looks: Sequence[SeenDie], rolled: bool = False) -> SeenDie:
+    def pool(self, looks: Sequence[SeenDie]) -> SeenDie:
         """One view from several looks at a die that has not moved. Its box is that of the last."""
         belief = pooled([look.belief for look in looks])
-        belief = replace(belief, die_logit=belief.die_logit + _LOGIT_FOR_ROLLING * rolled)
         clearest = max(looks, key=lambda look: look.reading.confidence)
         return replace(clearest, reading=decide(belief, self._expected), belief=belief)
 

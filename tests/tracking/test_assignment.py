@@ -22,10 +22,10 @@ def thing(number, reading, x, time_s, width=50, **rest):
 def test_a_die_that_rolls_to_where_something_else_was_is_new():
     speck = thing(1, NO_DIE, 300, 1, state=State.COVERED)
     die = thing(2, WHITE_FIVE, 310, 1.1, origin=Origin.ROLLED)
-    assert assign([speck], [die], flight_s=0.2).was == {}
+    assert assign([speck], [die], flight_s=0.2, lying=0).was == {}
 
 
 def test_a_covered_die_is_not_taken_for_the_much_larger_thing_that_covers_it():
     die = thing(1, WHITE_FIVE, 300, 1, state=State.COVERED, by_hand=True)
     hand = thing(2, NO_DIE, 300, 1.2, width=300, origin=Origin.PLACED)
-    assert assign([die], [hand], flight_s=0).was == {}
+    assert assign([die], [hand], flight_s=0, lying=0).was == {}
