@@ -5,8 +5,10 @@ docs/playing.md prints this list.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from dicecam.rules import State
+from dicecam.rules.verdict import GM
 from dicecam.table import rethrows
 from dicecam.table.hands import Hand
 from dicecam.table.places import Offer, fill, is_waiting_for_more
@@ -74,10 +76,15 @@ _OPEN_ROLL_REASONS: tuple[Reason, ...] = (asked_for, owners_own, oldest_with_a_p
 
 def best_offer(hand: Hand, plays: Sequence[Play], new_roll: Callable[[], Offer | None]) -> Offer | None:
     """The first offer, unless it cannot take all the dice and they are just what another roll wants."""
-    # A person's tap says more than an open order, and a secret die is likelier to be for a secret roll.
+    # A person's tap says more than an open order, a secret die is likelier to be for a secret roll,
+    # and a roll that can do without the dice comes after those that cannot.
     plays = sorted(plays, key=lambda play: play.seat == ORDER_SEAT)
-    own, others = ([play for play in plays if hand.may_alter(play.roll) is each] for each in (True, False))
-    offers = (offer for some in (own, others) for offer in _offers(hand, some, plays, _OPEN_ROLL_REASONS))
+
+    def rank(play: Play) -> tuple[bool, bool]:
+        return not hand.may_alter(play.roll), play.roll.needs_no_more
+
+    ranks = (list(some) for _, some in groupby(sorted(plays, key=rank), rank))
+    offers = (offer for some in ranks for offer in _offers(hand, some, plays, _OPEN_ROLL_REASONS))
     first = next(offers, None)
     if first is None:
         return next(_offers(hand, plays[::-1], plays, [late]), None) or new_roll()
@@ -102,12 +109,19 @@ def _offers(
 
 
 def _are_latecomers(hand: Hand, play: Play) -> bool:
-    """Whether each die is like the order's, and is that of a player who has no place in it yet."""
+    """Whether each die is like the order's, and is that of a player who has no place in it yet.
+
+    The GM can always use another place, so only a straggler of theirs is taken for one.
+    """
     roll = play.roll
     longer = hand.put_in(roll, hand.real)
     new, placed = longer.dice[len(roll.dice) :], {die.owner_id for die in roll.counted}
     shapes = {die.reading.shape for die in roll.counted}
     # Where the places go by colour alone, a new colour is a new player.
-    are_new = all(die.owner_id not in placed - {None} and (die.owner_id or None in placed) for die in new)
+    are_new = all(
+        (die.owner_id not in placed - {None} and (die.owner_id or None in placed))
+        or (die.group == GM and hand.is_straggling(play))
+        for die in new
+    )
     fits = longer.verdict.state is not State.IMPOSSIBLE
     return are_new and fits and all(die.reading.shape in shapes for die in new)

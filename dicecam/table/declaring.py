@@ -10,7 +10,7 @@ from dicecam.table.audience import EVERYBODY, Audience, is_site
 from dicecam.table.owning import claim, seat_of, under_own_name
 from dicecam.table.players import Player
 from dicecam.table.roll import Roll
-from dicecam.table.state import CONSOLE_SEAT, Declared, Play
+from dicecam.table.state import CONSOLE_SEAT, Declared, Play, TableState
 from dicecam.table.step import Step
 
 _MOST_DECLARATIONS = 100
@@ -30,7 +30,7 @@ def declare(step: Step, event: events.Declare) -> Step:
     )
     meant = next((play for play in reversed(state.open) if _is_meant_for(play, new, seat)), None)
     step = step.close(
-        lambda play: play != meant and _gives_way(play, seat) and _is_known_to(play, event.audience)
+        lambda play: play != meant and _gives_way(play, seat, state) and _is_known_to(play, event.audience)
     )
     if sum(play.is_declared for play in step.state.plays) >= _MOST_DECLARATIONS:
         raise DicecamError(f"{_MOST_DECLARATIONS} declarations are waiting already: cancel some")
@@ -97,8 +97,10 @@ def _is_known_to(play: Play, audience: Audience | None) -> bool:
     return audience != EVERYBODY or not roll.held or roll.asker is not None or roll.shown is not None
 
 
-def _gives_way(play: Play, seat: str) -> bool:
+def _gives_way(play: Play, seat: str, state: TableState) -> bool:
     """A verdict that calls for another roll, such as damage, waits until that person throws."""
+    if not play.is_open and state.has_order_of(play.roll):
+        return False
     is_theirs = play.seat == seat or (not play.is_open and play.roll.player == seat)
     return is_theirs and (play.is_open or not any(not each.again for each in play.roll.follow_ups))
 

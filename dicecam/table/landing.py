@@ -34,8 +34,9 @@ def take_dice(step: Step, play: Play, is_new: bool) -> Step:
     # A roll in doubt may be a miscounted follow-up, which can still be thrown properly.
     others = [it for it in others if it.roll.doubt or not play.roll.doubt]
     step = step.close(lambda other: other in others and _is_left_behind(other, play, is_new, step))
-    for other in (it for it in others if is_new and it.seat == ORDER_SEAT and it.declarer is None):
-        if not other.is_open and step.state.play(other.roll.id):  # Nobody called for it, so it ends here.
+    for other in (it for it in others if is_new and it.seat == ORDER_SEAT and step.state.play(it.roll.id)):
+        # An order that was called for collects until the next one. Any other ends with the next roll.
+        if not other.is_open and (other.declarer is None or play.seat == ORDER_SEAT):
             step = step.move(replace(other, takes_latecomers=False))
     if play.roll.is_order:
         # Whoever asked for a place has one now.
@@ -54,9 +55,8 @@ def _is_left_behind(other: Play, play: Play, is_new: bool, step: Step) -> bool:
         return (is_new and is_same_person) or (is_later and play.roll.decided)
     if not is_new or other.is_declared:
         return False
-    if other.seat == ORDER_SEAT and not is_same_person:
-        # A player can still ask for a place in the order that is running.
-        order = step.state.turn_order
-        return not (other.is_open or other.roll.held or (order and order.roll == other.roll.id))
+    if other.seat == ORDER_SEAT:
+        is_in_use = other.is_open or other.roll.held
+        return is_same_person if is_in_use else not step.state.has_order_of(other.roll)
     # Dice that are nobody's pass from hand to hand, so their next throw ends whatever they last did.
     return is_same_person or (not other.is_open and not (other.roll.roller or play.roll.roller))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from dicecam.table import regrouping
 from dicecam.table.hands import Hand
 from dicecam.table.landing import land
-from dicecam.table.owning import signed, tied_to
+from dicecam.table.owning import is_gm, signed, tied_to
 from dicecam.table.places import Offer
 from dicecam.table.players import anybody_called
 from dicecam.table.roll import Roll
@@ -54,13 +54,17 @@ def _enter(step: Step, offer: Offer, hand: Hand) -> Step:
     running = step.state.turn_order
     for play in filter(_is_order, reversed(step.state.plays)):
         is_current = play.is_open or play.roll.held or (running and running.roll == play.roll.id)
-        is_placed = any(die.owner_id == player.id for die in play.roll.counted)
+        is_placed = not player.gm and any(die.owner_id == player.id for die in play.roll.counted)
         is_awaited = play.is_open and (not is_placed or play.roll.verdict.asked)
         if is_current and (is_awaited or not is_placed) and hand.fits(play.roll, dice):
             return land(step, play, hand.put_in(play.roll, dice), hand)
     declaration = ticket.declaration.model_copy(update={"who": None})
-    play = Play(replace(ticket, declaration=declaration, asker=None, player=None), ORDER_SEAT)
-    return land(step.close(_is_order), play, hand.put_in(play.roll, dice), hand)
+    # The tap asked only for a place, so undoing this order leaves no declaration of one waiting.
+    play = Play(
+        replace(ticket, declaration=declaration, declaration_id=None, asker=None, player=None), ORDER_SEAT
+    )
+    step = step.close(lambda other: _is_order(other) and not step.state.has_order_of(other.roll))
+    return land(step, play, hand.put_in(play.roll, dice), hand)
 
 
 def _is_order(play: Play) -> bool:
@@ -68,10 +72,13 @@ def _is_order(play: Play) -> bool:
 
 
 def _d20_owners(roll: Roll, hand: Hand) -> set[str | None]:
-    """Empty unless it is an undeclared roll of one d20 for each of its dice's owners."""
-    owners = {tied_to(roll, die, hand.players) for die in roll.counted if die.reading.shape == "d20"} - {None}
+    """Empty unless it is an undeclared roll of d20s: one for each of their owners, or more for the GM."""
+    owners = [
+        tied_to(roll, die, hand.players) if die.reading.shape == "d20" else None for die in roll.counted
+    ]
     is_plain = not (roll.declaration.is_declared or roll.is_everybodys)
-    return owners if is_plain and len(owners) == len(roll.counted) else set()
+    is_one_each = all(it and (owners.count(it) == 1 or is_gm(it, hand.players)) for it in owners)
+    return set(owners) if is_plain and is_one_each else set()
 
 
 def _just_thrown(step: Step, hand: Hand, owners: set[str | None]) -> list[Roll]:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from dicecam.rules import Declaration
+from dicecam.rules.turn_order.initiative import INITIATIVE
+from dicecam.rules.verdict import GM
 from dicecam.table.players import Player, anybody_called, called, owner_by_looks, owner_of_taught, with_id
 from dicecam.table.roll import PoolDie, Roll
 from dicecam.table.state import CONSOLE_SEAT, ORDER_SEAT
@@ -17,6 +19,11 @@ def signed(die: PoolDie, player: Player | None) -> PoolDie:
 def claim(roll: Roll, players: Sequence[Player]) -> Roll:
     """The roll with each die's owner, and with its own if its declaration or its dice point to one player."""
     roll = replace(roll, dice=tuple(_with_owner(die, players) for die in roll.dice))
+    if roll.declaration.kind == INITIATIVE:
+        # The GM throws for several creatures, so the rules must know those dice from a player's.
+        roll = roll.updated(
+            *(replace(it, group=GM if is_gm(it.owner_id, players) else None) for it in roll.dice)
+        )
     telling = [] if roll.is_order else [die for die in roll.counted if _tells_roller(roll, die, players)]
     # Whoever lends a die afterwards, the roll stays the first roller's.
     rollers = {die.owner_id: die.owner for die in [die for die in telling if not die.came_from] or telling}

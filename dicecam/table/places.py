@@ -7,6 +7,7 @@ from dicecam.dice import is_same_kind
 from dicecam.rules import State
 from dicecam.table.audience import narrowest
 from dicecam.table.hands import Hand
+from dicecam.table.owning import is_gm
 from dicecam.table.roll import PoolDie, Roll, essentials
 from dicecam.table.state import Play
 
@@ -52,7 +53,7 @@ def fill(hand: Hand, play: Play, dice: Sequence[PoolDie], plays: Sequence[Play])
         return None
     longer = hand.put_in(roll, placed)
     if roll.declaration.is_order and roll.declaration.who:
-        return Offer(play, longer, placed) if len(placed) == 1 else None
+        return Offer(play, longer, placed) if len(placed) == 1 or is_gm(roll.player, hand.players) else None
     if roll.verdict.certain and not _is_rest_of_certain(hand, roll, longer, real):
         return None
 
@@ -97,4 +98,7 @@ def _is_rest_of_certain(hand: Hand, roll: Roll, longer: Roll, dice: Sequence[Poo
     """The rest need not be thrown, so dice that are not plainly the rest are the next roll."""
     sides = set(longer.verdict.sides[len(roll.dice) :])
     is_missing = sides <= {each.side for each in roll.verdict.missing}
+    if hand.change and roll.needs_no_more:
+        # Whoever has picked their dice up is done. Only the other side may still answer.
+        is_missing = is_missing and sides.isdisjoint(roll.verdict.sides)
     return hand.fits(roll, dice) and (roll.is_on_mat or is_missing or roll.declaration.one_set)

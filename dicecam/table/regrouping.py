@@ -20,6 +20,7 @@ def name(step: Step, roll: Roll, declaration: Declaration) -> Step:
     players = step.state.players
     declaration = under_own_name(declaration, players)
     asker = roll.asker if declaration.who == roll.declaration.who else None
+    roll = roll.updated(*(replace(die, group=None) for die in roll.dice if roll.is_order))
     named = claim(
         _with_bonuses(replace(roll, final=False, rival=None, doubt=None, asker=asker), declaration), players
     )

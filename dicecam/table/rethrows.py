@@ -24,6 +24,7 @@ def replacing(hand: Hand, play: Play) -> Offer | None:
         die
         for die in roll.dice
         if not die.rethrow and roll.is_in_question(die) and _is_gone(hand, play, die) and hand.may_alter(roll)
+        if not _was_swept_up(hand, play, die)
     ]
     taken, others = [], []
     for new in hand.allowed_in(play) if asked else ():
@@ -121,6 +122,14 @@ def _taken_back(hand: Hand, play: Play, dice: Sequence[PoolDie]) -> Iterator[lis
 def _is_gone(hand: Hand, play: Play, die: PoolDie) -> bool:
     """A value that is typed for a declared roll stands for a die that was thrown out of sight."""
     return not die.track if hand.change else bool(play.roll.declaration.pool)
+
+
+def _was_swept_up(hand: Hand, play: Play, die: PoolDie) -> bool:
+    """With the sound dice of the throw that completed a declared roll. All that throw is made again."""
+    roll = play.roll
+    if not (play.is_declared and roll.is_complete and die.throw == roll.next_throw - 1) or roll.is_on_mat:
+        return False
+    return any(it.throw == die.throw and not roll.is_in_question(it) for it in hand.lifted_from(roll))
 
 
 def _may_be(old: PoolDie, new: Reading) -> bool:

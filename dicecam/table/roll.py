@@ -39,7 +39,7 @@ class PoolDie:
     is_claimed: bool = field(default=False, compare=False)
     """Its owner has been looked up, so a later change of the players' colours leaves it alone."""
     group: str | None = None
-    """The side that it keeps through a follow-up."""
+    """The side that it keeps through a follow-up, or the GM's in an initiative."""
     is_bonus: bool = False
     """It was added to a roll that was complete without it."""
     came_from: str | None = None
@@ -186,6 +186,13 @@ class Roll:
             for die in self.counted
         )
         return replace(self, dice=tuple(likely), rival=None).verdict.state in (State.DECIDED, State.UNSURE)
+
+    @property
+    def needs_no_more(self) -> bool:
+        """Its outcome is certain, and nothing has called for an explosion or a rethrow."""
+        is_full = len(self.counted) >= sum(each.count for each in self.declaration.pool)
+        is_called_for = (self.verdict.asked and is_full) or any(die.rethrow for die in self.dice)
+        return bool(self.verdict.certain) and not is_called_for
 
     @property
     def is_order(self) -> bool:

@@ -195,6 +195,10 @@ class TableState:
         order = next((order for order in reversed(self.orders) if order.stands), None)
         return order if order and not order.is_ended else None
 
+    def has_order_of(self, roll: Roll) -> bool:
+        """Whether its order runs, or would again after an Undo. Players can then still ask for a place."""
+        return any(order.roll == roll.id and order.stands and not order.is_ended for order in self.orders)
+
     @property
     def phase(self) -> Phase:
         play = _latest([play for play in self.plays if play.is_open or play.roll == self.in_play])

@@ -151,3 +151,10 @@ def test_a_miscounted_follow_up_leaves_another_player_s_roll_alone():
     mat = Mat([ANN, BO], game="vampire5").throw(*own).wait(10).lift(*own[:4])
     mat.throw(d(10, 7, "red"), d(10, 8, "red"), *(d(10, value, "blue") for value in (6, 7, 9, 2)))
     assert mat.told("who", "total") == [(1, "Ann", 1), (2, "Bo", 2), (3, "Ann", None)]
+
+
+def test_damage_that_looks_like_a_move_is_damage_after_a_hit_that_deals_it():
+    mat = Mat(game="pbta").declare(game="pbta", inputs={"damage": "2d6+1"})
+    for values in ((4, 4), (1, 2), (3, 3)):
+        mat.throw(*(d(6, value) for value in values)).wait(10).clear()
+    assert mat.told("total", "result") == [(1, 8, "weak-hit"), (2, 4, None), (3, 6, "miss")]

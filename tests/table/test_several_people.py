@@ -108,10 +108,25 @@ def test_a_die_that_is_thrown_again_stays_on_record_and_in_the_count():
     assert sorted(row[6] for row in mat.log.dice_of_shape("d20")) == [2, 20]
 
 
-def test_a_declaration_lasts_through_a_rethrow_in_parts():
-    mat = Mat().declare(notation="3d6+4").throw(d(6, 1), d(6, 2), cocked(d(6, 3))).clear()
-    assert mat.throw(d(6, 4), d(6, 5)).last["state"] == "waiting"
-    assert mat.throw(d(6, 6)).told("total") == [(1, 19)]
+def cocked_3d6():
+    return Mat().declare(notation="3d6+4").throw(d(6, 1), d(6, 2), cocked(d(6, 3)))
+
+
+@pytest.mark.parametrize("first", [1, 2])
+def test_a_declaration_lasts_through_a_rethrow_in_parts(first):
+    mat, dice = cocked_3d6().clear(), [d(6, 4), d(6, 5), d(6, 6)]
+    assert mat.throw(*dice[:first]).last["state"] == "waiting"
+    assert mat.wait(9).throw(*dice[first:]).told("total") == [(1, 19)]
+
+
+def test_one_die_replaces_a_cocked_one_that_was_picked_up_alone_or_asked_for():
+    assert cocked_3d6().lift(cocked(d(6, 3))).throw(d(6, 4)).told("total") == [(1, 11)]
+    assert cocked_3d6().edit(1, corrections.ask_for_rethrow, 3).clear().throw(d(6, 4)).last["total"] == 11
+
+
+def test_dice_that_are_picked_up_for_the_rest_of_a_pool_still_count():
+    mat = Mat().declare(notation="3d6").throw(d(6, 1), cocked(d(6, 3))).clear()
+    assert mat.throw(d(6, 4), d(6, 5)).told("total") == [(1, 10)]
 
 
 def test_a_double_die_bonus_lasts_through_a_rethrow_in_parts():
@@ -128,8 +143,7 @@ def test_with_one_set_only_the_throw_in_question_is_made_again():
 
 
 def test_a_value_that_is_typed_for_a_cocked_die_completes_the_declared_roll():
-    mat = Mat().declare(notation="3d6+4").throw(d(6, 1), d(6, 2), cocked(d(6, 3))).type("5")
-    assert mat.told("total", "origin") == [(1, 12, "typed")]
+    assert cocked_3d6().clear().type("5").told("total", "origin") == [(1, 12, "typed")]
 
 
 @pytest.mark.parametrize("doubt", [Doubt.VALUE, Doubt.COCKED, Doubt.CUT_OFF])
@@ -209,8 +223,64 @@ def test_a_player_who_asks_for_a_place_gets_one_with_anybodys_die_even_in_the_se
     ]
 
 
+def fight():
+    mat = Mat(PLAYERS).throw(d(20, 5, "green"), d(20, 9, "purple"), d(20, 1, "pink"))
+    return mat.do(events.PassTurn(4)).clear().wait(60)
+
+
+def begun_again_by_skye(mat):
+    return mat.declare(kind="initiative", who="Skye").throw(d(20, 12, "green"))
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        lambda mat: begun_again_by_skye(mat).undo(),
+        lambda mat: begun_again_by_skye(mat).throw(d(20, 3, "pink")).wait(9).type("d6=1").undo().undo(),
+        lambda mat: mat.declare(kind="initiative").do(events.Cancel()),
+    ],
+    ids=["one die", "a whole order", "no dice"],
+)
+def test_a_new_order_that_is_taken_back_leaves_the_fight_as_it_was(slip):
+    mat = fight()
+    before = mat.state.turn_order
+    assert (slip(mat).restart().state.turn_order, waiting(mat)) == (before, [])
+    mat.clear().declare(kind="initiative", who="Imani").throw(d(20, 7, "orange"))
+    assert (order(mat), mat.state.turn_order.round) == (["Marek", "Imani", "Skye", "Zoë"], 2)
+
+
+def test_a_latecomer_joins_the_new_order_and_not_the_one_before():
+    mat = Mat(PLAYERS).declare(kind="initiative").throw(d(20, 5, "green"), d(20, 9, "purple")).clear()
+    mat.declare(kind="initiative").throw(d(20, 2, "green"), d(20, 3, "pink")).do(events.PassTurn(1))
+    assert mat.wait(9).throw(d(20, 7, "orange")).told("kind")[2:] == [(3, "total")]
+
+
+@pytest.mark.parametrize("is_declared", [True, False])
+def test_each_of_the_gms_dice_has_a_place_in_an_initiative(is_declared):
+    mat = Mat(PLAYERS).declare(kind="initiative") if is_declared else Mat(PLAYERS)
+    mat.throw(d(20, 5, "green"), d(20, 9, "yellow"), d(20, 1, "yellow"), d(20, 3, "pink"))
+    assert order(mat.restart()) == ["Di", "Skye", "Zoë", "Di 2"]
+    assert order(mat.edit(1, corrections.correct_die, 3, 4)) == ["Di", "Skye", "Di 2", "Zoë"]
+
+
+def test_the_gms_later_dice_break_a_tie_straggle_in_or_ask_for_a_place():
+    mat = Mat(PLAYERS).declare(kind="initiative")
+    mat.throw(d(20, 5, "green"), d(20, 9, "yellow"), d(20, 5, "yellow")).clear().wait(9)
+    assert waiting(mat) == [(None, "Skye and Di 2 to throw again")]
+    mat.throw(d(20, 20, "yellow")).throw(d(20, 2, "green")).throw(d(20, 1, "yellow"))
+    assert order(mat) == ["Di", "Di 2", "Skye", "Di 3"]
+    assert mat.wait(9).throw(d(20, 18, "yellow")).told("kind") == [(1, "initiative"), (2, "total")]
+    mat.declare(kind="initiative", who="Di").throw(d(20, 15, "yellow"), d(20, 7, "yellow"))
+    assert order(mat) == ["Di 4", "Di", "Di 5", "Di 2", "Skye", "Di 3"]
+
+
+def test_a_players_two_dice_are_too_many_for_an_initiative():
+    dice = d(20, 5, "green"), d(20, 9, "green"), d(20, 1, "yellow")
+    assert Mat(PLAYERS).declare(kind="initiative").throw(*dice).last["state"] == "impossible"
+
+
 def test_an_order_that_is_undone_and_restored_keeps_its_turn():
-    mat = Mat(PLAYERS).throw(d(20, 5, "green"), d(20, 9, "purple"), d(20, 1, "pink")).do(events.PassTurn(4))
+    mat = fight()
     before = mat.state.turn_order
     assert mat.undo().state.turn_order is None
     assert mat.restore(1).state.turn_order == before

@@ -21,8 +21,27 @@ def test_the_chance_moves_as_a_declared_pool_arrives():
 def test_a_certain_roll_still_takes_the_rest_of_its_pool():
     mat = certain()
     assert (mat.last["state"], mat.last["certain"], mat.last["chance"]) == ("waiting", "success", "1")
-    mat.clear().throw(black(1)).wait(60).throw(red(3), red(6))
+    mat.throw(black(1)).clear().wait(60).throw(red(3), red(6))
     assert mat.told("outcome", "final") == [(1, "success", False)]
+
+
+def two_sixes():
+    return Mat().declare(who="Ann", notation="3d6 vs 8").throw(d(6, 6), d(6, 6))
+
+
+def test_a_certain_roll_that_was_cleared_away_takes_no_more_dice_like_its_own():
+    assert two_sixes().clear().throw(d(6, 2)).told("outcome", "total") == [(1, "success", None), (2, None, 2)]
+    assert certain().clear().throw(black(8)).told("summary") == [(1, "black 48"), (2, "black 8")]
+    assert two_sixes().clear().type("2").told("total") == [(1, 14)]
+
+
+def test_a_certain_roll_leaves_a_die_to_a_declaration_that_needs_it():
+    mat = two_sixes().declare(who="Bo", notation="d6+1").throw(d(6, 2))
+    assert sorted(mat.told("who", "state")) == [(1, "Ann", "decided"), (2, "Bo", "decided")]
+
+
+def test_a_die_that_explodes_is_picked_up_and_thrown_again_though_the_outcome_is_certain():
+    assert Mat().declare(notation="d6! vs 5").throw(d(6, 6)).clear().throw(d(6, 2)).told("total") == [(1, 8)]
 
 
 @pytest.mark.parametrize(

@@ -1,22 +1,25 @@
 """An order by ordinary dice: one die a player, plus any bonus. Players who tie throw again."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations, pairwise
+from itertools import combinations, groupby, pairwise
 
 from dicecam.dice import Doubt, Reading
 from dicecam.rules.candidate import Candidate, Slot, ask_about, face_problem, span, values_by_shape
 from dicecam.rules.pool import too_many
-from dicecam.rules.verdict import Headline, Place, PoolDice, State, Verdict, sentence, waiting
+from dicecam.rules.verdict import GM, Headline, Place, PoolDice, State, Verdict, sentence, waiting
 from dicecam.text import find_name, listed
 
 INITIATIVE = "initiative"
 _UNKNOWN = Slot(None, None)
+_Key = tuple[str, int]
+"""A player, and which of their seats it is, from 1."""
 
 
 @dataclass(frozen=True)
 class _Seat:
+    key: _Key
     name: str
     bonus: int
     dice: Sequence[Candidate]
@@ -46,14 +49,11 @@ def candidates(dice: Sequence[Reading], seats: Sequence[str | None]) -> list[Can
 def rank(dice: Sequence[Candidate], players: Sequence[str], bonuses: Mapping[str, int], kind: str) -> Verdict:
     if unknown := [die for die in dice if not die.fixed]:
         return ask_about(unknown)
-    by_player = defaultdict(list)
-    for die in sorted(dice, key=lambda die: die.arrival):
-        by_player[str(die.side)].append(die)
     if players and (strangers := [die for die in dice if die.side not in players]):
         return too_many(
             [replace(die, options={}) for die in strangers], f"one die each for {listed(players)}"
         )
-    seats = _seats(by_player, bonuses)
+    seats = _seats(_dealt(dice, bonuses), bonuses)
     ranking = _Ranking()
     ranking.add(seats, 0)
     # A second die that landed with the first breaks no tie.
@@ -64,7 +64,7 @@ def rank(dice: Sequence[Candidate], players: Sequence[str], bonuses: Mapping[str
         return too_many(doubled or ranking.extra, "one die for each player")
     if ranking.unsure:
         return ask_about(ranking.unsure)
-    if absent := [player for player in players if player not in by_player]:
+    if absent := [player for player in players if all(die.side != player for die in dice)]:
         shape = dice[0].die.shape if dice else "d20"
         return waiting(listed(absent), *(PoolDice(player, shape, 1) for player in absent), asked=True)
     if len(seats) < 2:
@@ -73,16 +73,35 @@ def rank(dice: Sequence[Candidate], players: Sequence[str], bonuses: Mapping[str
     return replace(_tie(tied) if tied else _decided(order, kind), kind=kind, ranking=_places(order, tied))
 
 
-def _seats(by_player: Mapping[str, Sequence[Candidate]], bonuses: Mapping[str, int]) -> list[_Seat]:
-    seats_owned = Counter(dice[0].owner for dice in by_player.values())
+def _dealt(dice: Sequence[Candidate], bonuses: Mapping[str, int]) -> dict[_Key, list[Candidate]]:
+    """A player has one seat. Each of the GM's dice takes another, unless one of theirs has a tie to break."""
+    dealt: dict[_Key, list[Candidate]] = {}
+    for _, together in groupby(sorted(dice, key=lambda die: die.arrival), lambda die: die.arrival):
+        so_far = _Ranking()
+        so_far.add(_seats(dealt, bonuses), 0)
+        tied = [seat.key for seat in so_far.tied]
+        for die in together:
+            player = str(die.side)
+            key = player, 1
+            if die.die.role == GM:
+                new = player, 1 + sum(it == player for it, _ in dealt)
+                key = next((it for it in tied if it[0] == player), new)
+                tied = [it for it in tied if it != key]
+            dealt.setdefault(key, []).append(die)
+    return dealt
+
+
+def _seats(dealt: Mapping[_Key, Sequence[Candidate]], bonuses: Mapping[str, int]) -> list[_Seat]:
+    seats_owned = Counter(dice[0].owner for (_, number), dice in dealt.items() if number == 1)
     seats = []
-    for player, dice in sorted(by_player.items()):
+    for (player, number), dice in sorted(dealt.items()):
         owner = dice[0].owner
         name = (
             player if not owner else owner if seats_owned[owner] == 1 else f"{owner} ({dice[0].die.colour})"
         )
         key = find_name(owner or player, bonuses) or find_name(player, bonuses)
-        seats.append(_Seat(name, bonuses[key] if key else 0, dice))
+        name = name if number == 1 else f"{name} {number}"
+        seats.append(_Seat((player, number), name, bonuses[key] if key else 0, dice))
     return seats
 
 
