@@ -26,11 +26,14 @@ def log(
     from dicecam.store.export import csv_lines
     from dicecam.store.log import RollLog
     from dicecam.table.record import RollRecord
+    from dicecam.table.recording import public_view
 
     if as_csv and as_json:
         raise DicecamError("give --csv or --json, not both")
     with closing(RollLog()) as rolls:
-        records: Iterable[RollRecord] = deque(rolls.records(), last) if last else rolls.records()
+        # A short spreadsheet would tell how many of the last rolls are held.
+        records: Iterable[RollRecord] = filter(public_view, rolls.records()) if as_csv else rolls.records()
+        records = deque(records, last) if last else records
         if as_csv:
             if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
                 # Without the mark, Excel takes UTF-8 for the system's own code page.

@@ -151,10 +151,12 @@ def _cancels(value: object) -> tuple[tuple[str, str], ...]:
 def _group_dice(value: object) -> tuple[tuple[str, str], ...]:
     """A group may be named again, or given a list, since each player has their own dice."""
     given = pairs(value, "hope=white,fear=black")
-    return tuple(sorted({(name_key(group), die) for group, dice in given for die in _colours(dice)}))
+    # Among several sets a die is called "ann: red d12", whose colon `items` takes for an equals sign.
+    found = {(name_key(group), die.replace("=", ": ")) for group, dice in given for die in _colours(dice)}
+    return tuple(sorted(found))
 
 
-def _by_group(pairs: tuple[tuple[str, str], ...]) -> dict[str, list[str]]:
+def by_group(pairs: tuple[tuple[str, str], ...]) -> dict[str, list[str]]:
     return {group: [die for own, die in pairs if own == group] for group, _ in pairs}
 
 
@@ -176,4 +178,4 @@ AS_MAPPING = PlainSerializer(lambda pairs: dict(pairs))
 Numbering = Annotated[tuple[tuple[str, str], ...], BeforeValidator(_numbering), AS_MAPPING]
 RoleColours = Annotated[tuple[tuple[str, str], ...], BeforeValidator(_role_colours), AS_MAPPING]
 Faces = Annotated[tuple[tuple[str, tuple[int, ...]], ...], BeforeValidator(_faces), AS_MAPPING]
-GroupDice = Annotated[tuple[tuple[str, str], ...], BeforeValidator(_group_dice), PlainSerializer(_by_group)]
+GroupDice = Annotated[tuple[tuple[str, str], ...], BeforeValidator(_group_dice), PlainSerializer(by_group)]

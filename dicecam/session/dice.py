@@ -5,12 +5,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from dicecam.rules import Habits
+from dicecam.rules.fields import by_group
 from dicecam.session.configuration import Configuration, SettingsChange
 from dicecam.session.status import Status
 from dicecam.sets import DiceSet, load_sets
-from dicecam.sets.library import in_place_of
+from dicecam.sets.library import in_place_of, stored_sets
 from dicecam.store.settings import Settings
-from dicecam.table.players import with_set_renamed
+from dicecam.table.players import in_renamed_set, with_set_renamed
 
 
 class DiceInPlay:
@@ -57,6 +59,13 @@ def after_change_of_set(settings: Settings, old: str, new: str | None) -> dict[s
     """The settings that name a set which has been changed, renamed or removed, as they should now be."""
     sets = in_place_of(settings.sets, old, new)
     changes: dict[str, Any] = {} if sets is None else {"sets": sets}
-    if new and new != old and any(player.dice for player in settings.players):
-        changes["players"] = with_set_renamed(settings.players, old, new)
+    if not new or new == old:
+        return changes
+    if any(player.dice for player in settings.players):
+        dice = [(str(each.name), kind.name) for each in stored_sets() for kind in each.kinds]
+        changes["players"] = with_set_renamed(settings.players, old, new, dice)
+    groups = Habits.model_validate({"groups": settings.groups or {}})
+    renamed = tuple((group, in_renamed_set(die, old, new)) for group, die in groups.groups)
+    if renamed != groups.groups:
+        changes["groups"] = by_group(renamed)
     return changes

@@ -15,6 +15,7 @@ from dicecam.rules.checks.editing import with_character
 from dicecam.rules.checks.game import CheckGame
 from dicecam.rules.checks.rulebook import BUNDLED
 from dicecam.rules.checks.sheet import CharacterSheet
+from dicecam.rules.fields import by_group
 from dicecam.rules.game_file import game_text, with_actor
 from dicecam.rules.games import dnd5e_actor
 from dicecam.rules.verdict import GM, PLAYER
@@ -109,7 +110,7 @@ class GameInPlay:
         keys, colours = set(map(name_key, groups)), {colour for _, colour in told}
         with self._configuration.lock:
             kept = [it for it in self.standing.groups if it[0] not in keys or it[1] not in colours]
-            self._configuration.change({"groups": ",".join(f"{group}={it}" for group, it in (*kept, *told))})
+            self._configuration.change({"groups": by_group((*kept, *told))})
 
     def character(self, name: str) -> CharacterSheet:
         game = self._editable

@@ -84,6 +84,8 @@ def open_log(path: Path, writing: bool) -> sqlite3.Connection:
                 _keep_a_copy(database, path.with_stem(f"{path.stem}-version-{version}"))
             steps = steps.replace("{home}", "main")
             database.executescript(f"BEGIN IMMEDIATE; {steps} PRAGMA user_version = {VERSION}; COMMIT;")
+            with suppress(sqlite3.Error):  # Erasing could not reach what an earlier release had freed.
+                database.executescript("VACUUM" if version else "")
             with suppress(OSError):  # It holds pictures of somebody's home, and the GM's secrets.
                 path.chmod(0o600)
         elif steps:

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from dicecam.dice import Reading
 from dicecam.errors import DicecamError
 from dicecam.paths import home
-from dicecam.store import database, salvage
+from dicecam.store import copies, database, salvage
 from dicecam.store.changes import Change, change_of, row_of
 from dicecam.store.sealing import seal, unseal
 from dicecam.store.stored_rolls import read_roll
@@ -61,6 +61,7 @@ class RollLog:
         self._last_cause: object = None
         self._damage: list[str] = []
         self._damaged_rolls: dict[int, str] = {}
+        self._copies_not_erased: set[Path] = set()
         with suppress(OSError):
             # SQLite would take it for a new log. It may be one, if a first start was killed or had no room.
             if self.path.stat().st_size == 0:
@@ -69,6 +70,11 @@ class RollLog:
     @property
     def problems(self) -> list[str]:
         problems = [*self._damage, *filter(None, [self._not_saving])]
+        problems += (
+            f"{path} may still hold what has been erased. Delete that file"
+            for path in sorted(self._copies_not_erased)
+            if path.exists()
+        )
         if names := list(self._damaged_rolls.values()):
             fate = "is damaged, and is" if len(names) == 1 else "are damaged, and are"
             problems.append(f"In the log, {listed(names)} {fate} left out")
@@ -106,6 +112,7 @@ class RollLog:
                 raise DicecamError(
                     f"The pictures in {self.path} cannot be erased ({_cause(error)})"
                 ) from None
+            self._copies_not_erased |= set(copies.erase_pictures(self.path))
 
     def check(self) -> None:
         """Looks through the whole file for damage, which would otherwise show only when it is in the way."""
@@ -284,6 +291,8 @@ class RollLog:
             database.write_changes(connection, () if self.is_watching else map(row_of, self._unsaved_changes))
             if self._unsaved_state:
                 database.write_state(connection, self._unsaved_state)
+        if self._unsaved_erasures:
+            self._copies_not_erased |= set(copies.erase_rolls(self.path, self._unsaved_erasures))
         self._unsaved, self._unsaved_watched, self._unsaved_state = {}, set(), None
         self._unsaved_erasures, self._unsaved_changes = set(), self._unsaved_changes * self.is_watching
         if self._unsaved_pictures:

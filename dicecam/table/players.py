@@ -80,12 +80,28 @@ def reseated(seated: Sequence[Mapping[str, Any]], before: Sequence[Player]) -> l
     return [continued(fields) for fields in seated]
 
 
-def with_set_renamed(players: Sequence[Player], old: str, new: str) -> list[dict[str, Any]]:
-    def renamed(owned: str) -> str:
-        set_name, colon, die = owned.partition(": ")
-        return f"{new}{colon}{die}" if name_key(set_name) == name_key(old) else owned
+def with_set_renamed(
+    players: Sequence[Player], old: str, new: str, dice: Sequence[tuple[str, str]]
+) -> list[dict[str, Any]]:
+    """Everybody keeps just the dice that they had. `dice` are every set's, each after its set's new name."""
 
-    return [{**player.model_dump(), "dice": [renamed(each) for each in player.dice]} for player in players]
+    def renamed(owned: str) -> list[str]:
+        key = name_key(owned)
+        # A die may be called what the set was or is, so such a die is named in full.
+        namesakes = [f"{set_name}: {die}" for set_name, die in dice if name_key(die) == key]
+        if key == name_key(old):
+            return [new, *namesakes]
+        return namesakes if namesakes and key == name_key(new) else [in_renamed_set(owned, old, new)]
+
+    return [
+        {**it.model_dump(), "dice": [name for each in it.dice for name in renamed(each)]} for it in players
+    ]
+
+
+def in_renamed_set(die: str, old: str, new: str) -> str:
+    """For a die that may be named in full, as "SET: die"."""
+    set_name, colon, own_name = die.partition(": ")
+    return f"{new}: {own_name}" if colon and name_key(set_name) == name_key(old) else die
 
 
 def with_id(player_id: str | None, players: Sequence[Player]) -> Player | None:

@@ -151,6 +151,25 @@ def test_a_player_keeps_their_dice_when_their_set_is_renamed_or_is_the_only_one_
         assert roller() == "Skye"
 
 
+@pytest.mark.parametrize("new_name", ["bones", "dragon"])
+def test_renaming_a_set_gives_no_die_to_another_player_or_group(dicecam_home, new_name):
+    """A die and a set can have the same name."""
+    for name, dice in (("skull", ["moon"]), ("gifts", ["skull", "dragon", "star"])):
+        save_set(DiceSet(name, kinds=tuple(describe_die(die, "d12", die) for die in dice)))
+    players = [{"name": "Ann", "dice": ["skull"]}, {"name": "Bo", "dice": ["dragon"]}]
+    settings = Settings(sets=["skull", "gifts"], players=players, groups={"hope": "skull: moon"})
+    with closing(Session(dicecam_home, settings)) as session:
+
+        def owners():
+            dice = (Reading("d12", 3, name=kind.name) for kind in session.dice_set.kinds)
+            return [session.table.enter([die])["who"] for die in dice]
+
+        assert owners() == ["Ann", "Ann", "Bo", None]
+        session.dice.follow(*rename_set("skull", new_name))
+        assert owners() == ["Ann", "Ann", "Bo", None]
+        assert session.table.state.standing.groups == (("hope", f"{new_name}: moon"),)
+
+
 def test_go_first_dice_of_another_numbering_are_taught_and_played():
     odd, even = (", ".join(map(str, range(start, 25, 2))) for start in (1, 2))
     kinds = (describe_die(None, "d12", "black", odd), describe_die(None, "d12", "red", even))

@@ -204,6 +204,25 @@ def test_a_damaged_table_still_keeps_held_rolls_back(table, log):
     assert "saved table is damaged" in log.problems[0]
 
 
+def test_erasing_says_that_it_cannot_reach_a_damaged_copy(table, log):
+    first, second = roll(table), roll(table)
+    (aside := log.path.with_stem("rolls-damaged-1")).write_bytes(b"what is left of the rolls")
+    table.erase(first["id"])
+    assert log.problems == [f"{aside} may still hold what has been erased. Delete that file"]
+    aside.unlink()
+    table.erase(second["id"])
+    assert log.problems == []
+
+
+def test_held_rolls_are_in_the_json_and_leave_no_gap_in_the_spreadsheet(cli, table):
+    roll(table, 1)
+    before = cli("log", "--csv", "--last", 1).out
+    table.hold()
+    roll(table, 2)
+    assert cli("log", "--csv", "--last", 1).out == before
+    assert [(it["total"], it["held"]) for it in cli("log", "--json").records] == [(1, False), (2, True)]
+
+
 def test_the_spreadsheet_says_where_each_roll_came_from(cli, table):
     table.edit(roll(table, 11)["id"], lambda it: corrections.correct_die(it, 1, 17))
     roll(table)

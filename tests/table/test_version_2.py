@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from dicecam.session import Session
+from dicecam.store.settings import load_settings
 from tests.web.live_table import LiveTable
 
 STORED = Path(__file__).with_name("version-2")
@@ -58,3 +60,24 @@ def test_play_goes_on_where_it_stopped_and_a_copy_of_the_old_log_is_kept(home):
     finally:
         table.stop()
     assert rows(home / "rolls-version-2.sqlite") == rows(STORED / "rolls.sqlite")
+
+
+def test_erasing_reaches_the_copy_that_was_made_before_the_upgrade(home):
+    with closing(sqlite3.connect(home / "rolls.sqlite")) as old, old:
+        # Not every SQLite wipes what it frees, so an earlier revision may still lie in the file.
+        old.execute("PRAGMA secure_delete = OFF")
+        old.execute("CREATE TABLE earlier AS SELECT a.record FROM rolls a, rolls b, rolls c")
+        old.execute("INSERT INTO pictures (roll, number, jpeg) SELECT id, 7, 'a photo ' || id FROM rolls")
+        old.execute("DROP TABLE earlier")
+    first, *_, last = records = rows(home / "rolls.sqlite")[1]
+
+    def stored():
+        return b"".join(path.read_bytes() for path in home.glob("rolls*"))
+
+    with closing(Session(home, load_settings())) as session:
+        session.table.erase(last["id"])
+        assert f'"id": "{last["id"]}"'.encode() not in stored()
+        assert [f"a photo {it['id']}".encode() in stored() for it in (first, last)] == [True, False]
+        session.log.erase_pictures()
+        assert (b"a photo" in stored(), session.problems) == (False, [])
+    assert rows(home / "rolls-version-2.sqlite")[1] == records[:-1]

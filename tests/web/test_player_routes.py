@@ -104,6 +104,41 @@ def test_a_phone_answers_only_its_own_questions(served, skye):
     assert (record["total"], record["origin"]) == (17, "corrected")
 
 
+def test_a_phone_asks_to_rethrow_only_a_die_that_holds_up_its_own_verdict(served, skye):
+    def rethrow(colour, *plausible):
+        die = Reading("d20", 7, colour, doubt=Doubt.VALUE if plausible else None, plausible=plausible)
+        served.api.post("/do/declare", json={"notation": "d20 vs 10"})
+        return f"/player/rolls/{served.session.table.enter([die])['id']}/dice/1/rethrow"
+
+    for refused in (("blue", 7, 17), ("red",), ("red", 7, 2)):
+        assert skye.post(rethrow(*refused)).status_code == 400
+    path = rethrow("red", 7, 17)
+    assert [ask(path).json()["dice"][0]["rethrow_by"] for ask in (skye.post, skye.delete)] == ["person", None]
+
+
+def test_a_phone_whose_player_has_a_place_begins_no_other_order(served, skye):
+    def tap():
+        return skye.post("/player/declare", json={"label": "Initiative"})
+
+    served.api.post("/do/declare", json={"kind": "initiative"})
+    roll(served, ("red", 19), ("blue", 3))
+    assert "You have a place" in tap().json()["error"]
+    served.api.post("/do/declare", json={"kind": "initiative"})
+    assert tap().is_success
+    roll(served, ("red", 4), ("blue", 3))
+    served.api.post("/do/clear-order")
+    assert tap().is_success
+
+
+def test_the_gms_phone_has_a_place_and_a_turn_for_each_die(served, skye):
+    served.api.put("/players", json=[{**PLAYERS[0], "gm": True}, PLAYERS[1]])
+    served.api.post("/do/declare", json={"kind": "initiative"})
+    roll(served, ("red", 19), ("blue", 3))
+    skye.post("/player/declare", json={"label": "Initiative"})
+    roll(served, ("red", 9))
+    assert [skye.post("/player/end-turn").json()["has_turn"] for _ in range(2)] == [True, False]
+
+
 def test_a_phone_says_how_two_d20s_were_meant_and_keeps_its_target(served, skye):
     skye.post("/player/declare", json={"label": "Longsword"})
     skye.post("/player/target", json={"against": "Goblin"})

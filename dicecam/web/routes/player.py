@@ -19,7 +19,8 @@ from dicecam.table.audience import EVERYBODY
 from dicecam.table.players import GM_ID, Player, anybody_called, called, with_id
 from dicecam.table.record import DieRecord, RollRecord
 from dicecam.table.recording import roll_of, stored_declaration
-from dicecam.table.state import Notice
+from dicecam.table.state import ORDER_SEAT, Notice
+from dicecam.table.turns import Seat
 from dicecam.text import choose_name, quoted
 from dicecam.web import messages
 from dicecam.web.access import TheGrant
@@ -92,7 +93,7 @@ def view(session: Session, player: Player) -> PlayerView:
     return {
         "name": player.name,
         "rolls": [each["label"] for each in rolls_of(session, player)],
-        "has_turn": order is not None and called(order.places[order.turn].name, [player]) is not None,
+        "has_turn": order is not None and _is_theirs(order.places[order.turn], player),
         "unnamed_roll": unnamed["id"] if unnamed else None,
         "likely_names": [each["label"] for each in _names(session, unnamed, player)] if unnamed else [],
         "declared": messages.open_json(notice) if notice else None,
@@ -110,6 +111,8 @@ def view(session: Session, player: Player) -> PlayerView:
 def declare_own_roll(session: TheSession, player: ThePlayer, label: _Words) -> PlayerView:
     """Declares one of the player's `rolls` by its `label`."""
     declaration = described(session, _choose(label, rolls_of(session, player))["fields"])
+    if declaration.is_order and _has_a_place(session, player):
+        raise DicecamError("You have a place in the order. For a new one, the GM ends this one first")
     session.table.declare(declaration, EVERYBODY, asker=player.id)
     return view(session, player)
 
@@ -154,7 +157,7 @@ def end_own_turn(session: TheSession, player: ThePlayer) -> PlayerView:
     """Ends the player's turn."""
     with session.table.lock:
         order = session.table.state.turn_order
-        if not (order and called(order.places[order.turn].name, [player])):
+        if not (order and _is_theirs(order.places[order.turn], player)):
             raise DicecamError("It is not your turn")
         session.table.apply(events.PassTurn(1))
     return view(session, player)
@@ -184,6 +187,18 @@ def deny(session: TheSession, player: ThePlayer, roll_id: str, die_id: int) -> R
         )
 
 
+@router.post("/rolls/{roll_id}/dice/{die_id}/rethrow")
+def ask_for_rethrow(session: TheSession, player: ThePlayer, roll_id: str, die_id: int) -> RollRecord:
+    """Lets the next such die replace one of the player's own that holds up a verdict."""
+    return _want_rethrow(session, player, roll_id, die_id, True)
+
+
+@router.delete("/rolls/{roll_id}/dice/{die_id}/rethrow")
+def cancel_rethrow(session: TheSession, player: ThePlayer, roll_id: str, die_id: int) -> RollRecord:
+    """Withdraws that request."""
+    return _want_rethrow(session, player, roll_id, die_id, False)
+
+
 @router.post("/rolls/{roll_id}/follow-up")
 def follow_up(session: TheSession, player: ThePlayer, roll_id: str, choice: FollowUpChoice) -> RollRecord:
     """Asks for one of the `follow_ups` of the player's own roll."""
@@ -206,6 +221,27 @@ def picture(
     if not (is_own and (jpeg := session.log.public_picture(roll_id, number))):
         raise HTTPException(404, "there is no such picture of your tray")
     return Response(jpeg, media_type="image/jpeg")
+
+
+def _want_rethrow(session: Session, player: Player, roll_id: str, die_id: int, wanted: bool) -> RollRecord:
+    with session.table.lock:
+        # A doubt that cannot change the verdict must not buy a second try.
+        if not _check_in_question(session, player, roll_id, die_id)["question"]:
+            raise DicecamError("That die holds up no verdict: only the console can have it thrown again")
+        record = session.table.edit(roll_id, lambda roll: corrections.ask_for_rethrow(roll, die_id, wanted))
+        return _as_public(session, record)
+
+
+def _is_theirs(seat: Seat, player: Player) -> bool:
+    return seat.player == player.id or called(seat.name, [player]) is not None
+
+
+def _has_a_place(session: Session, player: Player) -> bool:
+    """In the order that is running, while no other is being rolled. The GM can always use one more."""
+    state = session.table.state
+    if player.gm or not state.turn_order or any(it.seat == ORDER_SEAT for it in state.public.open):
+        return False
+    return any(_is_theirs(seat, player) for seat in state.turn_order.places)
 
 
 def _has_camera(session: Session, player: Player) -> bool:

@@ -26,12 +26,13 @@ export const tappableDice = (roll) =>
 export function otherWaysOut(roll, die, done = () => {}) {
   const send = (method, suffix) => async () => (await attempt(method, path(roll, die) + suffix)) && done();
   const mayBeNoDie = ["maybe-no-die", "hidden"].includes(die.doubt);
-  if (store.scope) return roll.dice.length > 1 && mayBeNoDie && button("Not a die", send("DELETE", ""), { symbol: "failure" });
-  const mayRethrow = store.table.rolls_in_play.includes(roll.id) && !die.rethrow && !die.replaced;
+  // A player's phone may only settle a question.
+  const isConsole = !store.scope;
+  const isInPlay = isConsole ? store.table.rolls_in_play.includes(roll.id) : die.question && store.table.open.some(({ id }) => id === roll.id);
   return [
-    mayRethrow && button("Rethrow it", send("POST", "/rethrow"), { symbol: "repeat" }),
-    die.rethrow_by === "person" && button("Keep it", send("DELETE", "/rethrow"), { symbol: "undo", title: "Cancel the rethrow" }),
-    roll.dice.length > 1 && button(die.doubt === "maybe-no-die" ? "Not a die" : "Leave it out", send("DELETE", ""), { symbol: "failure" }),
+    isInPlay && !die.rethrow && !die.replaced && button("Rethrow it", send("POST", "/rethrow"), { symbol: "repeat" }),
+    isInPlay && die.rethrow_by === "person" && button("Keep it", send("DELETE", "/rethrow"), { symbol: "undo", title: "Cancel the rethrow" }),
+    roll.dice.length > 1 && (isConsole || mayBeNoDie) && button(die.doubt === "maybe-no-die" || !isConsole ? "Not a die" : "Leave it out", send("DELETE", ""), { symbol: "failure" }),
   ];
 }
 
