@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 from importlib.metadata import version
-from typing import get_type_hints
 
 import pytest
 import typer
@@ -101,11 +100,7 @@ def test_json_before_a_subcommand_is_not_ignored(cli):
     assert "--json after list" in cli("sets", "--json", "list").error
 
 
-def test_each_habit_is_an_option_in_its_own_words():
-    from dicecam.rules import Habits
-
-    hints = get_type_hints(RollOptions, include_extras=True)
-    options = {name: hints[name].__metadata__[0] for name in Habits.model_fields}
-    assert {name: (it.metavar, it.help) for name, it in options.items()} == {
-        name: (it.title, it.description) for name, it in Habits.model_fields.items()
-    }
+def test_each_habit_is_an_option_in_its_own_words(cli):
+    words = " ".join(cli("watch", "--help").out.split())
+    assert "--player-half HALF The player's half of the mat" in words
+    assert "--one-set The table owns one Go First set." in words

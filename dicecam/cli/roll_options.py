@@ -8,16 +8,14 @@ def watch(source: str, roll: RollOptions) -> None:
 
 import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, make_dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from dicecam.cli.output import warn
-
-if TYPE_CHECKING:
-    from dicecam.rules import Declaration, Game
+from dicecam.rules import Declaration, Game, Habits, declare, load_game
 
 
 def option(name: str, metavar: str, help: str) -> Any:
@@ -68,11 +66,9 @@ class NameOptions:
     assignment: Annotated[Text, option("--numbering", "LIST", "Such as black=A,white=B,red=C,blue=D.")] = None
 
     @cached_property
-    def game(self) -> "Game | None":
+    def game(self) -> Game | None:
         if self.game_file is None:
             return None
-        from dicecam.rules import load_game
-
         game = load_game(self.game_file)
         warn(*game.warnings)
         return game
@@ -91,10 +87,8 @@ class NameOptions:
             typed["numbering"] = typed.pop("assignment")
         return {**roll_fields(typed.pop("roll", "")), **typed}
 
-    def declaration(self, default_rules: str = "total", **fallbacks: Any) -> "Declaration":
+    def declaration(self, default_rules: str = "total", **fallbacks: Any) -> Declaration:
         """`fallbacks` are fields from elsewhere, such as a set's numbering. Typed options beat them."""
-        from dicecam.rules import declare
-
         return declare({**fallbacks, **self.fields()}, self.game, default_rules=default_rules)
 
 
@@ -110,34 +104,39 @@ class PoolOptions(NameOptions):
     gm: Annotated[Text, option("--gm", "DICE", "The GM's dice: 2d6.")] = None
 
 
+def _habit_option(name: str) -> tuple[str, Any, Any]:
+    habit, flag = Habits.model_fields[name], f"--{name.replace('_', '-')}"
+    if habit.annotation is bool:
+        return name, Annotated[bool, typer.Option(flag, help=habit.description)], False
+    return name, Annotated[Text, option(flag, str(habit.title), str(habit.description))], None
+
+
+if TYPE_CHECKING:
+    _PoolAndHabits = PoolOptions
+else:
+    _PoolAndHabits = make_dataclass(
+        "PoolAndHabits", map(_habit_option, Habits.model_fields), bases=(PoolOptions,), frozen=True
+    )
+
+
 @dataclass(frozen=True)
-class RollOptions(PoolOptions):
-    """Adds what a camera needs to know. The habits are spelt out, since loading `Habits` slows the start."""
+class RollOptions(_PoolAndHabits):
+    """Adds what a camera needs to know."""
 
     roll: Annotated[Text, option("--roll", "ROLL", "A kind such as attack, or notation such as 2d6+3.")] = (
         None
     )
-    sides: Annotated[Text, option("--sides", "HOW", "Tell player from GM by colour, half or order.")] = None
-    player_colour: Annotated[Text, option("--player-colour", "COLOURS", "The player's dice colour.")] = None
-    player_half: Annotated[
-        Text, option("--player-half", "HALF", "The player's half of the mat: left, right, top or bottom.")
-    ] = None
-    tens_colour: Annotated[Text, option("--tens-colour", "COLOUR", "The tens of a d100 or d66.")] = None
-    one_set: Annotated[bool, typer.Option("--one-set", help="The table owns one Go First set.")] = False
-    groups: Annotated[
-        Text,
-        option("--groups", "LIST", "The colour or taught die of a game's groups: hope=white,fear=black."),
-    ] = None
 
     def fields(self) -> dict[str, Any]:
-        sides = "half" if self.player_half else "colour" if self.player_colour else None
-        return ({"sides": sides} if sides else {}) | super().fields()
+        typed = super().fields()
+        sides = "half" if "player_half" in typed else "colour" if "player_colour" in typed else None
+        return ({"sides": sides} if sides else {}) | typed
 
-    def declaration(self, default_rules: str = "total", **fallbacks: Any) -> "Declaration":
+    def declaration(self, default_rules: str = "total", **fallbacks: Any) -> Declaration:
         # Each of these habits means something under one kind of rules only.
-        if self.sides or self.player_colour or self.player_half:
+        if "sides" in (typed := self.fields()):
             default_rules = "double-die"
-        elif self.one_set:
+        elif "one_set" in typed:
             default_rules = "go-first"
         return super().declaration(default_rules, **fallbacks)
 
