@@ -3,9 +3,11 @@
 import difflib
 import re
 import unicodedata
+import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import chardet
 
@@ -21,13 +23,29 @@ _LONGEST_QUOTE = 60
 _MOST_NAMES_LISTED = 12
 
 
-def decode_text(data: bytes, source: str) -> str:
-    """The text, with every line ending turned into a line feed."""
+class Decoded(NamedTuple):
+    text: str
+    """With every line ending turned into a line feed."""
+    doubt: str | None
+    """Why its names may be garbled. Nothing in a file tells Windows-1252 from another code page."""
+
+
+def decode(data: bytes, source: str) -> Decoded:
     encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     with suppress(UnicodeDecodeError):
         if "\0" not in (text := data.decode(encoding or "utf-8")):
-            return re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff"))
+            is_sure = text.isascii() or (encoding or "utf-8").lower().startswith("utf")
+            doubt = f"{source} was read as Windows-1252, which garbles other alphabets: save it as UTF-8"
+            return Decoded(re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff")), None if is_sure else doubt)
     raise DicecamError(f"{source} is not a text file: save it as plain text in UTF-8")
+
+
+def decode_text(data: bytes, source: str) -> str:
+    """Gives any doubt as a `UnicodeWarning`, which the command line prints."""
+    text, doubt = decode(data, source)
+    if doubt:
+        warnings.warn(doubt, UnicodeWarning, stacklevel=2)
+    return text
 
 
 def read_bytes(path: str | Path, max_bytes: int) -> bytes:

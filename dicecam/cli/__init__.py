@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from dicecam import logs
-from dicecam.cli.output import VerboseFlag, complain, say
+from dicecam.cli.output import VerboseFlag, complain, say, warn
 from dicecam.errors import DicecamError
 from dicecam.text import name_key
 
@@ -51,7 +51,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     logs.reset()
     typed = list(sys.argv[1:] if arguments is None else arguments)
     try:
-        status = _run(typed or ["--help"])
+        with warnings.catch_warnings():
+            warnings.simplefilter("default", UnicodeWarning)
+            warnings.showwarning = lambda message, *_: warn(str(message))
+            status = _run(typed or ["--help"])
         sys.stdout.flush()
         return status
     except DicecamError as error:

@@ -50,11 +50,11 @@ def import_actors(
     """Turn Foundry dnd5e actors into the characters of a game file."""
     from dicecam.files import write_atomically
     from dicecam.paths import user_path
-    from dicecam.rules.game_file import game_text, with_actor
+    from dicecam.rules.game_file import text_to_edit, with_actor
     from dicecam.rules.limits import MAX_ACTOR_BYTES
     from dicecam.text import read_text
 
-    text = game_text(into) if into and user_path(into).exists() else ""
+    text = text_to_edit(into) if into and user_path(into).exists() else ""
     for actor in actors:
         text, notes = with_actor(text, read_text(actor, MAX_ACTOR_BYTES), str(actor))
         warn(*notes)

@@ -15,7 +15,7 @@ from dicecam.rules.game import Game
 from dicecam.rules.games import dnd5e_actor
 from dicecam.rules.limits import MAX_ACTOR_BYTES, MAX_GAME_FILE_BYTES
 from dicecam.schema import Table, parse_toml, typed, validate
-from dicecam.text import choose_name, find_name, listed, name_key, read_text
+from dicecam.text import choose_name, decode, find_name, listed, name_key, read_bytes, read_text
 
 FORMAT_VERSION = 2
 """Version 2 only added checks, so a version 1 file is read as it is."""
@@ -46,8 +46,9 @@ def load_game(path: str | Path) -> Game:
     if Path(path).suffix.lower() == ".json":
         text, notes = with_actor("", read_text(path, MAX_ACTOR_BYTES), str(path))
         return validate(CheckGame, parse_toml(text, str(path)), str(path)).noting(notes)
-    game = parse_game(game_text(path), str(path))
-    return game if bundled_name(path) else game.read_from(user_path(path).absolute())
+    if bundled_name(path):
+        return parse_game(text_to_edit(path), str(path))
+    return parse_game(read_text(path, MAX_GAME_FILE_BYTES), str(path)).read_from(user_path(path).absolute())
 
 
 def with_actor(text: str, actor: str, source: str) -> tuple[str, list[str]]:
@@ -76,9 +77,13 @@ def bundled_name(path: str | Path) -> str | None:
     return choose_name(path, BUNDLED, "game or file")
 
 
-def game_text(path: str | Path) -> str:
-    name = bundled_name(path)
-    return f'game = "{name}"\n' if name else read_text(path, MAX_GAME_FILE_BYTES)
+def text_to_edit(path: str | Path) -> str:
+    if name := bundled_name(path):
+        return f'game = "{name}"\n'
+    text, doubt = decode(read_bytes(path, MAX_GAME_FILE_BYTES), str(path))
+    if doubt:  # Saving it again would make garbled names permanent.
+        raise DicecamError(doubt)
+    return text
 
 
 def parse_game(text: str, source: str = "the game file") -> Game:

@@ -16,7 +16,7 @@ from dicecam.rules.checks.game import CheckGame
 from dicecam.rules.checks.rulebook import BUNDLED
 from dicecam.rules.checks.sheet import CharacterSheet
 from dicecam.rules.fields import by_group
-from dicecam.rules.game_file import game_text, with_actor
+from dicecam.rules.game_file import text_to_edit, with_actor
 from dicecam.rules.games import dnd5e_actor
 from dicecam.rules.verdict import GM, PLAYER
 from dicecam.session.configuration import Configuration, SettingsChange
@@ -87,11 +87,12 @@ class GameInPlay:
             {**values, "colours": self._dice.set.habits["colours"]}, self.game, default_rules=self.rules
         )
 
-    def use(self, text: str | None, name: str = "the game file") -> None:
-        """Plays by this game file, or with None by no game."""
+    def use(self, text: str | None, name: str = "the game file", doubt: str | None = None) -> None:
+        """Plays by this game file, or with None by no game. The console shows a `doubt` about its text."""
         game = None if text is None else parse_game(text, name)
         with self._configuration.lock:
             self._loaded = game
+            self._status.report("the game's text", doubt)
             self._status.save("game", partial(write_atomically, self._path_of(None), (text or "").encode()))
             self._configuration.change({"game": None})
 
@@ -147,7 +148,7 @@ class GameInPlay:
         game = self._editable
         if not (game.bundled or self._path.is_file()):
             raise DicecamError(f"The game's file is gone from {self._path}: load it again")
-        return game_text(self._path if self._path.is_file() else game.game)
+        return text_to_edit(self._path if self._path.is_file() else game.game)
 
     def _rewrite(self, text: str) -> None:
         game = parse_game(text, "the game").read_from(self._path)

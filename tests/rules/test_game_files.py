@@ -131,6 +131,7 @@ def test_the_advice_on_stats_and_skills_warns_and_allows():
     assert ["A has 5, B has 4" in warning for warning in parse_game(uneven).warnings] == [True]
 
 
+@pytest.mark.filterwarnings("ignore::UnicodeWarning")
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
 def test_a_file_as_windows_saves_it(tmp_path, encoding):
     path = tmp_path / "game.toml"
@@ -138,6 +139,7 @@ def test_a_file_as_windows_saves_it(tmp_path, encoding):
     assert load_game(path) == GO_FIRST
 
 
+@pytest.mark.filterwarnings("ignore::UnicodeWarning")
 @pytest.mark.parametrize(
     ("name", "encoding"),
     [
@@ -156,6 +158,22 @@ def test_a_file_as_windows_saves_it(tmp_path, encoding):
 def test_names_survive_their_encoding(tmp_path, text, name, encoding):
     (tmp_path / "game.toml").write_bytes(text.replace("Skye", name).encode(encoding))
     assert load_game(tmp_path / "game.toml").to_json()["who"][0] == name
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "warnings"),
+    [
+        ("Иван", "cp1251", 1),
+        ("Νίκος", "cp1253", 1),
+        ("Łukasz", "cp1250", 1),
+        ("Иван", "utf-16", 0),
+        ("Ann", "cp1252", 0),
+    ],
+)
+def test_a_file_that_may_be_garbled_gets_a_warning(cli, tmp_path, name, encoding, warnings):
+    (path := tmp_path / "game.toml").write_bytes(f'game = "pbta"\n[characters."{name}"]\n'.encode(encoding))
+    run = cli("odds", "--game", path)
+    assert (run.status, run.err.count("save it as UTF-8\n")) == (0, warnings)
 
 
 def test_dots_in_text_are_not_taken_for_nesting():

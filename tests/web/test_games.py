@@ -157,3 +157,12 @@ def test_a_phone_s_answer_about_a_group_is_remembered_for_that_colour(served):
     path, side = f"/rolls/{asked['id']}/dice/{die['id']}", "hope" if die["colour"] == "black" else "fear"
     served.api.patch(f"/player{path}", json={"side": side}, headers=phone).raise_for_status()
     assert throw()["summary"] == "hope 4, fear 7"
+
+
+def test_a_file_that_may_be_garbled_is_named_in_the_console_and_is_never_saved_over(served, cli, tmp_path):
+    text = 'game = "dnd5e"\n[characters."Иван"]\n'
+    for encoding, problems in (("cp1251", 1), ("utf-8", 0)):
+        served.api.put("/game", content=text.encode(encoding)).raise_for_status()
+        assert sum("save it as UTF-8" in it for it in served.session.problems) == problems
+    (path := tmp_path / "party.toml").write_bytes(text.encode("cp1251"))
+    assert "save it as UTF-8" in cli("games", "import", "actor.json", "--into", path).error

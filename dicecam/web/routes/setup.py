@@ -13,7 +13,7 @@ from dicecam.rules import RULES
 from dicecam.rules.declaring import SYSTEMS
 from dicecam.sets import DiceSet, set_names
 from dicecam.store.settings import Settings
-from dicecam.text import choose_name, decode_text, one_line
+from dicecam.text import choose_name, decode, one_line
 from dicecam.web import messages
 from dicecam.web.routes.context import TheAccess, TheSession
 from dicecam.web.routes.trays import checked_source
@@ -60,7 +60,8 @@ def change_settings(session: TheSession, typed: Annotated[dict[str, Any], Body()
 async def load_game(session: TheSession, request: Request, name: str = "the game file") -> messages.Json:
     """Loads the game file that is the body, and switches to its rules."""
     name = one_line(name)[:200]
-    await run_in_threadpool(session.use_game, decode_text(await request.body(), name), name)
+    text, doubt = decode(await request.body(), name)
+    await run_in_threadpool(session.use_game, text, name, doubt)
     return session.game.to_json() if session.game else {}
 
 
