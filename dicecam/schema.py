@@ -140,7 +140,7 @@ Text = Annotated[str, typed(words)]
 YesNo = Annotated[bool, typed(yes_or_no)]
 
 
-class Table(BaseModel):
+class Section(BaseModel):
     """A table whose keys are the format's, in any spelling, singular or plural."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)

@@ -53,11 +53,11 @@ class Courier:
     def __init__(self, far_end: str, output: Output, supplies: Supplies, tell: Callable[[], None]) -> None:
         self.far_end, self.output = far_end, output
         self.health = Health()
-        self._log, self._ledger, self._tell = supplies.log, supplies.ledger, tell
-        stored, last = self._ledger.cursor(far_end), self._log.last_change
+        self._log, self._journal, self._tell = supplies.log, supplies.journal, tell
+        stored, last = self._journal.cursor(far_end), self._log.last_change
         # A cursor beyond the log's end belongs to a log that has been replaced.
         self._cursor = last if stored is None else min(stored, last)
-        self._ledger.move_cursor(far_end, self._cursor)
+        self._journal.move_cursor(far_end, self._cursor)
         self._state = threading.Condition()
         self._has_changes = self._wants_check = True
         self._is_closing = self._is_stopped = self._ends_pause = False
@@ -178,7 +178,7 @@ class Courier:
         with self._state:
             if number > self._cursor and not self._is_stopped:
                 self._cursor = number
-                self._ledger.move_cursor(self.far_end, number)
+                self._journal.move_cursor(self.far_end, number)
 
     def _set(self, health: Health) -> None:
         if health != self.health:

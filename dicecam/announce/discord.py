@@ -40,7 +40,7 @@ _MENDABLE: dict[object, str] = {
 _GIVEN_UP = "Discord no longer knows this webhook, so nothing is being posted: save a new one"
 
 _OUT_OF_REACH = "none"
-"""In the ledger, for a message that was deleted or may have been posted. It is never posted again."""
+"""In the journal, for a message that was deleted or may have been posted. It is never posted again."""
 
 
 @dataclass(frozen=True)
@@ -86,12 +86,12 @@ class Discord(Output):
         self._settings = settings
         self._address = parse_address(settings.address or "")
         self._channel = settings.far_end
-        self._log, self._ledger = supplies.log, supplies.ledger
+        self._log, self._journal = supplies.log, supplies.journal
         self._rested_at = 0.0
         self._given_up = False
 
     def deliver(self, change: Change) -> None:
-        message, record = self._ledger.get(self._channel, change.roll_id), change.record
+        message, record = self._journal.get(self._channel, change.roll_id), change.record
         if message and message != _OUT_OF_REACH:
             self._edit(change.roll_id, message, record)
         elif record and change.is_news:
@@ -110,14 +110,14 @@ class Discord(Output):
     def _post(self, record: RollRecord) -> None:
         body = self._body_of(record)
         # Noted first, because a roll that is posted twice looks like two rolls.
-        self._ledger.put(self._channel, record["id"], _OUT_OF_REACH)
+        self._journal.put(self._channel, record["id"], _OUT_OF_REACH)
         try:
             response = self._accept(self._request("POST", **body))
         except Away:
-            self._ledger.put(self._channel, record["id"], None)
+            self._journal.put(self._channel, record["id"], None)
             raise
         if (message := str(sending.field(response, "id"))).isdigit():
-            self._ledger.put(self._channel, record["id"], message)
+            self._journal.put(self._channel, record["id"], message)
 
     def _edit(self, roll_id: str, message: str, record: RollRecord | None) -> None:
         path = f"/messages/{message}"
@@ -128,7 +128,7 @@ class Discord(Output):
         if not is_gone:
             self._accept(response)
         if is_gone or record is None:
-            self._ledger.put(self._channel, roll_id, _OUT_OF_REACH)
+            self._journal.put(self._channel, roll_id, _OUT_OF_REACH)
 
     def _body_of(self, record: RollRecord) -> dict[str, Any]:
         return _body(

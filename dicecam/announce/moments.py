@@ -2,7 +2,7 @@
 
 from typing import Literal, get_args
 
-from dicecam.announce.ledger import Ledger
+from dicecam.announce.journal import Journal
 from dicecam.store.changes import Change
 from dicecam.table.record import RollRecord
 
@@ -22,16 +22,16 @@ def moments_of(record: RollRecord) -> list[str]:
     return [moment for moment in get_args(Moment) if moment in found]
 
 
-def fresh_moments(change: Change, ledger: Ledger, far_end: str) -> list[str]:
-    """Those that may fire an effect now. Whoever fires one notes that in the ledger, under the roll.
+def fresh_moments(change: Change, journal: Journal, far_end: str) -> list[str]:
+    """Those that may fire an effect now. Whoever fires one notes that in the journal, under the roll.
 
     A roll that was news and has fired nothing still can while it is live, as when naming it makes it a hit.
     """
-    if change.is_news and ledger.get(far_end, change.roll_id) is None:
-        ledger.put(far_end, change.roll_id, _UNFIRED)
-    may_fire = (change.is_news or change.is_live) and ledger.get(far_end, change.roll_id) == _UNFIRED
+    if change.is_news and journal.get(far_end, change.roll_id) is None:
+        journal.put(far_end, change.roll_id, _UNFIRED)
+    may_fire = (change.is_news or change.is_live) and journal.get(far_end, change.roll_id) == _UNFIRED
     return moments_of(change.record) if change.record and may_fire else []
 
 
-def has_fired(roll_id: str, ledger: Ledger, far_end: str) -> bool:
-    return ledger.get(far_end, roll_id) not in (None, _UNFIRED)
+def has_fired(roll_id: str, journal: Journal, far_end: str) -> bool:
+    return journal.get(far_end, roll_id) not in (None, _UNFIRED)

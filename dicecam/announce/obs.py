@@ -70,16 +70,16 @@ class Cues(Output):
     def __init__(self, settings: CueSettings, supplies: Supplies) -> None:
         self._obs = settings.obs
         self._cues = {str(cue.when): cue for cue in settings.cues}
-        self._ledger = supplies.ledger
+        self._journal = supplies.journal
         self._opened_at = supplies.log.last_change
         self._has_reloaded = False
         self._detour: _Detour | None = None
         self._lock = threading.RLock()
 
     def deliver(self, change: Change) -> None:
-        moments = fresh_moments(change, self._ledger, NAME) if change.number > self._opened_at else []
+        moments = fresh_moments(change, self._journal, NAME) if change.number > self._opened_at else []
         if cue := next((self._cues[moment] for moment in moments if moment in self._cues), None):
-            self._ledger.put(NAME, change.roll_id, cue.when)
+            self._journal.put(NAME, change.roll_id, cue.when)
             self.play(cue)
 
     def check(self) -> None:

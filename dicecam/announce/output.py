@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
-from dicecam.announce.ledger import Ledger
+from dicecam.announce.journal import Journal
 from dicecam.errors import DicecamError
 from dicecam.store.changes import Change
 from dicecam.table.record import RollRecord
@@ -57,7 +57,7 @@ class PublicLog(Protocol):
 @dataclass(frozen=True)
 class Supplies:
     log: PublicLog
-    ledger: Ledger
+    journal: Journal
 
 
 class Choice(Protocol):

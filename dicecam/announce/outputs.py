@@ -9,7 +9,7 @@ from pathlib import Path
 from dicecam import logs
 from dicecam.announce import obs
 from dicecam.announce.courier import Courier
-from dicecam.announce.ledger import Ledger
+from dicecam.announce.journal import Journal
 from dicecam.announce.output import Choice, Output, PublicLog, Supplies
 from dicecam.announce.settings import (
     MOST_WEBHOOKS,
@@ -40,7 +40,7 @@ class Outputs:
         text_file: Path | None,
         discord: str | None,
     ) -> None:
-        self.supplies = Supplies(log, Ledger(folder and folder / "announced.jsonl"))
+        self.supplies = Supplies(log, Journal(folder and folder / "announced.jsonl"))
         self._path = folder and folder / "outputs.json"
         self._report, self._show = report, show
         self._text_file = [TextFileSettings(text_file)] if text_file else []
@@ -150,7 +150,7 @@ class Outputs:
         self._report("outputs", None)
 
     def _apply(self) -> None:
-        settings, ledger = self.settings, self.supplies.ledger
+        settings, journal = self.settings, self.supplies.journal
         logs.hide(settings.discord.address, *(it.address for it in settings.webhooks))
         choices = {choice.card: choice for choice in (*settings.choices(), *self._text_file)}
         far_ends = {choice.far_end for choice in choices.values()}
@@ -159,9 +159,9 @@ class Outputs:
         for card in before.keys() - couriers.keys():
             before[card].close(wait_s=0)
         # What is rolled while an output is switched off is not for that output.
-        for far_end in set(ledger.far_ends) - far_ends:
+        for far_end in set(journal.far_ends) - far_ends:
             if not far_end.startswith(_GUEST):
-                ledger.move_cursor(far_end, None)
+                journal.move_cursor(far_end, None)
         for card, choice in choices.items():
             if card not in couriers:
                 couriers[card] = Courier(

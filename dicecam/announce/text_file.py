@@ -10,7 +10,7 @@ from dicecam.store.changes import Change
 
 _NAME = "text file"
 _SHOWN = "shown"
-"""The ledger's key for the id of the roll that the file shows."""
+"""The journal's key for the id of the roll that the file shows."""
 
 
 @dataclass(frozen=True)
@@ -26,21 +26,21 @@ class TextFileSettings:
 class TextFile(Output):
     def __init__(self, path: Path, supplies: Supplies) -> None:
         self._path = path
-        self._log, self._ledger = supplies.log, supplies.ledger
+        self._log, self._journal = supplies.log, supplies.journal
         self._written: str | None = None
 
     def deliver(self, change: Change) -> None:
         record = change.record
         if record and record["joined_to"]:
-            if change.roll_id == self._ledger.get(_NAME, _SHOWN):
-                self._ledger.put(_NAME, _SHOWN, record["joined_to"])
+            if change.roll_id == self._journal.get(_NAME, _SHOWN):
+                self._journal.put(_NAME, _SHOWN, record["joined_to"])
         elif record and change.is_live:
-            self._ledger.put(_NAME, _SHOWN, change.roll_id)
+            self._journal.put(_NAME, _SHOWN, change.roll_id)
         self.check()
 
     def check(self) -> None:
         """Writing is the check, and gives OBS a file to be pointed at before the first roll."""
-        shown = self._ledger.get(_NAME, _SHOWN)
+        shown = self._journal.get(_NAME, _SHOWN)
         record = (shown and self._log.public(shown)) or self._log.latest_public()
         text = left_to_right(public_headline(record)) if record and not record["undone"] else ""
         if text != self._written:

@@ -61,22 +61,22 @@ class WebhookSettings(BaseModel):
 class Webhook(Output):
     def __init__(self, settings: WebhookSettings, supplies: Supplies) -> None:
         self._settings = settings
-        self._ledger = supplies.ledger
+        self._journal = supplies.journal
         self._name = settings.far_end
         self._receiver = f"The webhook at {settings.receiver}"
 
     def deliver(self, change: Change) -> None:
         event = self._event(change)
-        before, note = self._ledger.get(self._name, change.roll_id), f"change {change.number}"
+        before, note = self._journal.get(self._name, change.roll_id), f"change {change.number}"
         if event is None or before == note:
             return
         # Noted first: an effect that is missed does less harm than one that fires twice.
-        self._ledger.put(self._name, change.roll_id, note)
+        self._journal.put(self._name, change.roll_id, note)
         fields = flat(change.record) if change.record else {**dict.fromkeys(_TEST), "id": change.roll_id}
         try:
             self._post({**fields, "event": event})
         except Away:
-            self._ledger.put(self._name, change.roll_id, before)
+            self._journal.put(self._name, change.roll_id, before)
             raise
 
     def check(self) -> None:
@@ -86,9 +86,9 @@ class Webhook(Output):
         self._post({**_TEST, "at": datetime.now().astimezone().isoformat(timespec="seconds")})
 
     def _event(self, change: Change) -> str | None:
-        if set(fresh_moments(change, self._ledger, self._name)) & set(self._settings.when):
+        if set(fresh_moments(change, self._journal, self._name)) & set(self._settings.when):
             return "roll"
-        if not (self._settings.revisions and has_fired(change.roll_id, self._ledger, self._name)):
+        if not (self._settings.revisions and has_fired(change.roll_id, self._journal, self._name)):
             return None
         if change.record is None:
             return "erase"

@@ -8,7 +8,7 @@ from itertools import pairwise
 from dicecam.dice import FACES
 from dicecam.errors import DicecamError
 from dicecam.fairness.faces import Side
-from dicecam.fairness.sheet import ROLL_HEADINGS, UNREAD_MARKS, Row, Sheet, number_in
+from dicecam.fairness.sheet import ROLL_HEADINGS, UNREAD_MARKS, Row, Spreadsheet, number_in
 from dicecam.text import listed, name_key
 
 ROLL_AMONG_TEXT = re.compile(r"(?i)\b\d{0,3}d\d{1,4}\b(?: ?[+-] ?\d+)?[^\d+-]{1,20}\d")
@@ -22,7 +22,7 @@ _FEWEST_NUMBERED_ROWS, _FEWEST_RISING_ROWS = 3, 8
 class Survey:
     """What the first rows hold, column by column."""
 
-    def __init__(self, sheet: Sheet, rows: Sequence[Row], is_face: Callable[[str], bool]) -> None:
+    def __init__(self, sheet: Spreadsheet, rows: Sequence[Row], is_face: Callable[[str], bool]) -> None:
         self._sheet, self._is_face = sheet, is_face
         self._columns: dict[int, list[str]] = defaultdict(list)
         for row in rows:

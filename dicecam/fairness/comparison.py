@@ -20,7 +20,7 @@ MAX_DICE = 12
 MAX_HANDFUL = 100
 
 
-class Landing(BaseModel, frozen=True, extra="forbid"):
+class ThrownDie(BaseModel, frozen=True, extra="forbid"):
     """One die of one throw."""
 
     die: int | None
@@ -39,7 +39,7 @@ class Comparison(BaseModel, frozen=True):
     dice: tuple[Subject, ...]
     planned: Annotated[int, Field(le=1_000_000)] | None
     """Rolls of each die. None for the sequential test."""
-    throws: tuple[tuple[Landing, ...], ...] = ()
+    throws: tuple[tuple[ThrownDie, ...], ...] = ()
     from_log: tuple[tuple[Side | None, ...], ...] = ()
     """For each die, the rolls that it had made before the test began."""
 
@@ -70,7 +70,7 @@ class Comparison(BaseModel, frozen=True):
         dice = (replace(die, handful=handful) if at == place else die for at, die in enumerate(self.dice))
         return self.model_copy(update={"dice": tuple(dice)})
 
-    def with_throw(self, number: int, landings: Sequence[Landing] | None) -> Self:
+    def with_throw(self, number: int, landings: Sequence[ThrownDie] | None) -> Self:
         """Adds the throw of this number, counted from 1, or replaces it. None takes it back."""
         for landing in landings or ():
             if landing.die is not None and not 0 <= landing.die < len(self.dice):

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from dicecam.dice import Doubt, Reading
-from dicecam.fairness.comparison import Comparison, Landing
+from dicecam.fairness.comparison import Comparison, ThrownDie
 from dicecam.fairness.subjects import Subject, side_of
 
 _NOT_TOLD_APART = (Doubt.COLOUR, Doubt.SHAPE, Doubt.MAYBE_NO_DIE, Doubt.HIDDEN, Doubt.TOO_SMALL)
@@ -18,17 +18,17 @@ Readings = Mapping[int, Reading]
 """By track."""
 
 
-class Landed(NamedTuple):
+class TrackedDie(NamedTuple):
     track: int | None
     """None for a die that is missing."""
-    landing: Landing
+    landing: ThrownDie
 
 
 class Counting:
     """Remembers which dice on the mat have been counted, and lets late ones join the latest throw."""
 
     def __init__(self) -> None:
-        self.latest: list[Landed] = []
+        self.latest: list[TrackedDie] = []
         """The test's last throw, for as long as the camera may add to it."""
         self._readings: dict[int, Reading] = {}
         self._counted: dict[int, int] = {}
@@ -73,7 +73,7 @@ class Counting:
             test = test.with_handful(place, max(die.handful, read[place]))
         return test.with_throw(number, [landing for _, landing in self.latest])
 
-    def _landed(self, test: Comparison, readings: Readings) -> list[Landed]:
+    def _landed(self, test: Comparison, readings: Readings) -> list[TrackedDie]:
         dice = test.dice
         known = _known(dice, readings)
         spare = Counter({place: die.handful for place, die in enumerate(dice)}) - Counter(known.values())
@@ -85,12 +85,12 @@ class Counting:
             if place is None and (place := _likeliest(dice, list(+spare), reading)) is not None:
                 spare[place] -= 1
             if place is not None and not is_read:
-                landed.append(Landed(track, Landing(die=place, guess=guess)))
+                landed.append(TrackedDie(track, ThrownDie(die=place, guess=guess)))
             elif reading.doubt is not Doubt.MAYBE_NO_DIE:
-                landed.append(Landed(track, Landing(die=place, face=guess if reading.sure else None)))
+                landed.append(TrackedDie(track, ThrownDie(die=place, face=guess if reading.sure else None)))
         # A die that still lies where it was counted has not been thrown.
         missing = spare - Counter(self._counted.values())
-        return landed + [Landed(None, Landing(die=place, missing=True)) for place in missing.elements()]
+        return landed + [TrackedDie(None, ThrownDie(die=place, missing=True)) for place in missing.elements()]
 
 
 def _known(dice: Sequence[Subject], readings: Readings) -> dict[int, int]:

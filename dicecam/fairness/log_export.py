@@ -7,7 +7,7 @@ from functools import cache
 
 from dicecam.dice import COLOURS, FACES, FATE_FACES, GO_FIRST_FACES
 from dicecam.fairness.faces import Side
-from dicecam.fairness.sheet import Cells, Row, Sheet
+from dicecam.fairness.sheet import Cells, Row, Spreadsheet
 
 _VALUE = re.compile(r"-?\d+\??|\?")
 _KIND = re.compile(r"d(\d+|F|\[\S*\])|go-first")
@@ -20,7 +20,7 @@ def is_log_export(header: Cells) -> bool:
 class LogExport:
     """A file that was saved before there was a column of dice has them in its summary."""
 
-    def __init__(self, sheet: Sheet, die: Sequence[Side]) -> None:
+    def __init__(self, sheet: Spreadsheet, die: Sequence[Side]) -> None:
         self.column = sheet.column("dice" if "dice" in sheet.header else "summary")
         self._undone = sheet.column("undone")
         self._die = tuple(die)

@@ -14,7 +14,7 @@ from dicecam.errors import DicecamError
 from dicecam.fairness.columns import ROLL_AMONG_TEXT, Survey, die_in
 from dicecam.fairness.faces import Side, faces_of, not_a_face
 from dicecam.fairness.log_export import LogExport, is_log_export
-from dicecam.fairness.sheet import UNREAD_MARKS, Row, Sheet, number_in
+from dicecam.fairness.sheet import UNREAD_MARKS, Row, Spreadsheet, number_in
 from dicecam.text import listed, name_key, quoted, read_text
 
 MAX_FILE_BYTES = 10_000_000
@@ -72,7 +72,7 @@ class _Reader:
         self._die = die
         self._faces = {it if isinstance(it, int) else name_key(it): it for it in die} | _printed_zero(die)
         self._face_in = lru_cache(maxsize=4096)(self._look_up)
-        self._sheet = Sheet(text, self._is_face)
+        self._sheet = Spreadsheet(text, self._is_face)
         self._filters: dict[int, Callable[[str], bool]] = {}
 
     def read(self, column: str | None, where: Mapping[str, str]) -> RollList:

@@ -49,7 +49,7 @@ def number_in(cell: str) -> int | None:
     return int(number) if number is not None and number == int(number) else None
 
 
-class Sheet:
+class Spreadsheet:
     """`is_face` knows the words that are rolls, on a die with symbols."""
 
     def __init__(self, text: str, is_face: Callable[[str], bool]) -> None:

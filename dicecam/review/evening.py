@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from dicecam.dice import FACES, Reading
-from dicecam.review.luck import USUAL, Luck, Result, luck_of
+from dicecam.review.luck import USUAL, PlayerLuck, RollLuck, luck_of
 from dicecam.rules import Outcome, luck
 from dicecam.table.players import Player, with_id
 from dicecam.table.record import RollRecord
@@ -29,7 +29,7 @@ class PlayerReview:
     expected_successes: float
     criticals: int
     critical_failures: int
-    luck: Luck | None
+    luck: PlayerLuck | None
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class _Go:
 
     name: str
     player: str | None
-    result: Result | None
+    result: RollLuck | None
     outcome: Outcome | None = None
     chance: float | None = None
     natural: int | None = None
@@ -91,7 +91,7 @@ def _goes(roll: Roll) -> Iterator[_Go]:
     yield _Go(
         verdict.who or NOBODY,
         roll.player,
-        Result(tuple(map(float, odds.chances)), odds.place) if odds else None,
+        RollLuck(tuple(map(float, odds.chances)), odds.place) if odds else None,
         verdict.outcome,
         float(odds.chance) if odds and odds.chance is not None else None,
         verdict.natural,
@@ -109,14 +109,14 @@ def _goes_in_order(roll: Roll) -> Iterator[_Go]:
         yield _Go(die.owner or NOBODY, die.owner_id, result, natural=natural)
 
 
-def _face_among_faces(die: Reading) -> Result | None:
+def _face_among_faces(die: Reading) -> RollLuck | None:
     # A d12 may be a Go First die, and a taught die has faces of its own.
     return None if die.shape == "d12" or die.faces else _one_of(FACES.get(die.shape, ()), die.value)
 
 
-def _one_of(equally_likely: Sequence[int], rolled: int | None) -> Result | None:
+def _one_of(equally_likely: Sequence[int], rolled: int | None) -> RollLuck | None:
     count = len(equally_likely)
-    return Result((1 / count,) * count, equally_likely.index(rolled)) if rolled in equally_likely else None
+    return RollLuck((1 / count,) * count, equally_likely.index(rolled)) if rolled in equally_likely else None
 
 
 def _player(name: str, goes: Sequence[_Go]) -> PlayerReview:

@@ -19,7 +19,7 @@ _STEPS = 200
 
 
 @dataclass(frozen=True)
-class Result:
+class RollLuck:
     """What one roll gave, among all that it could have."""
 
     chances: tuple[float, ...]
@@ -38,7 +38,7 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Luck:
+class PlayerLuck:
     ranks: tuple[float, ...]
     mean_rank: float
     usual_range: tuple[float, float]
@@ -57,7 +57,7 @@ def _chances_of_sum(each: Sequence[NDArray[np.number]]) -> NDArray[np.number]:
     return np.fft.irfft(np.fft.rfft(first, size) * np.fft.rfft(second, size), size)
 
 
-def luck_of(results: Sequence[Result]) -> Luck:
+def luck_of(results: Sequence[RollLuck]) -> PlayerLuck:
     """Counts every way that the rolls could have gone: a normal curve is a poor fit for a few rolls."""
     steps = [np.rint(_STEPS * result.ranks).astype(int) for result in results]
     each = [np.bincount(step, result.chances) for step, result in zip(steps, results, strict=True)]
@@ -65,7 +65,7 @@ def luck_of(results: Sequence[Result]) -> Luck:
     rolled = sum(step[result.place] for step, result in zip(steps, results, strict=True))
     tail = (1 - USUAL) / 2
     low, high = np.searchsorted(np.cumsum(sums), [tail, 1 - tail]) / (_STEPS * len(results))
-    return Luck(
+    return PlayerLuck(
         ranks=tuple(result.rank for result in results),
         mean_rank=fmean(result.rank for result in results),
         usual_range=(float(low), float(high)),

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, PrivateAttr
 from dicecam.errors import DicecamError
 from dicecam.rules.declaration import Fields, NamedRoll
 from dicecam.rules.form import FormBuilder
-from dicecam.schema import Mistake, Table, Text, blaming
+from dicecam.schema import Mistake, Section, Text, blaming
 from dicecam.text import choose_name, find_name, listed, name_key, words
 
 T = TypeVar("T")
@@ -24,7 +24,7 @@ class _Origin:
     path: Path | None = dataclasses.field(default=None, compare=False)
 
 
-class Game(Table, ABC):
+class Game(Section, ABC):
     """The characters and what they face. Made by `load_game`, and used through `declare`."""
 
     rules: ClassVar[str]
@@ -95,7 +95,7 @@ class Game(Table, ABC):
         return "who" in fields and (dice_field not in fields or bool(self.character(words(fields["who"]))))
 
 
-class Obstacle(Table):
+class Obstacle(Section):
     """Its own words for the headline. Each system adds a difficulty."""
 
     success: Text = ""

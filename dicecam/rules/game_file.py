@@ -14,7 +14,7 @@ from dicecam.rules.fields import whole_number
 from dicecam.rules.game import Game
 from dicecam.rules.games import dnd5e_actor
 from dicecam.rules.limits import MAX_ACTOR_BYTES, MAX_GAME_FILE_BYTES
-from dicecam.schema import Table, parse_toml, typed, validate
+from dicecam.schema import Section, parse_toml, typed, validate
 from dicecam.text import choose_name, decode, find_name, listed, name_key, read_bytes, read_text
 
 FORMAT_VERSION = 2
@@ -30,7 +30,7 @@ def _version(text: str) -> int:
     return version
 
 
-class _Header(Table):
+class _Header(Section):
     """Read before the rest, since a newer version may have tables that this one would refuse."""
 
     version: Annotated[int, typed(_version)] = FORMAT_VERSION

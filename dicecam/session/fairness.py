@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from dicecam.capture.pictures import encode_jpeg
 from dicecam.dice import Box
 from dicecam.errors import DicecamError
-from dicecam.fairness.comparison import Comparison, Landing
+from dicecam.fairness.comparison import Comparison, ThrownDie
 from dicecam.fairness.counting import Counting
 from dicecam.fairness.faces import Side
 from dicecam.fairness.subjects import odd_dice_in
@@ -77,7 +77,7 @@ class FairnessTests:
         with self._lock:
             self._become(self.comparison.with_handful(die, handful))
 
-    def correct(self, number: int, landings: Sequence[Landing] | None) -> None:
+    def correct(self, number: int, landings: Sequence[ThrownDie] | None) -> None:
         """None takes the throw back."""
         with self._lock:
             throws = self.comparison.throws
@@ -103,7 +103,7 @@ class FairnessTests:
             landings = list(throws[number - 1])
             was = landings[place]
             landings[place] = (
-                Landing(die=None, missing=True) if face is None else Landing(die=was.die, face=face)
+                ThrownDie(die=None, missing=True) if face is None else ThrownDie(die=was.die, face=face)
             )
             self.correct(number, landings)
 

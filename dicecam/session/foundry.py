@@ -8,15 +8,11 @@ from typing import Any
 
 from dicecam.announce.foundry.chat import Chat
 from dicecam.announce.foundry.link import FoundryLink
-from dicecam.announce.foundry.messages import Ask, Message
+from dicecam.announce.foundry.messages import Message
 from dicecam.announce.outputs import Outputs
 from dicecam.rules import Declaration
 from dicecam.session.table import Table, Update
 from dicecam.table.record import RollRecord
-
-_OLD_MODULE = (
-    "Foundry's dicecam module is too old to say which rolls are public, so none is: install it again"
-)
 
 _log = logging.getLogger(__name__)
 
@@ -28,17 +24,14 @@ def foundry_page(
     table: Table,
     declare: Callable[[Mapping[str, Any]], Declaration],
     outputs: Outputs,
-    report: Callable[[str, str | None], None],
     chat: bool,
     resumes: bool,
 ) -> Iterator[Callable[[Message], None]]:
     """Gives the function that takes the page's messages. `send` must never wait."""
-    link = FoundryLink(name, send, table, declare, outputs.supplies.ledger)
+    link = FoundryLink(name, send, table, declare, outputs.supplies.journal)
     changed: list[RollRecord] = []
 
     def hear(message: Message | None = None) -> None:
-        if isinstance(message, Ask):
-            report("foundry", _OLD_MODULE if message.mode is None else None)
         with table.lock:
             records, changed[:] = list(changed), []
             link.follow(records)

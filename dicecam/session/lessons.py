@@ -20,7 +20,7 @@ from dicecam.sets.corrections import corrected_dice
 from dicecam.sets.dice_set import DiceSet
 from dicecam.sets.lesson import Lesson
 from dicecam.sets.proposals import Proposal
-from dicecam.sets.summary import Outcome, contents, die_contents, face_json
+from dicecam.sets.summary import LessonSummary, contents, die_contents, face_json
 from dicecam.text import name_key, quoted
 
 _PURPOSE = "a calibration"
@@ -88,7 +88,7 @@ class Lessons:
         if (lesson := self._lesson) and self.is_teaching and self._lying - before:
             self._show_mat(lesson)
 
-    def finish(self) -> Outcome:
+    def finish(self) -> LessonSummary:
         with self.lesson() as lesson:
             outcome = lesson.finish()
             self.stop()

@@ -24,7 +24,7 @@ class Lying(NamedTuple):
 
 
 @dataclass
-class Mat:
+class TrayContents:
     tray: str
     dice: dict[int, Reading] = field(default_factory=dict)
     aside: dict[int, str] = field(default_factory=dict)

@@ -17,7 +17,7 @@ from dicecam.capture.pictures import encode_jpeg
 from dicecam.dice import Doubt, Reading
 from dicecam.errors import DicecamError
 from dicecam.rules import Declaration
-from dicecam.session.mats import Lying, Mat
+from dicecam.session.mats import Lying, TrayContents
 from dicecam.store.changes import Change
 from dicecam.store.database import IN_MEMORY
 from dicecam.store.log import RollLog
@@ -74,7 +74,7 @@ class Table:
         self._lasts = lasts
         self._saved = state_json(self.state)
         self._diversion: ThrowListener | None = None
-        self._mats: dict[str, Mat] = {}
+        self._mats: dict[str, TrayContents] = {}
         self._dealt = deque([(0, self.state.latest)], maxlen=_DEALS_REMEMBERED)
         """Which roll last took dice, by the revision from which it had."""
 
@@ -255,8 +255,8 @@ class Table:
                     held.append(self.roll(roll_id))
             self.apply(events.Reveal(tuple(held)))
 
-    def _mat(self, tray_id: str) -> Mat:
-        return self._mats.setdefault(tray_id, Mat(tray_id))
+    def _mat(self, tray_id: str) -> TrayContents:
+        return self._mats.setdefault(tray_id, TrayContents(tray_id))
 
     def _enter(self, typed: events.Typed) -> RollRecord:
         step, records = self._commit(typed)

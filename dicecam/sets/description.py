@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from dicecam.errors import DicecamError
 from dicecam.rules.fields import whole_number
-from dicecam.schema import EMPTY, Mistake, Named, Table, YesNo, blaming, typed, validate
+from dicecam.schema import EMPTY, Mistake, Named, Section, YesNo, blaming, typed, validate
 from dicecam.sets.cancelling import Pairs, pairs_text, parse_pairs
 from dicecam.sets.dice_set import MAX_KINDS, DiceSet
 from dicecam.sets.die_kinds import DieKind, describe_die
@@ -54,14 +54,14 @@ def _checked_id(text: str) -> str:
     return text
 
 
-class _Die(Table):
+class _Die(Section):
     shape: _Words = Field(examples=["d6"])
     colour: _Words | None = None
     faces: Annotated[str | None, typed(_checked_faces), BeforeValidator(_joined)] = None
     role: _Words | None = None
 
 
-class _Description(Table):
+class _Description(Section):
     version: object
     id: Annotated[str | None, typed(_checked_id)] = None
     go_first: YesNo = False

@@ -19,7 +19,7 @@ from dicecam.sets.examples import KeptExample
 from dicecam.sets.fitting import Progress, teaching_material
 from dicecam.sets.markings import Marking, symbols_in
 from dicecam.sets.proposals import Looks, Proposal, Specimen, as_asked, propose
-from dicecam.sets.summary import Outcome, finish
+from dicecam.sets.summary import LessonSummary, finish
 from dicecam.sets.weak_faces import weakest_faces
 from dicecam.text import quoted
 from dicecam.vision.reader import SeenDie
@@ -177,7 +177,7 @@ class Lesson:
         self._become(self._history.pop())
         self.taken_unasked = []
 
-    def finish(self, progress: Progress | None = None) -> Outcome:
+    def finish(self, progress: Progress | None = None) -> LessonSummary:
         if not self.dice_set.examples:
             raise DicecamError("No die has been confirmed, so there is nothing to save")
         return replace(finish(self.dice_set, progress), left_out=bool(self._open) + self.waiting)

@@ -61,7 +61,7 @@ def face_json(face: Face | None) -> dict[str, Any]:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class LessonSummary:
     dice_set: DiceSet
     estimate: Estimate
     left_out: int = 0
@@ -118,9 +118,9 @@ def _mistake(confusion: Confusion) -> str:
     return f"{confusion.kind} showing {face_words(confusion.face)} {mistake}{times}"
 
 
-def finish(dice_set: DiceSet, progress: Progress | None = None) -> Outcome:
+def finish(dice_set: DiceSet, progress: Progress | None = None) -> LessonSummary:
     """Fits, tests and only then saves, so that an interruption leaves the stored set as it was."""
     specialist_for(dice_set.kinds, dice_set.examples, progress)
-    outcome = Outcome(dice_set, estimate(*teaching_material(dice_set.kinds, dice_set.examples)))
+    outcome = LessonSummary(dice_set, estimate(*teaching_material(dice_set.kinds, dice_set.examples)))
     save_set(dice_set, ends_lesson=True)
     return outcome

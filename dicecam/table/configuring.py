@@ -10,7 +10,7 @@ from dicecam.table.players import Player, called, with_id
 from dicecam.table.roll import PoolDie
 from dicecam.table.state import ORDER_SEAT, TableState
 from dicecam.table.step import Step
-from dicecam.table.turns import Seat
+from dicecam.table.turns import OrderPlace
 
 
 def configure(step: Step, event: events.Configure) -> Step:
@@ -63,6 +63,6 @@ def _followed(die: PoolDie, is_open: bool, players: Sequence[Player]) -> PoolDie
     return replace(die, owner=owner.name if owner else die.owner, is_claimed=not is_open)
 
 
-def _renamed(seat: Seat, before: TableState, now: events.Configure) -> Seat:
+def _renamed(seat: OrderPlace, before: TableState, now: events.Configure) -> OrderPlace:
     was, player = with_id(seat.player, before.players), with_id(seat.player, now.players)
     return replace(seat, name=seat.name.replace(was.name, player.name, 1)) if was and player else seat

@@ -10,7 +10,7 @@ _ORDERS_KEPT = 3
 
 
 @dataclass(frozen=True)
-class Seat:
+class OrderPlace:
     name: str
     colour: str | None
     value: int | None
@@ -23,7 +23,7 @@ class Seat:
 class TurnOrder:
     roll: str
     roll_number: int
-    places: tuple[Seat, ...]
+    places: tuple[OrderPlace, ...]
     """First to last."""
     turn: int = 0
     round: int = 1
@@ -40,7 +40,7 @@ class TurnOrder:
             raise DicecamError(f"The turn order has the places 0 to {len(self.places) - 1}")
         return replace(self, turn=place)
 
-    def reordered(self, places: tuple[Seat, ...]) -> Self:
+    def reordered(self, places: tuple[OrderPlace, ...]) -> Self:
         """The turn belongs to a person, and not to a place."""
         whose = self.places[self.turn]
         same = (
@@ -67,9 +67,9 @@ def follow(orders: tuple[TurnOrder, ...], roll: Roll, is_collecting: bool) -> tu
     return orders
 
 
-def _places(roll: Roll) -> tuple[Seat, ...]:
+def _places(roll: Roll) -> tuple[OrderPlace, ...]:
     dice = [roll.dice[place.die] for place in roll.verdict.ranking]
     return tuple(
-        Seat(place.name, place.colour, place.value, die.id, die.owner_id)
+        OrderPlace(place.name, place.colour, place.value, die.id, die.owner_id)
         for place, die in zip(roll.verdict.ranking, dice, strict=True)
     )

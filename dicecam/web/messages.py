@@ -26,7 +26,7 @@ _SNAPSHOT_ROLLS = 30
 Json = dict[str, Any]
 
 
-class Description(TypedDict):
+class DeclarationRecord(TypedDict):
     """A declaration, with the dice to roll and their odds."""
 
     declaration: Json
@@ -75,7 +75,7 @@ class OpenRecord(TypedDict):
     id: str
     who: str | None
     declaration_id: str | None
-    declared: Description | None
+    declared: DeclarationRecord | None
     roll: str | None
 
 
@@ -88,7 +88,7 @@ class PublicTable(TypedDict):
     revision: int
     paused: bool
     holding: bool
-    declared: Description | None
+    declared: DeclarationRecord | None
     declaration_id: str | None
     in_play: str | None
     open: Sequence[OpenRecord]
@@ -98,7 +98,7 @@ class PublicTable(TypedDict):
 
 class ConsoleTable(PublicTable):
     phase: Phase
-    standing: Description
+    standing: DeclarationRecord
     order_kind: str
     repeatable: str | None
     latest: str | None
@@ -123,10 +123,10 @@ class Snapshot(TypedDict):
 
 
 @lru_cache(maxsize=128)
-def describe(declaration: Declaration) -> Description:
+def describe(declaration: Declaration) -> DeclarationRecord:
     """Cached, because every change at the table sends it again."""
     described = pool_and_odds(declaration, declaration.odds() if declaration.has_odds else {})
-    return cast(Description, {**described, "entry": declaration.entry})
+    return cast(DeclarationRecord, {**described, "entry": declaration.entry})
 
 
 def table_for(role: str, session: Session, state: TableState) -> ConsoleTable | PublicTable:

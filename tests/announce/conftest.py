@@ -37,8 +37,8 @@ class Studio:
 
     def settle(self):
         """Waits until every output has dealt with every change."""
-        ledger, last = self.outputs.supplies.ledger, self.session.log.last_change
-        self.wait_until(lambda: all(ledger.cursor(far_end) == last for far_end in ledger.far_ends))
+        journal, last = self.outputs.supplies.journal, self.session.log.last_change
+        self.wait_until(lambda: all(journal.cursor(far_end) == last for far_end in journal.far_ends))
 
     def card(self, name):
         return self.session.status["outputs"][name]

@@ -28,8 +28,8 @@ def test_a_verdict_is_one_message_that_is_edited_even_after_a_restart_and_goes_w
     studio.roll("d6=3")
     roll_id = studio.roll("d6=4")
     studio.settle()
-    with (studio.folder / "announced.jsonl").open("a") as ledger:
-        ledger.write('\n{"version": 2, "outp')
+    with (studio.folder / "announced.jsonl").open("a") as journal:
+        journal.write('\n{"version": 2, "outp')
     studio.restart()
     studio.correct(roll_id, 6)
     studio.table.undo()

@@ -5,7 +5,7 @@ from math import prod
 
 import pytest
 
-from dicecam.review.luck import Result, luck_of
+from dicecam.review.luck import RollLuck, luck_of
 
 D4 = (0.25,) * 4
 LONG_SHOT = (0.9, 0.1)
@@ -14,12 +14,12 @@ ATTACK = (0.3, 0.5, 0.2)
 
 def every_evening(*rolls):
     for places in product(*(range(len(chances)) for chances in rolls)):
-        results = [Result(chances, place) for chances, place in zip(rolls, places, strict=True)]
+        results = [RollLuck(chances, place) for chances, place in zip(rolls, places, strict=True)]
         yield prod(result.chances[result.place] for result in results), luck_of(results)
 
 
 def test_a_rank_is_the_share_of_results_beaten_with_equal_ones_counting_half():
-    assert [Result(ATTACK, place).rank for place in range(3)] == pytest.approx([0.15, 0.55, 0.9])
+    assert [RollLuck(ATTACK, place).rank for place in range(3)] == pytest.approx([0.15, 0.55, 0.9])
 
 
 def test_fair_dice_average_one_half_whatever_is_rolled():
@@ -48,6 +48,6 @@ def test_the_usual_range_holds_95_percent_of_evenings_and_no_narrower_one_would(
 
 
 def test_a_long_evening_approaches_the_normal_range():
-    low, high = luck_of([Result((0.05,) * 20, 3)] * 200).usual_range
+    low, high = luck_of([RollLuck((0.05,) * 20, 3)] * 200).usual_range
     spread = 1.96 * ((1 - 1 / 20**2) / 12 / 200) ** 0.5
     assert (low, high) == pytest.approx((0.5 - spread, 0.5 + spread), abs=0.001)

@@ -284,27 +284,6 @@ def test_other_rolls_go_to_the_chat_if_that_is_turned_on(served, game):
     expect(chat).to_have_count(2)
 
 
-def test_the_first_version_of_the_module_still_gets_its_dice_and_they_stay_secret(served):
-    grant = Grant(token=new_token(), role=FOUNDRY, origin="https://game.example")
-    served.tokens.add(grant)
-    address = f"ws://127.0.0.1:{served.port}/api/foundry/events?token={grant.token}"
-    with connect(address, origin=grant.origin, proxy=None) as socket:
-        for number, (formula, total) in enumerate((("2d20adv + 5", 25), ("2d20r1=1adv + 5", None)), 1):
-            socket.send(json.dumps({"type": "ask", "id": number, "dice": {"d20": 2}, "formula": formula}))
-            served.wait_until(lambda: served.session.table.state.declared)
-            served.api.post("/rolls", json={"dice": "d20=20 d20=7"})
-            answers = [json.loads(socket.recv(60)) for _ in range(3)]
-            assert [(it["ask"], it.get("result")) for it in answers] == [
-                (number, 20),
-                (number, 7),
-                (number, None),
-            ]
-            socket.send(json.dumps({"type": "cancel"}))
-            assert served.api.get("/rolls").json()[0]["total"] == total
-    assert (served.viewer.get("/rolls").json(), list(served.session.log.changes(0))) == ([], [])
-    assert "install it again" in " ".join(served.session.problems)
-
-
 def test_the_socket_refuses_other_tokens_nonsense_and_a_token_that_was_taken_back(served):
     grant = Grant(token=new_token(), role=FOUNDRY, origin="https://game.example")
     served.tokens.add(grant)
@@ -317,14 +296,17 @@ def test_the_socket_refuses_other_tokens_nonsense_and_a_token_that_was_taken_bac
     for other in ({"token": served.tokens.view, "origin": None}, {"origin": "https://other.example"}):
         with pytest.raises(InvalidStatus):
             socket(**other)
+    ask = {"type": "ask", "id": 1, "roll": 1, "dice": {"d6": 1}, "mode": "publicroll"}
     for message, is_revoked in (
-        ('{"type": "ask", "id": 1, "dice": {"d7": 1}}', False),
+        (json.dumps({**ask, "dice": {"d7": 1}}), False),
+        (json.dumps({**ask, "mode": None}), False),
         ("[]", False),
-        ('{"type": "ask", "id": 1, "dice": {"d6": 1}}', True),
+        (json.dumps(ask), True),
     ):
         with socket() as opened, pytest.raises(ConnectionClosed):
             if is_revoked:
                 served.tokens.revoke(grant.id)
             opened.send(message)
             opened.recv(60)
+        assert any("install that again" in it for it in served.session.problems) != is_revoked
     assert served.api.get("/state").json()["table"]["declared"] is None

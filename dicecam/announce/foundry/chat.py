@@ -11,7 +11,7 @@ from dicecam.store.changes import Change
 from dicecam.table.record import RollRecord
 
 ASKED_FOR = "foundry asked"
-"""Under this, the ledger has the declarations that Foundry made. It posts their rolls itself."""
+"""Under this, the journal has the declarations that Foundry made. It posts their rolls itself."""
 _POSTED = "foundry chat"
 
 
@@ -21,16 +21,16 @@ class Chat(Output):
     def __init__(
         self, name: str, send: Callable[[dict[str, Any]], None], supplies: Supplies, resumes: bool
     ) -> None:
-        self._name, self._send, self._ledger = name, send, supplies.ledger
+        self._name, self._send, self._journal = name, send, supplies.journal
         self._posts_after = 0 if resumes else supplies.log.last_change
 
     def deliver(self, change: Change) -> None:
         record = change.record
         is_news = change.is_news and change.number > self._posts_after
-        if record and is_news and not self._ledger.get(ASKED_FOR, record["declaration_id"] or ""):
+        if record and is_news and not self._journal.get(ASKED_FOR, record["declaration_id"] or ""):
             # Several players may be connected, and one of them posts it.
-            self._ledger.claim(_POSTED, change.roll_id, self._name)
-        if self._ledger.get(_POSTED, change.roll_id) == self._name:
+            self._journal.claim(_POSTED, change.roll_id, self._name)
+        if self._journal.get(_POSTED, change.roll_id) == self._name:
             self._send(
                 {**_message(record), "news": is_news} if record else {"type": "erased", "id": change.roll_id}
             )

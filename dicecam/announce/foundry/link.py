@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol
 from dicecam.announce.foundry.chat import ASKED_FOR
 from dicecam.announce.foundry.formulas import translated
 from dicecam.announce.foundry.messages import Ask, Cancel, Message, Public, Total
-from dicecam.announce.ledger import Ledger
+from dicecam.announce.journal import Journal
 from dicecam.dice import FACES, Reading
 from dicecam.errors import DicecamError
 from dicecam.rules import Declaration, judge
@@ -24,7 +24,7 @@ Json = dict[str, Any]
 _ANSWERS_KEPT = 50
 
 
-class Table(Protocol):
+class Declarer(Protocol):
     state: TableState
 
     def declare(self, declaration: Declaration, audience: Audience, seat: str) -> str: ...
@@ -65,13 +65,13 @@ class FoundryLink:
         self,
         name: str,
         send: Callable[[Json], None],
-        table: Table,
+        table: Declarer,
         declare: Callable[[Mapping[str, Any]], Declaration],
-        ledger: Ledger,
+        journal: Journal,
     ) -> None:
         self._name = name
         self._seats = f"foundry {name} "
-        self._send, self._table, self._declare, self._ledger = send, table, declare, ledger
+        self._send, self._table, self._declare, self._journal = send, table, declare, journal
         self._answers: dict[int, _Answer] = {}
 
     def withdraw_all(self) -> None:
@@ -83,7 +83,7 @@ class FoundryLink:
     def hear(self, message: Message) -> None:
         try:
             match message, self._answers.get(message.roll):
-                case Ask() as ask, _Answer(record=record, is_done=True) as answer if record and ask.mode:
+                case Ask() as ask, _Answer(record=record, is_done=True) as answer if record:
                     self._ask_for_more(answer, record, ask)
                 case Ask() as ask, _:
                     self._forget(ask.roll)
@@ -126,7 +126,7 @@ class FoundryLink:
             EVERYBODY if ask.is_public and declaration else site(self._name),
             f"{self._seats}{ask.roll}",
         )
-        self._ledger.put(ASKED_FOR, declaration_id, self._name)
+        self._journal.put(ASKED_FOR, declaration_id, self._name)
         self._answers[ask.roll] = _Answer(ask, declaration_id, ask.is_public)
         if len(self._answers) > _ANSWERS_KEPT:
             oldest = next(iter(self._answers.values()))

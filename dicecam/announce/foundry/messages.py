@@ -14,15 +14,15 @@ class Ask(BaseModel):
 
     type: Literal["ask"]
     id: int
-    roll: int = 0
+    roll: int
     dice: Annotated[dict[_Denomination, Annotated[int, Field(ge=1, le=999)]], Field(min_length=1)]
     whole: bool = True
     """False if Foundry already has some of the formula's dice."""
     formula: _Words = ""
     label: _Words = ""
     who: _Words = ""
-    mode: _Words | None = None
-    """Foundry's word for who may see the roll, or "unknown". Version 1 of the module sends none."""
+    mode: _Words
+    """Foundry's word for who may see the roll, or "unknown"."""
 
     @property
     def is_public(self) -> bool:
@@ -48,7 +48,7 @@ class Public(BaseModel):
 
 class Cancel(BaseModel):
     type: Literal["cancel"]
-    roll: int = 0
+    roll: int
 
 
 Message = Ask | Total | Public | Cancel

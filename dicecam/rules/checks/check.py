@@ -15,7 +15,7 @@ from dicecam.rules.fields import items, plain
 from dicecam.rules.limits import MAX_CHECK_PARTS, MAX_FACES
 from dicecam.rules.typed import FATE
 from dicecam.rules.verdict import Outcome, sentence
-from dicecam.schema import EMPTY, Mistake, Named, Table, Text, YesNo, blaming, typed
+from dicecam.schema import EMPTY, Mistake, Named, Section, Text, YesNo, blaming, typed
 from dicecam.text import choose_name, find_name, listed, name_key, quoted
 
 T = TypeVar("T")
@@ -42,7 +42,7 @@ def _faces(given: object) -> tuple[Face, ...]:
     return tuple(int(it) if re.fullmatch(r"[+-]?\d{1,4}", it) else parse_symbols(it) for it in faces)
 
 
-class Group(Table):
+class Group(Section):
     die: Text = Field(examples=["d6"])
     """A shape, or the input that gives one."""
     count: FormulaText = parse_formula("1")
@@ -71,19 +71,19 @@ def _groups_in_full(entry: Any) -> Any:
     return entry if is_named else {EVERY_DIE: entry}
 
 
-class Remark(Table):
+class Remark(Section):
     when: FormulaText = parse_formula("true")
     say: TemplateText = Field(examples=["a match"])
 
 
-class Result(Table):
+class Result(Section):
     when: FormulaText = parse_formula("true")
     name: Text = ""
     outcome: Annotated[Outcome | None, typed(lambda text: choose_name(text, Outcome, "outcome"))] = None
     say: TemplateText | None = None
 
 
-class FollowUpRule(Table):
+class FollowUpRule(Section):
     """It throws some dice `again`, or leads to another `check`, or to a `roll` in notation."""
 
     when: FormulaText = parse_formula("true")
@@ -112,7 +112,7 @@ class FollowUpRule(Table):
 _Remarks = Several[Annotated[Remark, BeforeValidator(lambda it: it if isinstance(it, dict) else {"say": it})]]
 
 
-class Check(Table):
+class Check(Section):
     dice: Annotated[
         Named[Annotated[Group, BeforeValidator(_group_in_full)]], BeforeValidator(_groups_in_full)
     ] = Field(examples=["2d6"])

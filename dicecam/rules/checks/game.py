@@ -19,7 +19,7 @@ from dicecam.rules.form import FormBuilder
 from dicecam.rules.game import Game
 from dicecam.rules.limits import MAX_VARIABLES
 from dicecam.rules.total.parser import parse_notation
-from dicecam.schema import EMPTY, Mistake, Named, Table, Text, blaming, parse_toml, validate
+from dicecam.schema import EMPTY, Mistake, Named, Section, Text, blaming, parse_toml, validate
 from dicecam.text import choose_name, find_name, name_key, words
 
 OTHER_KINDS = ("total", "initiative")
@@ -29,7 +29,7 @@ _ALSO_INPUTS = ("advantage", "bonus")
 """Fields of other rules, which a check takes as inputs of those names."""
 
 
-class Character(Table):
+class Character(Section):
     variables: Named[Text] = EMPTY
     rolls: Named[NamedRollEntry] = EMPTY
 

@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, model_validator
 from dicecam.errors import DicecamError
 from dicecam.rules.fields import pairs, plain, shape, whole_number
 from dicecam.rules.total.parser import parse_notation
-from dicecam.schema import EMPTY, Mistake, Named, Table, Text, YesNo, blaming, typed
+from dicecam.schema import EMPTY, Mistake, Named, Section, Text, YesNo, blaming, typed
 from dicecam.text import choose_name, find_name, listed, name_key, quoted, yes_or_no
 
 Given = int | str
@@ -23,7 +23,7 @@ _MOST_IMPLIED = 12
 Number = Annotated[int, typed(lambda text: whole_number(text, "this"))]
 
 
-class Input(Table):
+class Input(Section):
     type: Annotated[str, typed(lambda text: choose_name(text, TYPES, "type of input"))] = NUMBER
     default: Annotated[str | None, typed(str)] = None
     least: Number | None = None

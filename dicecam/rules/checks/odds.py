@@ -18,7 +18,7 @@ Key = TypeVar("Key", bound=Hashable)
 _FAR = 1009
 
 
-class Lying(NamedTuple):
+class LandedDie(NamedTuple):
     """A die that has landed. An exploding one is `open` until a further throw stops it."""
 
     group: Dice
@@ -27,7 +27,7 @@ class Lying(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def result_odds(plan: Plan, lying: tuple[Lying, ...] = ()) -> Mapping[int | None, Fraction] | None:
+def result_odds(plan: Plan, lying: tuple[LandedDie, ...] = ()) -> Mapping[int | None, Fraction] | None:
     """By each result's place, as `Plan.place` gives it. None if they are out of reach."""
     return _odds(plan, lying, plan.deciding_formulas, plan.place)
 
@@ -38,7 +38,7 @@ def total_odds(plan: Plan) -> Mapping[int | None, Fraction] | None:
 
 
 def _odds(
-    plan: Plan, lying: Sequence[Lying], formulas: Sequence[Formula], key: Callable[[Values], Key]
+    plan: Plan, lying: Sequence[LandedDie], formulas: Sequence[Formula], key: Callable[[Values], Key]
 ) -> dict[Key, Fraction] | None:
     """Explosions are followed past every number in the check, and all that goes further is lumped together.
 

@@ -16,7 +16,7 @@ from dicecam.rules.checks import follow_ups, meanings, telling, wording
 from dicecam.rules.checks.check import MODIFIER, TARGET, check_label
 from dicecam.rules.checks.doubt import varies, weigh_doubts
 from dicecam.rules.checks.inputs import DIE, NUMBER, SWITCH, Given, read_inputs
-from dicecam.rules.checks.odds import Lying, result_odds, total_odds
+from dicecam.rules.checks.odds import LandedDie, result_odds, total_odds
 from dicecam.rules.checks.placing import Placing, dice_words
 from dicecam.rules.checks.plan import Dice, Plan
 from dicecam.rules.checks.rulebook import Rulebook, rulebook, rulebook_key
@@ -231,7 +231,9 @@ class CheckRoll(Declaration):
         if result_odds(plan) is None or any(varies(piece, plan) for piece in pieces):
             return None
         lying = [
-            Lying(it.groups[0], face, it.is_open) for it in pieces for face in it.faces(it.groups[0], plan)
+            LandedDie(it.groups[0], face, it.is_open)
+            for it in pieces
+            for face in it.faces(it.groups[0], plan)
         ]
         so_far = f"{self.summary(dice)} so far" if dice else ""
         odds = result_odds(plan, tuple(lying)) if lying else result_odds(plan)

@@ -12,7 +12,7 @@ from dicecam.errors import DicecamError
 from dicecam.rules.checks.check import Check, Several
 from dicecam.rules.checks.holes import find_hole, may_have_a_hole
 from dicecam.rules.limits import MAX_CHECK_PARTS, MAX_RULEBOOK_LENGTH, MAX_TALLY_STEPS
-from dicecam.schema import EMPTY, Mistake, Named, Table, Text, blaming, parse_toml, typed, validate
+from dicecam.schema import EMPTY, Mistake, Named, Section, Text, blaming, parse_toml, typed, validate
 from dicecam.text import choose_name, name_key
 
 _FOLDER = files("dicecam.rules") / "games"
@@ -25,7 +25,7 @@ def bundled_text(name: str) -> str:
     return (_FOLDER / f"{choose_name(name, BUNDLED, 'game')}.toml").read_text("utf-8")
 
 
-class Rulebook(Table):
+class Rulebook(Section):
     game: Annotated[str, typed(lambda name: choose_name(name, BUNDLED, "game"))] = ""
     """The bundled game that it builds on."""
     checks: Named[Check] = EMPTY

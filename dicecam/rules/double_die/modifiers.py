@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, model_validator
 
 from dicecam.rules.fields import modifier_sizes
-from dicecam.schema import EMPTY, Mistake, Table, blaming
+from dicecam.schema import EMPTY, Mistake, Section, blaming
 from dicecam.text import find_name
 
 _SPELLINGS = {"bonus": "bonus", "bonuses": "bonus", "penalty": "penalty", "penalties": "penalty"}
@@ -30,7 +30,7 @@ _Sizes = Annotated[Mapping[str, int], BeforeValidator(lambda entry: sizes(entry)
 """The largest for each stat, skill or competence that it is limited to."""
 
 
-class Modified(Table):
+class Modified(Section):
     bonus: _Sizes = EMPTY
     penalty: _Sizes = EMPTY
 

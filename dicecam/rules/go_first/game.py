@@ -13,7 +13,7 @@ from dicecam.rules.declaration import Fields, NamedRoll
 from dicecam.rules.fields import dice_count
 from dicecam.rules.form import FormBuilder
 from dicecam.rules.game import BARE_DIFFICULTY, Game, Obstacle, check_distinct, check_kind, look_up, speller
-from dicecam.schema import EMPTY, Mistake, Named, Table, YesNo, typed
+from dicecam.schema import EMPTY, Mistake, Named, Section, YesNo, typed
 from dicecam.text import choose_name, find_name, name_key, quoted, words
 
 
@@ -62,7 +62,7 @@ def _has_dice(threat: Threat) -> Threat:
 Counts = Named[Annotated[int, typed(dice_count)]]
 
 
-class Creature(Table):
+class Creature(Section):
     defences: Counts = EMPTY
     attacks: Named[Annotated[Threat, typed(_threat)]] = EMPTY
     blue: YesNo = False

@@ -7,7 +7,7 @@ from dicecam.rules.form import FormBuilder
 from dicecam.rules.go_first.order import TURN_ORDER
 from dicecam.rules.system import System
 from dicecam.rules.turn_order.initiative import INITIATIVE
-from dicecam.rules.turn_order.roll import TurnOrder
+from dicecam.rules.turn_order.roll import OrderRoll
 
 
 def _form(form: FormBuilder, kind: str | None) -> Fields | None:
@@ -23,7 +23,7 @@ def _form(form: FormBuilder, kind: str | None) -> Fields | None:
 
 SYSTEM = System(
     TURN_ORDER,
-    TurnOrder,
+    OrderRoll,
     {TURN_ORDER: "Turn order", INITIATIVE: "Initiative"},
     dice_fields=("players",),
     form=_form,

@@ -42,7 +42,7 @@ def _bonuses(value: object, info: ValidationInfo) -> tuple[tuple[str, int], ...]
     return tuple((name, whole_number(size, f"the bonus of {name}")) for name, size in pairs(value, "Skye=2"))
 
 
-class TurnOrder(Declaration):
+class OrderRoll(Declaration):
     players: Annotated[tuple[str, ...], BeforeValidator(_players)] = ()
     bonuses: Annotated[tuple[tuple[str, int], ...], BeforeValidator(_bonuses), AS_MAPPING] = ()
 

@@ -42,7 +42,7 @@ FieldsInAddress = Annotated[dict[str, Any], Depends(_fields_in_address)]
 
 
 @router.post("/odds")
-def odds(session: TheSession, fields: Fields) -> messages.Description:
+def odds(session: TheSession, fields: Fields) -> messages.DeclarationRecord:
     """Gives a declaration's pool and exact odds, and changes nothing."""
     return messages.describe(declaration_for(session, fields))
 

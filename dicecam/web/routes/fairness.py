@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from dicecam.errors import DicecamError
 from dicecam.fairness import RollList, assess
-from dicecam.fairness.comparison import MAX_HANDFUL, Comparison, Landing
+from dicecam.fairness.comparison import MAX_HANDFUL, Comparison, ThrownDie
 from dicecam.fairness.faces import Side
 from dicecam.fairness.plot import plot
 from dicecam.fairness.roll_log import NotThrownError, logged_rolls, odd_dice_logged
@@ -30,7 +30,7 @@ class DieToTest(BaseModel, extra="forbid"):
     handful: _Handful = 1
 
 
-class Plan(BaseModel, extra="forbid"):
+class NewTest(BaseModel, extra="forbid"):
     dice: list[DieToTest]
     rolls: Annotated[int, Field(le=1_000_000)] | None = None
     from_log: bool = False
@@ -73,7 +73,7 @@ def state(session: TheSession) -> Json:
 
 
 @router.post("/test")
-def start(session: TheSession, plan: Plan) -> Json:
+def start(session: TheSession, plan: NewTest) -> Json:
     """Starts a test, which then takes the throws. With no number of `rolls` it is sequential."""
     kinds = session.dice_set.kinds
     dice = [replace(subject_of(each.die, each.colour, kinds), handful=each.handful) for each in plan.dice]
@@ -101,7 +101,7 @@ def end(session: TheSession) -> Json:
 
 
 @router.put("/test/throws/{number}")
-def correct(session: TheSession, number: int, landings: list[Landing]) -> Json:
+def correct(session: TheSession, number: int, landings: list[ThrownDie]) -> Json:
     """Replaces the dice of a throw, counted from 1. Each `die` is a place among the test's dice, from 0."""
     session.fairness.correct(number, landings)
     return session.fairness.to_json()

@@ -10,6 +10,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from dicecam.announce.foundry import install
 from dicecam.announce.foundry.messages import Message, parse_message
+from dicecam.session import Session
 from dicecam.session.foundry import foundry_page
 from dicecam.web.access import Access, TheGrant
 from dicecam.web.routes.context import TheAccess, TheSession
@@ -17,6 +18,7 @@ from dicecam.web.routes.context import TheAccess, TheSession
 router = APIRouter()
 socket_router = APIRouter()
 
+_NOT_UNDERSTOOD = "dicecam does not understand its module in Foundry: install that again"
 _NOT_ALLOWED = 1008
 
 
@@ -43,28 +45,30 @@ async def events(
             loop.call_soon_threadsafe(outgoing.put_nowait, message)
 
     connection = ExitStack()
-    page = foundry_page(
-        grant.id, send, session.table, session.declaration, session.outputs, session.report, chat, resume
-    )
+    page = foundry_page(grant.id, send, session.table, session.declaration, session.outputs, chat, resume)
     sending = None
     try:
         hear = await run_in_threadpool(connection.enter_context, page)
         await socket.accept()
         sending = asyncio.create_task(_send_messages(socket, access, outgoing))
-        await _take_messages(socket, access, hear)
+        await _take_messages(socket, session, access, hear)
     finally:
         if sending:
             sending.cancel()
         await run_in_threadpool(connection.close)
 
 
-async def _take_messages(socket: WebSocket, access: Access, hear: Callable[[Message], None]) -> None:
+async def _take_messages(
+    socket: WebSocket, session: Session, access: Access, hear: Callable[[Message], None]
+) -> None:
     with suppress(WebSocketDisconnect, RuntimeError):
         while True:
             try:
                 message = parse_message(await socket.receive_text())
             except (ValueError, LookupError):
-                return await socket.close(_NOT_ALLOWED, "dicecam does not understand this: update the module")
+                session.report("foundry", _NOT_UNDERSTOOD)
+                return await socket.close(_NOT_ALLOWED, _NOT_UNDERSTOOD)
+            session.report("foundry", None)
             if access.grant(socket) is None:
                 return await socket.close(_NOT_ALLOWED)
             await run_in_threadpool(hear, message)

@@ -20,7 +20,7 @@ from dicecam.table.players import GM_ID, Player, anybody_called, called, with_id
 from dicecam.table.record import DieRecord, RollRecord
 from dicecam.table.recording import roll_of, stored_declaration
 from dicecam.table.state import ORDER_SEAT, Notice
-from dicecam.table.turns import Seat
+from dicecam.table.turns import OrderPlace
 from dicecam.text import choose_name, quoted
 from dicecam.web import messages
 from dicecam.web.access import TheGrant
@@ -232,7 +232,7 @@ def _want_rethrow(session: Session, player: Player, roll_id: str, die_id: int, w
         return _as_public(session, record)
 
 
-def _is_theirs(seat: Seat, player: Player) -> bool:
+def _is_theirs(seat: OrderPlace, player: Player) -> bool:
     return seat.player == player.id or called(seat.name, [player]) is not None
 
 

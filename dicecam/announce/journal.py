@@ -13,7 +13,7 @@ _VERSION = 2
 """Version 1 had notes, which are as they were, and no cursors."""
 
 
-class Ledger:
+class Journal:
     """A file of JSON lines, so a crash or a damaged line loses one entry at most. With no path, only memory.
 
     A later line overrides an earlier one, and those that no longer count are dropped at each start.
