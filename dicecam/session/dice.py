@@ -64,7 +64,7 @@ def after_change_of_set(settings: Settings, old: str, new: str | None) -> dict[s
     if any(player.dice for player in settings.players):
         dice = [(str(each.name), kind.name) for each in stored_sets() for kind in each.kinds]
         changes["players"] = with_set_renamed(settings.players, old, new, dice)
-    groups = Habits.model_validate({"groups": settings.groups or {}})
+    groups = Habits.model_validate({"groups": settings.habits["groups"] or {}})
     renamed = tuple((group, in_renamed_set(die, old, new)) for group, die in groups.groups)
     if renamed != groups.groups:
         changes["groups"] = by_group(renamed)
