@@ -12,7 +12,8 @@ from dicecam.errors import DicecamError
 
 
 def listen_at(host: str, port: int) -> socket.socket:
-    listener = socket.socket()
+    # Only with the protocol named does asyncio switch off Nagle's delay of 40 ms for each answer.
+    listener = socket.socket(proto=socket.IPPROTO_TCP)
     # Elsewhere this only lets a restart reuse the port at once. On Windows it would share a taken one.
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, sys.platform != "win32")
     try:

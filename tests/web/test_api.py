@@ -22,9 +22,6 @@ TYPED = {"black": "41", "red": "36"}
 OBS = "http://absolute"
 
 
-WATCHING = {"/state", "/rolls", "/rolls/{roll_id}/pictures/{number}", "/camera.jpg", "/camera.mjpg"}
-
-
 def test_the_schema_and_the_manual_have_every_field_of_a_roll_and_of_the_table(served):
     roll = served.api.post("/rolls", json={"dice": "d20=17"}).json()
     table = served.api.get("/state").json()["table"]
@@ -180,6 +177,11 @@ def test_choices_in_the_console_take_effect_and_are_kept(live):
     declared = live.api.post("/odds", json={"who": "skye", "against": "rock"}).json()
     assert (declared["odds"]["success"], declared["declaration"]["sides"]) == ("1123/1728", "order")
     assert live.api.get("/rolls").json() == []
+
+
+def test_no_answer_waits_for_the_acknowledgement_of_its_own_headers(served):
+    """With Nagle's algorithm, every one after the first takes 40 ms."""
+    assert min([served.api.get("/rolls").elapsed.total_seconds() for _ in range(40)][20:]) < 0.035
 
 
 def test_a_taken_port_gets_a_clear_message(served, cli):
