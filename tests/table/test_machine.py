@@ -93,6 +93,8 @@ class Room:
         game = load_game(bundled("samples", "games", self.game["file"]))
         self.session = Session(self.folder, Settings(players=PLAYERS), game)
         self.table = self.session.table
+        # No power fails here, and waiting for the disk would take a fifth of the time.
+        self.session.log._connect(writing=True).execute("PRAGMA synchronous = OFF")
 
     def restart(self):
         """A start counts as a change, so that every page is told. Nothing else may differ."""

@@ -1,5 +1,6 @@
 """A live table, and one Chromium for all the tests that a process runs."""
 
+import re
 import shutil
 
 import pytest
@@ -7,6 +8,9 @@ import pytest
 from dicecam.store.tokens import load_tokens
 from tests.filming import NetworkCamera
 from tests.web.live_table import PATIENCE_S, LiveTable
+
+# Each window would draw these as pages of their own, at about the cost of loading the console.
+UNSEEN_WINDOW_PARTS = ("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess")
 
 
 @pytest.fixture
@@ -29,15 +33,25 @@ def served(dicecam_home):
 
 @pytest.fixture(scope="session")
 def launch():
-    """Starts a Chromium with more flags: `with launch("--use-fake-device-for-media-stream") as browser`."""
+    """Starts a Chromium with more flags, or `without` some features: `with launch(FLAG) as browser`."""
     playwright = pytest.importorskip("playwright.sync_api", reason="needs Playwright, to drive a browser")
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if program is None:
         pytest.skip("needs Chromium on PATH")
     playwright.expect.set_options(timeout=1000 * PATIENCE_S)
     with playwright.sync_playwright() as driver:
-        yield lambda *flags: driver.chromium.launch(
-            executable_path=program, args=["--disable-gpu", "--disable-quic", *flags]
+
+        def start(*flags):
+            return driver.chromium.launch(
+                executable_path=program, args=["--disable-gpu", "--disable-quic", *flags]
+            )
+
+        # A second list of features replaces Playwright's own, which keeps the browser off the internet.
+        with start() as probe:
+            command = probe.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
+        unwanted = [*re.findall(r"--disable-features=(\S+)", command), *UNSEEN_WINDOW_PARTS]
+        yield lambda *flags, without=(): start(
+            *flags, f"--disable-features={','.join([*unwanted, *without])}"
         )
 
 

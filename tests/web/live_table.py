@@ -74,7 +74,7 @@ class LiveTable:
         give_up_at = time.monotonic() + PATIENCE_S
         while not condition():
             assert time.monotonic() < give_up_at
-            time.sleep(0.05)
+            time.sleep(0.01)
 
     def _client(self, token):
         headers = {"Authorization": f"Bearer {token}"} if token else {}

@@ -4,7 +4,6 @@ import pkgutil
 import re
 from importlib import import_module
 
-import pytest
 from fastapi import APIRouter
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
@@ -37,15 +36,7 @@ def is_let_in(served, method, path, token):
         )
 
 
-@pytest.mark.parametrize("role", [None, *OPEN_TO])
-def test_each_token_opens_its_own_routes_and_no_others(served, role):
-    token = (
-        "wrong"
-        if role is None
-        else served.tokens.view
-        if role == VIEW
-        else served.tokens.issue(role, "Ann").token
-    )
+def test_each_token_opens_its_own_routes_and_no_others(served):
     paths = served.api.get("/openapi.json").json()["paths"]
     every = [(method.upper(), path) for path in paths.keys() - WITHOUT_A_TOKEN for method in paths[path]]
     every += [
@@ -53,10 +44,10 @@ def test_each_token_opens_its_own_routes_and_no_others(served, role):
     ]
     every = sorted((method, re.sub(r"{\w+}", "1", path)) for method, path in every)
     assert len(every) > 80
-    opened = [f"{method} {path}" for method, path in every if is_let_in(served, method, path, token)]
-    assert opened == [
-        f"{it[0]} {it[1]}" for it in every if role and re.fullmatch(OPEN_TO[role], " ".join(it))
-    ]
+    for role in (None, *OPEN_TO):
+        token = {None: "wrong", VIEW: served.tokens.view}.get(role) or served.tokens.issue(role, "Ann").token
+        opened = [f"{method} {path}" for method, path in every if is_let_in(served, method, path, token)]
+        assert opened == [it for it in map(" ".join, every) if role and re.fullmatch(OPEN_TO[role], it)], role
 
 
 def test_every_router_is_mounted():

@@ -245,13 +245,12 @@ def test_a_cancelled_calibration_saves_nothing_and_rolls_count_again(live):
     live.wait_until(lambda: any(roll["outcome"] == "success" for roll in live.api.get("/rolls").json()))
 
 
-def test_sets_are_only_named_and_need_the_control_token(live):
-    for path in ("/sets", "/calibration", "/checkup", "/dataset.zip", "/fairness/test"):
-        assert (live.viewer.get(path).status_code, live.stranger.get(path).status_code) == (403, 401)
-    assert "unknown set" in live.api.get("/sets/pyproject.toml").json()["error"]
+def test_a_page_names_a_set_and_never_a_path(served):
+    assert "unknown set" in served.api.get("/sets/pyproject.toml").json()["error"]
     escape = quote("..\\out", safe="")
     assert (
-        "cannot be called" in live.api.put(f"/sets/{escape}", content=VERSION_1.read_bytes()).json()["error"]
+        "cannot be called"
+        in served.api.put(f"/sets/{escape}", content=VERSION_1.read_bytes()).json()["error"]
     )
     # Larger than any other request may be, so it is the set's own check that answers.
-    assert "damaged" in live.api.put("/sets/big", content=b"PK" + bytes(3_000_000)).json()["error"]
+    assert "damaged" in served.api.put("/sets/big", content=b"PK" + bytes(3_000_000)).json()["error"]

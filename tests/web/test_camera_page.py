@@ -114,10 +114,13 @@ def test_the_phone_s_page_recovers_by_itself_and_keeps_one_request_open(live, op
 
     # Wi-Fi that has stalled gets one frame, and no other until that one has been given up.
     stalled = []
+    phone.evaluate(
+        "{ const wait = AbortSignal.timeout; AbortSignal.timeout = (ms) => wait.call(AbortSignal, ms / 2) }"
+    )
     phone.route("**/api/frames/*", lambda route: stalled.append(route))
     expect(status).to_contain_text("certificate warning has come back")
     assert sum(route.request.failure is None for route in stalled) <= 1
-    assert "unlock the phone" in live.session.feed.status.problem
+    live.wait_until(lambda: "unlock the phone" in (live.session.feed.status.problem or ""))
     phone.unroute_all(behavior="ignoreErrors")
     expect(status).to_contain_text(SENDING)
     live.wait_until(lambda: live.session.feed.status.connected)

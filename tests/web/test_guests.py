@@ -13,12 +13,12 @@ OTHER_SITE = {"Origin": "https://other.example"}
 VERSION_1 = {"version": 1, "control": "c" * 24, "view": "v" * 24}
 
 
-def ask_for_access(live, headers):
-    return live.stranger.post(f"{live.address}/pairing", json={"role": "foundry"}, headers=headers)
+def ask_for_access(served, headers):
+    return served.stranger.post(f"{served.address}/pairing", json={"role": "foundry"}, headers=headers)
 
 
-def state_of(live, token, headers=SITE):
-    answer = live.stranger.get(f"{live.address}/pairing", params={"token": token}, headers=headers)
+def state_of(served, token, headers=SITE):
+    answer = served.stranger.get(f"{served.address}/pairing", params={"token": token}, headers=headers)
     return answer.json()["state"]
 
 
@@ -52,39 +52,39 @@ def test_a_narrow_token_opens_no_route_that_does_not_name_its_role(live):
     assert player["token"] not in live.api.get("/guests").text
 
 
-def test_another_site_gets_in_once_approved_and_only_with_its_own_token(live):
-    asked = ask_for_access(live, SITE)
+def test_another_site_gets_in_once_approved_and_only_with_its_own_token(served):
+    asked = ask_for_access(served, SITE)
     token, code = asked.json()["token"], asked.json()["code"]
     assert asked.headers["access-control-allow-origin"] == SITE["Origin"]
-    assert state_of(live, token) == "waiting"
-    assert live.tokens.find(token) is None
+    assert state_of(served, token) == "waiting"
+    assert served.tokens.find(token) is None
     preflight = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "authorization"}
-    assert live.stranger.options("/state", headers=SITE | preflight).status_code == 403
+    assert served.stranger.options("/state", headers=SITE | preflight).status_code == 403
 
-    [guest] = live.api.get("/guests").json()
+    [guest] = served.api.get("/guests").json()
     assert (guest["origin"], guest["code"]) == (SITE["Origin"], code)
-    live.api.patch(f"/guests/{guest['id']}", json={"approved": True})
-    live.stop()
-    live.start()
-    assert state_of(live, token) == "approved"
-    assert state_of(live, token, OTHER_SITE) == "refused"
-    allowed = live.stranger.options("/state", headers=SITE | preflight)
+    served.api.patch(f"/guests/{guest['id']}", json={"approved": True})
+    served.stop()
+    served.start()
+    assert state_of(served, token) == "approved"
+    assert state_of(served, token, OTHER_SITE) == "refused"
+    allowed = served.stranger.options("/state", headers=SITE | preflight)
     assert allowed.headers["access-control-allow-origin"] == SITE["Origin"]
-    for client in (live.api, live.viewer, live.stranger):
+    for client in (served.api, served.viewer, served.stranger):
         assert client.get("/state", headers=SITE).status_code == 401
-    with pytest.raises(InvalidStatus), live.events(live.tokens.view, origin=SITE["Origin"]):
+    with pytest.raises(InvalidStatus), served.events(served.tokens.view, origin=SITE["Origin"]):
         pass
 
-    live.api.delete(f"/guests/{guest['id']}")
-    assert state_of(live, token) == "refused"
-    assert live.stranger.options("/state", headers=SITE | preflight).status_code == 403
+    served.api.delete(f"/guests/{guest['id']}")
+    assert state_of(served, token) == "refused"
+    assert served.stranger.options("/state", headers=SITE | preflight).status_code == 403
 
 
-def test_requests_for_access_can_be_refused_and_do_not_pile_up(live):
+def test_requests_for_access_can_be_refused_and_do_not_pile_up(served):
     for headers in ({}, {"Origin": "null"}):
-        assert ask_for_access(live, headers).status_code == 400
-    first, second = (ask_for_access(live, SITE).json()["token"] for _ in range(2))
-    assert (state_of(live, first), state_of(live, second)) == ("refused", "waiting")
-    [guest] = live.api.get("/guests").json()
-    assert live.api.patch(f"/guests/{guest['id']}", json={"approved": False}).json() == []
-    assert state_of(live, second) == "refused"
+        assert ask_for_access(served, headers).status_code == 400
+    first, second = (ask_for_access(served, SITE).json()["token"] for _ in range(2))
+    assert (state_of(served, first), state_of(served, second)) == ("refused", "waiting")
+    [guest] = served.api.get("/guests").json()
+    assert served.api.patch(f"/guests/{guest['id']}", json={"approved": False}).json() == []
+    assert state_of(served, second) == "refused"

@@ -16,7 +16,7 @@ BLACK, RED = go_first("black", 41, 0), go_first("red", 36, 3)
 HIT, MISS = {"black": "41", "red": "36"}, {"black": "8", "red": "36"}
 CRITICAL = {**HIT, "white": "47"}
 # OBS lets a page's sockets through Chromium's local-network check, and nothing else.
-AS_IN_OBS = "--disable-features=LocalNetworkAccessChecksWebSockets"
+OFF_IN_OBS = ["LocalNetworkAccessChecksWebSockets"]
 COUNT_NOTES = """
     window.notes = 0;
     AudioContext.prototype.resume = async () => {};
@@ -180,7 +180,7 @@ def open_local_file(page, table):
 def test_the_local_file_waits_for_the_server_and_outlives_a_restart(table, launch):
     table.api.post("/rolls", json=CRITICAL)
     table.stop()
-    with launch(AS_IN_OBS) as browser:
+    with launch(without=OFF_IN_OBS) as browser:
         obs = browser.new_page()
         obs.add_init_script("window.obsstudio = {}")
         open_local_file(obs, table)

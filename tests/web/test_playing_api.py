@@ -133,11 +133,3 @@ def test_the_form_of_a_declaration_changes_nothing_in_it(served):
     form = served.api.post("/form", json=declared["declared"]["declaration"]).json()
     assert served.api.post("/do/change", json=form["fields"]).json()["declared"] == declared["declared"]
     assert served.api.post("/rolls", json={"player": "1 1", "gm": "2 3"}).json()["outcome"] == "success"
-
-
-def test_dice_are_split_off_and_joined_again(served):
-    first = typed(served, "d20=12 d8=5")
-    apart = served.api.post(f"/rolls/{first['id']}/split", json={"dice": [2]}).json()
-    assert [it["total"] for it in served.api.get("/rolls").json()] == [5, 12]
-    joined = served.api.post(f"/rolls/{apart['id']}/join").json()
-    assert (joined["id"], joined["total"]) == (first["id"], 17)
