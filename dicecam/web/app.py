@@ -61,8 +61,9 @@ def _furnish(app: FastAPI, session: Session, access: Access, mounts: Sequence[Mo
         return state.revision if grant and grant.role == CONTROL else state.public.revision
 
     app.state.session, app.state.access = session, access
-    mount(app, mounts)
+    # First, so that none of a page's many files is tried against every route.
     app.mount("/static", StaticFiles(directory=pages.STATIC))
+    mount(app, mounts)
     for kind in (DicecamError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _explain)
     app.add_middleware(OneTap, revision=revision)
