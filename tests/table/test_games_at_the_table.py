@@ -158,3 +158,5 @@ def test_damage_that_looks_like_a_move_is_damage_after_a_hit_that_deals_it():
     for values in ((4, 4), (1, 2), (3, 3)):
         mat.throw(*(d(6, value) for value in values)).wait(10).clear()
     assert mat.told("total", "result") == [(1, 8, "weak-hit"), (2, 4, None), (3, 6, "miss")]
+    mat.declare(game="pbta", inputs={"damage": "2d6+1"}).throw(d(6, 1), d(6, 2))
+    assert (mat.last["result"], mat.last["follow_ups"]) == ("miss", [])

@@ -127,6 +127,13 @@ def test_one_die_replaces_a_cocked_one_that_was_picked_up_alone_or_asked_for():
 def test_dice_that_are_picked_up_for_the_rest_of_a_pool_still_count():
     mat = Mat().declare(notation="3d6").throw(d(6, 1), cocked(d(6, 3))).clear()
     assert mat.throw(d(6, 4), d(6, 5)).told("total") == [(1, 10)]
+    mat = Mat().declare(notation="3d6").throw(d(6, 1), cocked(d(6, 3))).throw(d(6, 5)).clear()
+    assert mat.throw(d(6, 4)).told("total") == [(1, 10)]
+
+
+def test_a_lone_cocked_die_is_thrown_again_before_another_declaration_gets_one():
+    mat = two_attacks().throw(cocked(d(20, 3))).clear().throw(d(20, 10))
+    assert mat.told("who", "total") == [(1, "Skye", 11)]
 
 
 def test_a_double_die_bonus_lasts_through_a_rethrow_in_parts():
@@ -249,10 +256,10 @@ def test_a_new_order_that_is_taken_back_leaves_the_fight_as_it_was(slip):
     assert (order(mat), mat.state.turn_order.round) == (["Marek", "Imani", "Skye", "Zoë"], 2)
 
 
-def test_a_latecomer_joins_the_new_order_and_not_the_one_before():
+def test_an_order_collects_no_more_dice_once_there_is_a_newer_one():
     mat = Mat(PLAYERS).declare(kind="initiative").throw(d(20, 5, "green"), d(20, 9, "purple")).clear()
-    mat.declare(kind="initiative").throw(d(20, 2, "green"), d(20, 3, "pink")).do(events.PassTurn(1))
-    assert mat.wait(9).throw(d(20, 7, "orange")).told("kind")[2:] == [(3, "total")]
+    mat.declare(kind="initiative").throw(d(20, 2, "green"), d(20, 3, "pink")).wait(9)
+    assert mat.throw(d(20, 7, "pink")).told("kind")[2:] == [(3, "total")]
 
 
 @pytest.mark.parametrize("is_declared", [True, False])
@@ -277,6 +284,23 @@ def test_the_gms_later_dice_break_a_tie_straggle_in_or_ask_for_a_place():
 def test_a_players_two_dice_are_too_many_for_an_initiative():
     dice = d(20, 5, "green"), d(20, 9, "green"), d(20, 1, "yellow")
     assert Mat(PLAYERS).declare(kind="initiative").throw(*dice).last["state"] == "impossible"
+    assert Mat(PLAYERS).throw(*dice, d(20, 2, "pink")).told("who") == [(1, "Skye"), (2, "Di"), (3, "Zoë")]
+
+
+def test_two_of_the_gms_dice_that_tie_are_thrown_again_together():
+    mat = Mat(PLAYERS).declare(kind="initiative")
+    # Only dice that have a place in the picture can have landed together.
+    nine, one, two = (replace(d(20, value, "yellow"), box=(0, 0, 1, 1)) for value in (9, 1, 2))
+    assert order(mat.throw(d(20, 5, "green"), nine, nine).clear().throw(one, two)) == ["Di 2", "Di", "Skye"]
+
+
+def test_the_gms_die_is_on_no_side_once_its_initiative_is_named_as_something_else():
+    mat = Mat(PLAYERS).throw(d(20, 5, "yellow"), d(20, 9, "purple"), d(20, 1, "pink")).name(1)
+    assert [die["group"] for roll in mat.rolls for die in roll["dice"]] == [None] * 3
+
+
+def test_an_order_that_has_ended_leaves_play():
+    assert [it.roll.number for it in fight().do(events.ClearOrder()).type("d6=1").state.plays] == [2]
 
 
 def test_an_order_that_is_undone_and_restored_keeps_its_turn():

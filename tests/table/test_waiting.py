@@ -40,6 +40,11 @@ def test_a_certain_roll_leaves_a_die_to_a_declaration_that_needs_it():
     assert sorted(mat.told("who", "state")) == [(1, "Ann", "decided"), (2, "Bo", "decided")]
 
 
+def test_a_rethrow_for_a_certain_roll_still_comes_before_another_declaration():
+    mat = two_sixes().edit(1, corrections.ask_for_rethrow, 1).declare(who="Bo", notation="d6+1")
+    assert mat.throw(d(6, 2)).told("summary") == [(1, "d6 2 6")]
+
+
 def test_a_die_that_explodes_is_picked_up_and_thrown_again_though_the_outcome_is_certain():
     assert Mat().declare(notation="d6! vs 5").throw(d(6, 6)).clear().throw(d(6, 2)).told("total") == [(1, 8)]
 
