@@ -83,6 +83,8 @@ def _time(record: RollRecord) -> datetime:
 
 
 def _goes(roll: Roll) -> Iterator[_Go]:
+    # Bonus dice are spent on rolls that went badly, so the odds with them would make everybody unlucky.
+    roll = roll.without(*(die for die in roll.dice if die.is_bonus))
     verdict = roll.verdict
     if verdict.ranking:
         yield from _goes_in_order(roll)

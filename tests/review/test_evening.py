@@ -7,6 +7,7 @@ import pytest
 
 from dicecam.review.evening import review_evening
 from dicecam.rules import declare
+from dicecam.table import corrections
 from tests.table.mat import Mat, d
 
 PLAYERS = [
@@ -33,6 +34,12 @@ def test_wins_and_criticals_are_counted_against_the_exact_odds():
     assert skye.expected_successes == pytest.approx(4 * 11 / 20)
     assert (skye.criticals, skye.critical_failures) == (1, 1)
     assert skye.luck.ranks == pytest.approx((0.975, 0.7, 0.25, 0.025))
+
+
+def test_a_roll_is_judged_as_it_stood_before_a_bonus_die():
+    mat = played(9, who="Skye", notation="d20 vs 11")
+    before = review(mat).players
+    assert review(mat.edit(1, corrections.add_dice, [d(4, 1)])).players == before
 
 
 def test_undeclared_rolls_go_to_the_owners_of_the_dice_luckiest_first():
