@@ -109,7 +109,8 @@ def signs(old: Thing, new: Thing, setting: Setting) -> dict[str, float]:
     # The hand that covered it may only have thrown other dice, which then hit it.
     may_be_hit = old.by_hand and setting.added > 0 and old.bare_at > setting.began_s
     is_taken = old.by_hand and away_s > 0 and not (is_never_bare or may_be_hit)
-    is_left_by_hand = old.by_hand and not has_rolled and not setting.strangers
+    is_set_down = old.by_hand and not has_rolled and setting.flight_s < MOMENT_S / 2
+    is_set_down_alone = is_set_down and setting.taken <= 1 and setting.added <= 0
     are_alike, has_same_face = _are_alike(old, new), show_one_face(old, new)
     return {
         "bias": 1,
@@ -131,15 +132,18 @@ def signs(old: Thing, new: Thing, setting: Setting) -> dict[str, float]:
         "hit_among_others": may_be_hit and setting.lying > 0,
         "hit_by_one": may_be_hit and setting.added == 1,
         "hit_long_after": may_be_hit * math.log1p(max(setting.began_s - old.seen_at - 2 * MOMENT_S, 0)),
-        "set_down": is_left_by_hand and setting.flight_s < MOMENT_S / 2,
-        "set_down_alone": is_left_by_hand and setting.taken <= 1,
-        "at_once": old.by_hand and not (has_rolled or away_s or may_be_hit),
+        "set_down": is_set_down and not setting.strangers,
+        "set_down_alone": is_set_down_alone,
+        "at_once": is_set_down and not (away_s or may_be_hit),
         "never_bare": is_never_bare,
         "still_covered": old.by_hand and old.state is State.COVERED and apart > 1,
         "time_away": 0 if has_lain_hidden or may_be_hit else math.log1p(away_s),
+        "turned_over_slowly": (is_set_down_alone and not has_same_face) * math.log1p(away_s),
         "taken_then_rolled": is_taken and has_rolled,
+        "rolled_once_away": is_taken and has_rolled and old.bare_at < new.since_s - setting.flight_s,
         "taken_then_flight": is_taken * min(setting.flight_s / MOMENT_S, 1),
-        "among_strangers": (old.by_hand and not may_be_hit and away_s > 0) * setting.strangers,
+        "among_strangers": (old.by_hand and not (may_be_hit or is_set_down_alone) and away_s > 0)
+        * setting.strangers,
         "gathered": (old.by_hand and not may_be_hit) * math.log(max(setting.taken, 1)),
         "rolled_by_itself": has_rolled
         and setting.flight_s > MOMENT_S

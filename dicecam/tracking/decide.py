@@ -9,7 +9,7 @@ from dicecam.dice import Doubt
 from dicecam.tracking.conditions import BLURRED, blur
 from dicecam.tracking.ledger import REST_S, Ledger
 from dicecam.tracking.scene import MOMENT_S
-from dicecam.tracking.shots import Mask, are_one_thing, centre_of, shrink
+from dicecam.tracking.shots import Mask, are_one_thing, centre_of, distance, shrink, width_of
 from dicecam.tracking.things import Origin, State, Thing
 
 MOST_RISK = 0.1
@@ -23,6 +23,8 @@ _ODDS_OF_HIDING = (12.0, 2.0)
 cannot see a die soon moves the hand."""
 _UNDER_A_RESTING_HAND = 0.12
 """Most dice bounce off a hand that lay there before they were thrown."""
+_LONGEST_HOP, _BOUNCES_BACK_IN_S = 2.5, 0.6
+"""In die widths between two shots; and from a wall that is out of the picture."""
 _TOO_FAST_TO_STOP = 8.0
 """In die widths a second."""
 
@@ -66,10 +68,13 @@ def is_in_progress(ledger: Ledger) -> bool:
     waited = waited_s(ledger, dice)
     if are_taken(dice):
         return is_rolling(ledger) and waited < PATIENCE_S
-    is_uncovering = ledger.fumbled_at == scene.now or not all(it.was_clear for it in dice)
+    is_uncovering = (
+        scene.is_hand_leaving or ledger.fumbled_at == scene.now or not all(it.was_clear for it in dice)
+    )
     return (
         (is_rolling(ledger) and waited < _SPINNING_S)
         or ((is_uncovering or not scene.is_registered) and waited < PATIENCE_S)
+        or (_may_bounce_back(ledger) and waited < PATIENCE_S)
         or (_stopped_dead(ledger) and scene.now - ledger.flew_at < MOMENT_S + REST_S / 2)
     )
 
@@ -107,11 +112,8 @@ def room_for_a_die(ledger: Ledger, covered: Mask) -> Mask:
 
 def may_close(found: Gap, ledger: Ledger, dice: Sequence[Thing]) -> bool:
     """Whether to wait for the gap to close. A die that has left the picture comes back soon or never."""
-    scene = ledger.scene
-    patience_s = PATIENCE_S if scene.hands.any() else MOMENT_S
-    # A hand on its way out is about to show what it covers, so any risk is worth that wait.
-    is_worth_it = found.risk > MOST_RISK or (scene.is_hand_leaving and found.where.any())
-    return bool(is_worth_it and waited_s(ledger, dice) < patience_s and not are_taken(dice))
+    patience_s = PATIENCE_S if ledger.scene.hands.any() else MOMENT_S
+    return found.risk > MOST_RISK and waited_s(ledger, dice) < patience_s and not are_taken(dice)
 
 
 def more_looks_may_help(ledger: Ledger, new: Sequence[Thing]) -> bool:
@@ -120,6 +122,21 @@ def more_looks_may_help(ledger: Ledger, new: Sequence[Thing]) -> bool:
     is_blurred = any(it.looks and blur(it.looks[-1]) > BLURRED for it in unsure)
     patience_s = PATIENCE_S / 2 + REST_S if is_blurred or not any(it.is_die for it in new) else MOMENT_S
     return bool(unsure) and waited_s(ledger, new) < patience_s and not are_taken(new)
+
+
+def _may_bounce_back(ledger: Ledger) -> bool:
+    """Whether something has just flown out of sight: it was next seen neither in flight nor at rest."""
+    flights, resting = (
+        list(ledger.flights),
+        [it.box for it in ledger.things if it.is_in_place and not it.is_told],
+    )
+    return any(
+        all(distance(box, other) > _LONGEST_HOP for other in resting + then)
+        for flight, then in zip(flights, [it.boxes for it in flights[1:]] + [[]], strict=False)
+        if flight.time_s > ledger.scene.now - _BOUNCES_BACK_IN_S
+        for box in flight.boxes
+        if width_of(box) > ledger.scene.die_width / 2
+    )
 
 
 def _stopped_dead(ledger: Ledger) -> bool:

@@ -39,6 +39,7 @@ class Scene:
         self.camera_step: Array | None = None
         """How the camera moved since the shot before, as a 2x3 matrix on pixels of the picture."""
         self.motion = self.things = self.hands = self.hands_before = self.detail = first.mask()
+        self.is_hand_leaving = False
         self.ghosts = first.mask()
         """What the network takes for a hand, and is none."""
         self.unregistered_since = math.inf
@@ -73,11 +74,6 @@ class Scene:
     def is_registered(self) -> bool:
         return self.unregistered_since > self.now
 
-    @property
-    def is_hand_leaving(self) -> bool:
-        shrunk = np.count_nonzero(self.hands_before) - np.count_nonzero(self.hands)
-        return bool(shrunk > self.die_cells**2 / 2)
-
     def advance(self, shot: Shot, dice: list[Box], likely: list[Box], is_busy: bool) -> bool:
         """False if there is nothing to examine. `dice` lay apart from hands, `likely` ones anywhere."""
         registration = self.registrar.register(shot, self.hands)
@@ -91,7 +87,10 @@ class Scene:
         self._moving_since[near & (self.moved_at < self.now - MOMENT_S)] = self.now
         self.moved_at[near] = self.now
         self.unsearched |= near
+        covered = np.count_nonzero(self.hands | self.things)
         self._take(self.mat.segment(shot), dice, likely)
+        uncovered = covered - np.count_nonzero(self.hands | self.things)
+        self.is_hand_leaving = bool(self.hands.any() and uncovered > self.die_cells**2 / 2)
         is_lost = is_widespread(registration.lost & ~grow(self.hands | self.things | shot.mask(dice), 2))
         self.unregistered_since = min(self.unregistered_since, self.now) if is_lost else math.inf
         if self.now - self.unregistered_since > _LOST_AFTER_S:

@@ -14,9 +14,8 @@ from dicecam.tracking.scene import MOMENT_S
 from dicecam.tracking.shots import SAME_PLACE, Shot, are_one_thing, distance, rounded, width_of
 from dicecam.tracking.things import Origin, State, Thing
 from dicecam.tracking.throw import Throw
+from dicecam.tracking.unread import doubt_the_unread
 
-_SHARES_OF_A_DIE = (0.6, 1.9)
-_READABLE_PIXELS = 24
 _LONGEST_BETWEEN_LOOKS_S = 8.0
 _MUCH_SURER = 0.4
 
@@ -83,7 +82,7 @@ class Teller:
         unearthed = [
             it
             for it in buried
-            if any(are_one_thing(it.box, new.box) for new in landed if new.origin is not Origin.ROLLED)
+            if any(distance(it.box, new.box) < 1 for new in landed if new.origin is not Origin.ROLLED)
         ]
         flight_s = ledger.flight_s(min((it.since_s for it in came), default=ledger.scene.now))
         lying = sum(it.is_told and it.is_in_place and it.is_die for it in ledger.things)
@@ -113,7 +112,9 @@ class Teller:
         self, ledger: Ledger, assignment: Assignment, came: Sequence[Thing], picture: Shot
     ) -> Throw | None:
         scene, landed = ledger.scene, ledger.arrivals
-        self._ask_about_the_unread(ledger, [it for it in landed if assignment.is_new(it)])
+        for thing in doubt_the_unread(ledger, [it for it in landed if assignment.is_new(it)]):
+            self._examiner.note_unread(width_of(thing.box))
+        _doubt_what_turned_up(landed, assignment)
         found = sum(it.may_be_die or (it.is_likely and it.origin is not Origin.ROLLED) for it in landed)
         gap = decide.gap(ledger, came, found) if came else None
         risk_of_gap = gap.risk if gap else 0
@@ -198,50 +199,6 @@ class Teller:
                 before, after = self._reading(shot, old), self._reading(shot, new)
                 moved.append(Move(old.number, before, after, bool(old.by_hand), bool(lifted), tumbled))
         return moved, reread
-
-    def _ask_about_the_unread(self, ledger: Ledger, new: Sequence[Thing]) -> None:
-        """Gives a doubtful reading to whatever came as a die does, and was not read as one."""
-        scene, dice = ledger.scene, [it for it in new if it.is_die]
-        width = median(width_of(it.box) for it in dice) if dice else scene.die_width
-        read = [it.box for it in ledger.things if it.looks and it.is_in_place]
-        # The mat was never seen under what was there all along, so its bare place looks like something new.
-        bared = [it.box for it in ledger.absent if it.origin is Origin.WAS_THERE]
-        unexplained = (scene.things | scene.detail) & ~(scene.hands | scene.shot.mask(read + bared, 0.25))
-        least, most = _SHARES_OF_A_DIE
-        for thing in new:
-            has_rolled = thing.origin is Origin.ROLLED and sum(it.new_dice > 0 for it in ledger.flights) > 2
-            has_its_size = least < width_of(thing.box) / width < (most if thing.is_boxed else 1)
-            # Hands put counters and figures down all evening.
-            is_put_down = thing.origin is Origin.PLACED and not (thing.is_likely or dice or ledger.flights)
-            is_die_like = has_rolled or (has_its_size and not is_put_down)
-            has_been_left = not scene.shot.share(scene.covered_at > thing.since_s + REST_S, thing.box, 0.3)
-            came_along = has_been_left and any(abs(thing.since_s - it.since_s) < MOMENT_S for it in dice)
-            size, (left, top, right, bottom) = width_of(thing.box), thing.box
-            is_compact = min(right - left, bottom - top) > least * size
-            is_solid = (
-                thing.was_clear
-                and (is_compact or has_rolled)
-                and scene.shot.share(unexplained, thing.box) > 0.2
-            )
-            if (
-                not thing.looks
-                and is_solid
-                and (is_die_like or came_along)
-                and (least < size / width < most or (is_die_like and not dice))
-            ):
-                doubt = Doubt.TOO_SMALL if size < _READABLE_PIXELS else Doubt.MAYBE_NO_DIE
-                thing.reading = Reading(
-                    dice[0].reading.shape if dice else "d6", None, confidence=0.5, doubt=doubt
-                )
-                self._examiner.note_unread(size)
-            if (
-                not dice
-                and thing.may_be_die
-                and not thing.is_die
-                and (is_die_like or thing.reading.confidence > 0.5)
-            ):
-                # What may be no die starts no roll, so the question is what it shows.
-                thing.reading = replace(thing.reading, doubt=Doubt.VALUE, plausible=())
 
     def _lost_in_flight(self, ledger: Ledger) -> Throw | None:
         """Dice were seen rolling, and none at rest."""
@@ -335,6 +292,15 @@ class Teller:
             dict(self._lying),
             reread=read_again,
         )
+
+
+def _doubt_what_turned_up(landed: Sequence[Thing], assignment: Assignment) -> None:
+    """A die that seems to have been there all along, and is first seen during a throw, may be part of it."""
+    thrown_s = min((it.since_s for it in landed if it.is_die and assignment.is_new(it)), default=math.inf)
+    for thing in landed:
+        is_unknown = thing.origin is Origin.WAS_THERE and thing not in assignment.was
+        if is_unknown and thing.is_die and thing.since_s > thrown_s - MOMENT_S:
+            thing.origin, thing.reading = Origin.APPEARED, replace(thing.reading, doubt=Doubt.MAYBE_NO_DIE)
 
 
 def _doubt_newness(thing: Thing, rivals: Sequence[Thing], thrown: Sequence[Thing]) -> None:

@@ -63,13 +63,13 @@ def draw_emblem(rng: _Rng, canvas: Array, centre: Array, radius: float, inks: Se
         cv2.fillPoly(cover, outline, 1)
     lines = int(rng.choice([1, 1, 2, 2, 3]))
     for line in range(lines):
-        ink, height = inks[rng.integers(len(inks))], int(rng.uniform(16, 26) / lines**0.8)
+        ink, height = inks[int(rng.integers(len(inks)))], int(rng.uniform(16, 26) / lines**0.8)
         width = int(np.clip(height * ink.shape[1] / ink.shape[0], 2, 26))
         top, left = (side - lines * (height + 2)) // 2 + line * (height + 2), (side - width) // 2
         area, colour = art[top : top + height, left : left + width], "black" if rng.random() < 0.6 else None
         inked = cv2.resize(ink, (width, height), interpolation=cv2.INTER_AREA)[..., None] / 255
         area += (random_colour(rng, colour) - area) * inked
-    turn = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 360), radius / 22)
+    turn: Array = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 360), radius / 22)
     turn[:, 2] -= side / 2
     to_canvas = turn * [[1], [rng.uniform(0.55, 1)]]
     to_canvas[:, 2] += centre

@@ -12,6 +12,7 @@ from torch.nn import functional
 from dicecam.paths import bundled
 from dicecam.tracking.segment import network_input
 from models.segmenter.examples import SIDE, Examples
+from models.training.optimiser import HAS_BFLOAT16
 
 _BATCH = 16
 _CLASSES = 3
@@ -82,7 +83,7 @@ def train(rng: np.random.Generator, pairs: np.ndarray, labels: np.ndarray, steps
     for step in range(1, steps + 1):
         chosen = rng.integers(len(pairs), size=_BATCH)
         inputs, truth = _varied(rng, pairs[chosen], labels[chosen])
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", enabled=HAS_BFLOAT16):
             logits = network(inputs)
         loss = functional.cross_entropy(logits.float(), truth, torch.tensor(_WEIGHTS))
         optimiser.zero_grad()
