@@ -139,8 +139,7 @@ def signs(old: Thing, new: Thing, setting: Setting) -> dict[str, float]:
         "still_covered": old.by_hand and old.state is State.COVERED and apart > 1,
         "time_away": 0 if has_lain_hidden or may_be_hit else math.log1p(away_s),
         "turned_over_slowly": (is_set_down_alone and not has_same_face) * math.log1p(away_s),
-        "taken_then_rolled": is_taken and has_rolled,
-        "rolled_once_away": is_taken and has_rolled and old.bare_at < new.since_s - setting.flight_s,
+        "taken_then_rolled": is_taken and has_rolled and not is_posed_alike,
         "taken_then_flight": is_taken * min(setting.flight_s / MOMENT_S, 1),
         "among_strangers": (old.by_hand and not (may_be_hit or is_set_down_alone) and away_s > 0)
         * setting.strangers,
