@@ -37,6 +37,7 @@ PRIOR = {
     "was_there": 5,
     "untouched": 7.5,
     "knocked_distance": -2,
+    "knocked_same_face": -2.5,
     "hit_under_hand": -2,
     "hit_among_others": 5,
     "hit_by_one": -2,

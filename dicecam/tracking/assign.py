@@ -128,6 +128,7 @@ def signs(old: Thing, new: Thing, setting: Setting) -> dict[str, float]:
         "was_there": new.origin is Origin.WAS_THERE,
         "untouched": is_knocked,
         "knocked_distance": is_knocked * math.log1p(apart),
+        "knocked_same_face": (is_knocked or may_be_hit) and has_same_face and not is_posed_alike,
         "hit_under_hand": may_be_hit,
         "hit_among_others": may_be_hit and setting.lying > 0,
         "hit_by_one": may_be_hit and setting.added == 1,

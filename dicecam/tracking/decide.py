@@ -23,7 +23,7 @@ _ODDS_OF_HIDING = (12.0, 2.0)
 cannot see a die soon moves the hand."""
 _UNDER_A_RESTING_HAND = 0.12
 """Most dice bounce off a hand that lay there before they were thrown."""
-_LONGEST_HOP, _BOUNCES_BACK_IN_S = 2.5, 0.6
+_LONGEST_HOP, _BOUNCES_BACK_IN_S = 3.5, 0.6
 """In die widths between two shots; and from a wall that is out of the picture."""
 _TOO_FAST_TO_STOP = 8.0
 """In die widths a second."""
@@ -125,7 +125,7 @@ def more_looks_may_help(ledger: Ledger, new: Sequence[Thing]) -> bool:
 
 
 def _may_bounce_back(ledger: Ledger) -> bool:
-    """Whether something has just flown out of sight: it was next seen neither in flight nor at rest."""
+    """Whether something has flown out of the picture: it was near the edge, and then nowhere near."""
     flights, resting = (
         list(ledger.flights),
         [it.box for it in ledger.things if it.is_in_place and not it.is_told],
@@ -135,7 +135,7 @@ def _may_bounce_back(ledger: Ledger) -> bool:
         for flight, then in zip(flights, [it.boxes for it in flights[1:]] + [[]], strict=False)
         if flight.time_s > ledger.scene.now - _BOUNCES_BACK_IN_S
         for box in flight.boxes
-        if width_of(box) > ledger.scene.die_width / 2
+        if width_of(box) > ledger.scene.die_width / 2 and ledger.scene.shot.clearance(box) < _LONGEST_HOP / 2
     )
 
 
