@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import zip_longest
 
 import numpy as np
 
@@ -23,8 +25,9 @@ _ODDS_OF_HIDING = (12.0, 2.0)
 cannot see a die soon moves the hand."""
 _UNDER_A_RESTING_HAND = 0.12
 """Most dice bounce off a hand that lay there before they were thrown."""
-_LONGEST_HOP, _BOUNCES_BACK_IN_S = 3.5, 0.6
-"""In die widths between two shots; and from a wall that is out of the picture."""
+_NEAR = 1.5
+"""In die widths."""
+_BOUNCES_BACK_IN_S = 0.6
 _TOO_FAST_TO_STOP = 8.0
 """In die widths a second."""
 
@@ -125,18 +128,18 @@ def more_looks_may_help(ledger: Ledger, new: Sequence[Thing]) -> bool:
 
 
 def _may_bounce_back(ledger: Ledger) -> bool:
-    """Whether something has flown out of the picture: it was near the edge, and then nowhere near."""
-    flights, resting = (
-        list(ledger.flights),
-        [it.box for it in ledger.things if it.is_in_place and not it.is_told],
-    )
-    return any(
-        all(distance(box, other) > _LONGEST_HOP for other in resting + then)
-        for flight, then in zip(flights, [it.boxes for it in flights[1:]] + [[]], strict=False)
-        if flight.time_s > ledger.scene.now - _BOUNCES_BACK_IN_S
-        for box in flight.boxes
-        if width_of(box) > ledger.scene.die_width / 2 and ledger.scene.shot.clearance(box) < _LONGEST_HOP / 2
-    )
+    """Whether something has just flown out of the picture: nothing seen next follows on from it."""
+    scene = ledger.scene
+    flights = [it for it in ledger.flights if it.time_s > scene.now - _BOUNCES_BACK_IN_S]
+    for flight, later in zip_longest(flights, flights[1:]):
+        stopped = (it.box for it in ledger.things if it.is_in_place and it.since_s >= flight.time_s)
+        then = [*stopped, *(later.boxes if later else ())]
+        followed = {min(flight.boxes, key=partial(distance, box)) for box in then}
+        for box in set(flight.boxes) - followed:
+            is_at_the_edge = scene.shot.clearance(box) < _NEAR and width_of(box) > scene.die_width / 2
+            if is_at_the_edge and all(distance(box, other) > _NEAR for other in then):
+                return True
+    return False
 
 
 def _stopped_dead(ledger: Ledger) -> bool:

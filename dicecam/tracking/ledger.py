@@ -274,7 +274,8 @@ class Ledger:
                 stopped += [] if is_at_hand else [box]
                 wanted = wanted | patch
                 continue
-            if np.count_nonzero(patch & restless) > 4 * least:
+            # A plain counter has nothing on it to match, but it does not fly for that.
+            if np.count_nonzero(patch & restless) > 4 * least or scene.is_unchanged(box):
                 continue
             self._loose |= patch
             if is_at_hand:

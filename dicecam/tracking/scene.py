@@ -9,7 +9,7 @@ from dicecam.dice import Box
 from dicecam.picture import Array
 from dicecam.tracking.register import Registrar, is_widespread
 from dicecam.tracking.segment import Mat, Segments
-from dicecam.tracking.shots import Mask, Shot, blobs, grow, shrink
+from dicecam.tracking.shots import Mask, Shot, blobs, grow, outline_of
 
 MOMENT_S = 0.4
 """Events that are closer than this belong together."""
@@ -26,6 +26,8 @@ _OUTLINED, _OUTLINED_ACROSS = 0.05, 0.75
 since it is as often a tray that has moved."""
 _FAINT = 0.05
 """A change of brightness."""
+_GRAIN = 2
+"""In levels."""
 _SWING = 0.14
 """In shorter sides of the picture a second. A tremble never goes so far one way."""
 
@@ -99,6 +101,11 @@ class Scene:
         self.uncovered_at[~self.hands] = self.covered_at[self.hands] = self.now
         return True
 
+    def is_unchanged(self, box: Box) -> bool:
+        """Since the shot before, but for grain."""
+        now, before = (it.thumbnail[self.shot.region(box, 0, 2)] for it in (self.shot, self.previous))
+        return bool(cv2.norm(now, before, cv2.NORM_L1) < _GRAIN * now.size)
+
     def restless(self, before_s: float) -> Mask:
         """What has always moved, or had for long by this time, such as a flame or a screen."""
         since_s = max(before_s - 2 * _FURNITURE_AFTER_S, self._started_s + MOMENT_S * 0.75)
@@ -160,7 +167,7 @@ class Scene:
         (labels, stats), boxed = blobs(rest), self.shot.mask(likely, 0.2)
         cells, sides = stats[:, 4], _sides_reached(labels, len(stats))
         has_arm = sides > 0
-        rim = ~(shrink(rest, 1) | boxed)
+        rim = outline_of(rest) & ~boxed
         of_hands, of_hands_before, of_dice, rims, outlined, stirring = (
             np.bincount(labels[it], minlength=len(stats))
             for it in (

@@ -142,6 +142,14 @@ def shrink(mask: Mask, cells: float) -> Mask:
     return ~grow(~mask, cells)
 
 
+def outline_of(mask: Mask) -> Mask:
+    """The cells round the outside of each patch, except along the picture's edges."""
+    contours, _ = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    drawn = cv2.drawContours(np.zeros(mask.shape, np.uint8), contours, -1, 1).view(bool)
+    drawn[[0, -1]] = drawn[:, [0, -1]] = False
+    return drawn
+
+
 def blobs(mask: Mask) -> tuple[Array, Array]:
     """A label for each cell, 0 outside the mask, and each label's left, top, width, height and area."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
