@@ -35,9 +35,9 @@ def play(samples: Sequence[Sample], go_first: bool, learns: bool) -> Iterator[li
             if each.reading and (each.sure or each.scored):
                 die, network = seen[id(each.reading)], reader.networks.reader
                 settled = answer(each.reading, each.label)
-                if exemplar := Exemplar.of(settled, die.sighting, die.stance, network, go_first):
+                if exemplar := Exemplar.of(settled, die.detection, die.stance, network, go_first):
                     reader.memory.keep([exemplar])
-                    reader.memory.note_top(picture, settled, die.sighting, exemplar)
+                    reader.memory.note_top(picture, settled, die.detection, exemplar)
 
 
 def tally(throws: list[list[Comparison]], halves: dict[str, Counter[str]]) -> None:

@@ -57,12 +57,12 @@ def replay_report(source: str, set_name: str | None, as_json: bool) -> None:
     """For `dicecam watch`. A replay is no roll, so it reaches neither the log nor any output."""
     from dicecam.announce.words import paragraph
     from dicecam.misreads.replay import comparison, replay, set_for
-    from dicecam.misreads.report import Report
+    from dicecam.misreads.report import MisreadReport
     from dicecam.rules import declare
     from dicecam.session.table import Table
     from dicecam.sets import load_set
 
-    saved = Report.load(user_path(source))
+    saved = MisreadReport.load(user_path(source))
     details, record = saved.details, None
     dice_set = load_set(set_name) if set_name else set_for(details)
     if details.set and not set_name and dice_set.name != details.set:

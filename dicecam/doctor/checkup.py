@@ -112,7 +112,7 @@ def _within(dice: Sequence[SeenDie], window: Box) -> list[SeenDie]:
 
 def _margin(die: SeenDie, window: Box) -> float:
     """From the die to the window's nearest edge, in widths of the die. Negative if it sticks out."""
-    return float(((die.sighting.box - window) * np.array([1, 1, -1, -1])).min()) / measures.width(die)
+    return float(((die.detection.box - window) * np.array([1, 1, -1, -1])).min()) / measures.width(die)
 
 
 def _problems(dice: Sequence[SeenDie], degrees: int | None, mat: Picture, window: Box) -> Iterator[str]:
@@ -120,7 +120,7 @@ def _problems(dice: Sequence[SeenDie], degrees: int | None, mat: Picture, window
         yield "too-small"
     elif median(map(blur, dice)) > BLURRED:  # A small die is always soft, once enlarged.
         yield "out-of-focus"
-    if median(measures.highlight(die.sighting.crops[-1]) for die in dice) < _DARK_LEVEL:
+    if median(measures.highlight(die.detection.crops[-1]) for die in dice) < _DARK_LEVEL:
         yield "too-dark"
     clipped = mean(measures.clipped_share(measures.middle(die)) for die in dice)
     if clipped > _CLIPPED_OF_DICE or measures.clipped_share(mat) > _CLIPPED_OF_MAT:

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from dicecam.picture import Array, Picture
+from dicecam.vision.detection import Face
 from dicecam.vision.patches import CROP_MARGIN, CROP_SIZE
 from dicecam.vision.reader import SeenDie
-from dicecam.vision.sighting import Face
 
 _DIE_IN_CROP = CROP_SIZE / CROP_MARGIN
 _WHOLE_DIE = Face(np.full(2, CROP_SIZE / 2), 0.4 * _DIE_IN_CROP, np.zeros(2), 0, 0)
@@ -19,12 +19,12 @@ _SHEEN_LEVEL, _SHEEN_OVER_SIDES = 110, 2.2
 
 def width(die: SeenDie) -> float:
     """In pixels of the picture."""
-    return float(max(die.sighting.box[2:] - die.sighting.box[:2]))
+    return float(max(die.detection.box[2:] - die.detection.box[:2]))
 
 
 def middle(die: SeenDie) -> Array:
     """The pixels that are surely the die's own."""
-    return np.asarray(die.sighting.crops[-1][_disc(_WHOLE_DIE)])
+    return np.asarray(die.detection.crops[-1][_disc(_WHOLE_DIE)])
 
 
 def clipped_share(pixels: Array) -> float:
@@ -38,10 +38,10 @@ def highlight(picture: Picture) -> float:
 
 
 def has_glare(die: SeenDie) -> bool:
-    faces = die.sighting.faces
+    faces = die.detection.faces
     top = faces[die.stance.tops.argmax()] if faces else _WHOLE_DIE
     # A reflection adds white, which lifts the weakest channel whatever the die's colour.
-    white = die.sighting.crops[-1].min(axis=2)
+    white = die.detection.crops[-1].min(axis=2)
     on_top = white[_disc(top)]
     if not on_top.size:
         return False

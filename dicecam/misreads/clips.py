@@ -12,7 +12,7 @@ from typing import Self
 
 from dicecam.errors import DicecamError
 from dicecam.files import write_atomically
-from dicecam.misreads.report import MOST_FRAMES, Details, Report, ReportedDie
+from dicecam.misreads.report import MOST_FRAMES, Details, MisreadReport, ReportedDie
 from dicecam.sets import DiceSet
 from dicecam.table.record import RollRecord
 from dicecam.tracking.recording import RecordedFrame
@@ -69,7 +69,7 @@ class Clip:
         try:
             for name in self.names:
                 path = home / _FOLDER / f"{name}.zip"
-                write_atomically(path, Report(self.details, jpegs).pack())
+                write_atomically(path, MisreadReport(self.details, jpegs).pack())
                 _date_last(path)
         except DicecamError as error:
             _log.warning("This throw's video is not kept: %s", error)
@@ -87,11 +87,11 @@ def _date_last(clip: Path) -> None:
             os.utime(clip, (latest + _DATE_STEP_S,) * 2)
 
 
-def report_of(roll: RollRecord, home: Path, truth: Sequence[ReportedDie] | None = None) -> Report:
+def report_of(roll: RollRecord, home: Path, truth: Sequence[ReportedDie] | None = None) -> MisreadReport:
     """The video of all the roll's throws. Without `truth`, its dice are the truth if it was corrected."""
     if not roll["pictures"]:
         raise DicecamError(f"Roll {roll['roll']} was typed in, so there is no video of it")
-    clips = [Report.load(path) for path in sorted((home / _FOLDER).glob(f"{roll['id']}-*.zip"))]
+    clips = [MisreadReport.load(path) for path in sorted((home / _FOLDER).glob(f"{roll['id']}-*.zip"))]
     if not clips:
         raise DicecamError(f"Roll {roll['roll']} has no video: that of the last {THROWS_KEPT} throws is kept")
     jpegs = {
@@ -107,7 +107,7 @@ def report_of(roll: RollRecord, home: Path, truth: Sequence[ReportedDie] | None 
         "read": [ReportedDie.model_validate(die) for die in (*seen, *roll["left_out"])],
         "truth": None if truth is None else list(truth),
     }
-    return Report(clips[0].details.model_copy(update=changes), [jpegs[time_s] for time_s in times_s])
+    return MisreadReport(clips[0].details.model_copy(update=changes), [jpegs[time_s] for time_s in times_s])
 
 
 def erase_clips(home: Path, roll_ids: Sequence[str] | None = None) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from dicecam.capture.frames import Frame
 from dicecam.errors import DicecamError
-from dicecam.misreads.report import Details, Report, ReportedDie, dice_words
+from dicecam.misreads.report import Details, MisreadReport, ReportedDie, dice_words
 from dicecam.sets import DiceSet, load_set, set_names
 from dicecam.table.record import RollRecord
 from dicecam.tracking.throw import Throw
@@ -21,7 +21,7 @@ def set_for(details: Details) -> DiceSet:
     return load_set(details.set if details.set in set_names() else "go-first" if details.go_first else None)
 
 
-def replay(report: Report, dice_set: DiceSet) -> Iterator[Throw]:
+def replay(report: MisreadReport, dice_set: DiceSet) -> Iterator[Throw]:
     details = report.details
     reader = dice_set.reader(details.tilt_degrees)
     if details.memory:
@@ -47,7 +47,7 @@ def comparison(details: Details, replayed: RollRecord | None) -> str:
     return f"{then} The dice showed {dice_words(details.truth)}. This replay {result}."
 
 
-def _with_the_last_held(report: Report) -> Iterator[Frame]:
+def _with_the_last_held(report: MisreadReport) -> Iterator[Frame]:
     """The video ends at the verdict, and the replay may need a moment longer."""
     for frame in report.frames():
         yield frame

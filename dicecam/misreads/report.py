@@ -56,7 +56,7 @@ class Details(BaseModel):
 
 
 @dataclass(frozen=True)
-class Report:
+class MisreadReport:
     details: Details
     jpegs: Sequence[bytes]
     """As filmed, one for each of `details.times_s`."""

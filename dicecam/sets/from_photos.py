@@ -85,7 +85,7 @@ def _find_dice(reader: Reader, photo: Photo, warn: Warn) -> Iterator[_Found]:
             continue
         if label.box is None:
             sighted = _subject(reader, picture, seen) if len(labels) == 1 else None
-        elif sighted and _area(sighted.sighting.box) < _PART_OF_A_DIE * _area(label.box):
+        elif sighted and _area(sighted.detection.box) < _PART_OF_A_DIE * _area(label.box):
             sighted = None  # A large symbol was taken for the die.
         face = die.marking.face
         if sighted:
@@ -104,7 +104,7 @@ def _find_dice(reader: Reader, photo: Photo, warn: Warn) -> Iterator[_Found]:
 def _subject(reader: Reader, picture: Picture, seen: list[SeenDie]) -> SeenDie | None:
     """The die that a photo of one die is of."""
     size = np.array(picture.shape[1::-1])
-    if not any(die.sighting.presence > 0.9 for die in seen):
+    if not any(die.detection.presence > 0.9 for die in seen):
         # A die that fills its photo is found only once it has some room around it.
         margin = round(_CLOSE_UP_MARGIN * size.min())
         padded = cv2.copyMakeBorder(picture, margin, margin, margin, margin, cv2.BORDER_REPLICATE)
@@ -112,9 +112,9 @@ def _subject(reader: Reader, picture: Picture, seen: list[SeenDie]) -> SeenDie |
             seen, size = close_up, size + 2 * margin
 
     def prominence(die: SeenDie) -> float:
-        box = die.sighting.box
+        box = die.detection.box
         off_centre = np.hypot(*((box[:2] + box[2:]) / size - 1))
-        return float(die.sighting.presence * min(box[2:] - box[:2]) / (1 + off_centre))
+        return float(die.detection.presence * min(box[2:] - box[:2]) / (1 + off_centre))
 
     return max(seen, key=prominence, default=None)
 

@@ -287,7 +287,7 @@ def _check_roles(kinds: Sequence[DieKind]) -> None:
 
 
 def _has_not_moved(old: SeenDie, new: SeenDie) -> bool:
-    before, now = old.sighting, new.sighting
+    before, now = old.detection, new.detection
     if np.abs(before.box - now.box).max() > _SAME_PLACE * max(now.box[2:] - now.box[:2]):
         return False
     # The middle only, because a die turned over where it lay keeps its outline and its surroundings.

@@ -153,7 +153,7 @@ def _suggest(specimen: Specimen, go_first: bool) -> DieKind:
     reading, colour = specimen.reading, specimen.reading.colour
     if go_first and colour and specimen.seen and not specimen.corrected:
         # Expecting Go First dice, the reader leans to their usual colours, and these may be any.
-        colour = COLOURS[specimen.seen.sighting.colours.argmax()]
+        colour = COLOURS[specimen.seen.detection.colours.argmax()]
     value = reading.value or 0
     if go_first or (reading.shape == "d12" and value > 12):
         return describe_die(None, "d12", colour, NUMBERING_OF.get(value))

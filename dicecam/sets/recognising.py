@@ -56,7 +56,7 @@ class Recogniser:
     def _with_role_of_its_colour(self, die: SeenDie) -> Reading:
         """In a set whose colours take other roles, a die must never fall back to its colour's usual one."""
         # Not the reading's colour, which leans to the usual Go First colours.
-        reading, chances = die.reading, die.sighting.colours
+        reading, chances = die.reading, die.detection.colours
         colour = COLOURS[chances.argmax()]
         roles = {kind.go_first_role for kind in self.kinds if kind.colour == colour}
         if len(roles) == 1 and reading.colour and chances.max() >= _CLEAR_COLOUR:

@@ -197,5 +197,5 @@ def _tints_apart(old: Thing, new: Thing) -> float:
     """Under 1 is as one die differs from place to place."""
     if not (old.looks and new.looks):
         return 1
-    apart = old.looks[-1].sighting.tint - new.looks[-1].sighting.tint
+    apart = old.looks[-1].detection.tint - new.looks[-1].detection.tint
     return float(max(apart.std() / _SAME_HUE, abs(apart.mean()) / _SAME_BRIGHTNESS))

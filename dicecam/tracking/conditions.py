@@ -67,7 +67,7 @@ class Conditions:
     def note_dice(self, dice: Sequence[SeenDie]) -> None:
         self._blurs.extend(map(blur, dice))
         self._whitenesses.extend(map(_whiteness, dice))
-        self.note_widths([max(die.sighting.box[2:] - die.sighting.box[:2]) for die in dice])
+        self.note_widths([max(die.detection.box[2:] - die.detection.box[:2]) for die in dice])
 
     def note_widths(self, widths: Sequence[float]) -> None:
         self._widths.extend(widths)
@@ -95,7 +95,7 @@ class Conditions:
 
 def blur(die: SeenDie) -> float:
     """How far the die's sharpest edges are smeared, as a share of its width."""
-    grey = cv2.cvtColor(die.sighting.crops[-1], cv2.COLOR_BGR2GRAY).astype(np.float32)
+    grey = cv2.cvtColor(die.detection.crops[-1], cv2.COLOR_BGR2GRAY).astype(np.float32)
     smooth = cv2.GaussianBlur(grey, (0, 0), 0.8)
     steepest = np.percentile(np.hypot(*np.gradient(smooth))[ON_DIE], 99)
     contrast = np.ptp(np.percentile(smooth[ON_DIE], [1, 99]))
@@ -104,5 +104,5 @@ def blur(die: SeenDie) -> float:
 
 
 def _whiteness(die: SeenDie) -> float:
-    light = light_on(die.sighting)
+    light = light_on(die.detection)
     return float(light.min() / light.max())

@@ -51,10 +51,10 @@ class MirrorCheck:
 
 def _twin_of(die: SeenDie, flipped: Sequence[SeenDie], width: int) -> SeenDie | None:
     """The same die in the mirror image."""
-    left, top, right, bottom = die.sighting.box
+    left, top, right, bottom = die.detection.box
     mirror_box = np.array([width - right, top, width - left, bottom])
     return next(
-        (it for it in flipped if np.abs(it.sighting.box - mirror_box).max() < (right - left) / 2), None
+        (it for it in flipped if np.abs(it.detection.box - mirror_box).max() < (right - left) / 2), None
     )
 
 
@@ -79,4 +79,4 @@ def _legibility(die: SeenDie) -> float:
 
 
 def _shows_pips(die: SeenDie) -> bool:
-    return any(face.marks is not None and MARKS[face.marks.argmax()] in PIPS for face in die.sighting.faces)
+    return any(face.marks is not None and MARKS[face.marks.argmax()] in PIPS for face in die.detection.faces)

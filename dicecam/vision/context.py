@@ -8,11 +8,11 @@ from dicecam.dice import COLOURS, GO_FIRST_FACES
 from dicecam.picture import Array
 from dicecam.vision.constants import Constants, Signs, log_odds, weighed
 from dicecam.vision.deciding import Belief, Expected, has_a_role
+from dicecam.vision.detection import Detection
 from dicecam.vision.kinds import KINDS
 from dicecam.vision.memory.known_dice import AMONG_GO_FIRST, KnownDice
 from dicecam.vision.networks import chance
 from dicecam.vision.patches import CROP_SIZE, crop_square
-from dicecam.vision.sighting import Sighting
 from dicecam.vision.tilt import Stance
 from dicecam.vision.weighing import Evidence
 
@@ -30,7 +30,7 @@ _MARK_RADIUS = 0.75
 
 
 def beliefs_about(
-    dice: Sequence[Sighting],
+    dice: Sequence[Detection],
     stances: Sequence[Stance],
     evidence: Sequence[Evidence],
     expected: Expected,
@@ -72,7 +72,7 @@ def signs_of_leaning(stance: Stance) -> Signs:
     return {"bias": 1.0, "tilt": log_odds(stance.cocked)}
 
 
-def signs_of_a_pile(die: Sighting, size: tuple[int, int]) -> Signs:
+def signs_of_a_pile(die: Detection, size: tuple[int, int]) -> Signs:
     """A pile shows around the die, so the poser knows of it only as far as the picture reaches."""
     left, top, side = crop_square(die.box)
     in_view = np.prod(np.minimum((left + side, top + side), size) - np.maximum((left, top), 0))
@@ -89,7 +89,7 @@ def _kind_weights(expected: Expected) -> Array:
     return np.where(_IS_CUBE, np.where(_IS_FATE, 12.0, 0.05), weights) if expected.fate else weights
 
 
-def _colours(die: Sighting, expected: Expected, known: KnownDice) -> Array | None:
+def _colours(die: Detection, expected: Expected, known: KnownDice) -> Array | None:
     if not np.diff(die.crops[-1][::16, ::16]).any():
         return None
     chances = known.colours_of(die)
@@ -114,7 +114,7 @@ def _numbering_hint(same_colour: Array, known: str | None) -> Array:
     return hint
 
 
-def _is_cut_off(die: Sighting, stance: Stance, size: tuple[int, int]) -> bool:
+def _is_cut_off(die: Detection, stance: Stance, size: tuple[int, int]) -> bool:
     """A die that touches the edge can still be read, if nearly all of it shows and all of its top mark."""
     sides = die.box[2:] - die.box[:2]
     touching = np.minimum(die.box[:2], size - die.box[2:]) < _TOUCHING_THE_EDGE * sides.max()

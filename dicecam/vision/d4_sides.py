@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from dicecam.picture import Array
+from dicecam.vision.detection import Detection, Face
 from dicecam.vision.marks import APEXES, MARK_INDEX
 from dicecam.vision.networks import Network, softmax
 from dicecam.vision.patches import d4_side, d4_side_facing
-from dicecam.vision.sighting import Face, Sighting
 
 _APEXES = [MARK_INDEX[mark] for mark in APEXES]
 _SEARCH = np.radians([-40, 0, 40])
@@ -19,7 +19,7 @@ _TRUST_IN_A_SIDE, _TRUST_IN_THE_CONE = 0.8, 0.4
 """They look at the same ink, so their votes are not worth their sum."""
 
 
-def read_d4_sides(network: Network, vertices: Sequence[tuple[Sighting, Face]]) -> None:
+def read_d4_sides(network: Network, vertices: Sequence[tuple[Detection, Face]]) -> None:
     """Corrects the marks that the face reader gave to each vertex that may be a d4's top."""
     for die, vertex in vertices:
         assert vertex.marks is not None
@@ -34,7 +34,7 @@ def read_d4_sides(network: Network, vertices: Sequence[tuple[Sighting, Face]]) -
         vertex.marks[_APEXES] = is_d4 * softmax(votes + _TRUST_IN_THE_CONE * np.log(cone + 1e-9))
 
 
-def _legible_sides(network: Network, die: Sighting, vertex: Face) -> Array:
+def _legible_sides(network: Network, die: Detection, vertex: Face) -> Array:
     """Their headings. The poser does not say how a d4 is turned, so that is asked of a few rough cuts."""
     tries = np.arctan2(-vertex.lean[1], -vertex.lean[0]) + _SEARCH
     askew = _look(network, die, vertex, [(heading, 0) for heading in tries])[1] @ (1, 1j)
@@ -43,6 +43,6 @@ def _legible_sides(network: Network, die: Sighting, vertex: Face) -> Array:
     return np.asarray(headings[facings >= min(_LEGIBLE_FACING, facings.max())])
 
 
-def _look(network: Network, die: Sighting, vertex: Face, cuts: Sequence[tuple[float, int]]) -> list[Array]:
+def _look(network: Network, die: Detection, vertex: Face, cuts: Sequence[tuple[float, int]]) -> list[Array]:
     patches = [d4_side(die.crops[-1 - cut % len(die.crops)], *vertex.cut(cut), turn) for turn, cut in cuts]
     return network(np.stack(patches))

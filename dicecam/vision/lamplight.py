@@ -6,22 +6,22 @@ import cv2
 import numpy as np
 
 from dicecam.picture import Array
+from dicecam.vision.detection import Detection, colour_chances
 from dicecam.vision.networks import Network
 from dicecam.vision.patches import ON_DIE, POSE_SIZE, resized
-from dicecam.vision.sighting import Sighting, colour_chances
 
 _TINTS_OF_LAMPS = (0.2, 0.75)
 """The logarithm of the strongest channel over the weakest. Less does no harm, and more is paint."""
 
 
-def light_on(die: Sighting) -> Array:
+def light_on(die: Detection) -> Array:
     """Nearly every die has white ink, a white body or a glint, which has the light's blue, green and red."""
     pixels = die.crops[-1][::2, ::2][ON_DIE[::2, ::2]]
     whitest = np.argsort(pixels.min(axis=1))[-len(pixels) // 32 :]
     return np.asarray(pixels[whitest].mean(axis=0) + 1)
 
 
-def balance_colours(poser: Network, dice: Sequence[Sighting]) -> None:
+def balance_colours(poser: Network, dice: Sequence[Detection]) -> None:
     """Cream ink looks like white ink under a yellow lamp, so a colour is clear only if it is so both ways."""
     if not dice:
         return

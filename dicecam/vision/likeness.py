@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from dicecam.picture import Array, Picture
+from dicecam.vision.detection import Face
 from dicecam.vision.patches import TURNS, foreshortening
-from dicecam.vision.sighting import Face
 
 _SIDE, _FACE_RADIUS = 40, 16
 """Of a flattened face, in pixels."""

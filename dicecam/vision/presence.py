@@ -8,12 +8,12 @@ import numpy as np
 from dicecam.dice import Box
 from dicecam.picture import Picture
 from dicecam.vision.constants import Signs, log_odds, weighed
+from dicecam.vision.detection import Detection, examine_crops, read_faces
 from dicecam.vision.finding import SizeRange, find_boxes, shared_areas
 from dicecam.vision.kinds import KINDS
 from dicecam.vision.marks import MARK_INDEX, MINUS, OTHER, PIPS, SOLIDS
 from dicecam.vision.networks import Networks
 from dicecam.vision.patches import cut_crop
-from dicecam.vision.sighting import Sighting, read_faces, sight_crops
 
 Appeared = Callable[[Box], bool]
 
@@ -42,18 +42,18 @@ _NESTED, _SMALLEST_PART = 0.7, 0.03
 """Shares of a box's area. Nothing smaller on a die passes for another die."""
 
 
-def sight_dice(
+def detect_dice(
     networks: Networks,
     frames: Sequence[Picture],
     region: Box | None = None,
     sizes: SizeRange | None = None,
     fate: bool = False,
     appeared: Appeared | None = None,
-) -> list[Sighting]:
+) -> list[Detection]:
     """What is, or may be, a die in the last of `frames`. `sizes` are those of the table's dice."""
-    weights, things = networks.constants.presence, sight_boxes(networks, frames, region, sizes)
+    weights, things = networks.constants.presence, examine_boxes(networks, frames, region, sizes)
 
-    def logit(thing: Sighting, usual: SizeRange | None = None) -> float:
+    def logit(thing: Detection, usual: SizeRange | None = None) -> float:
         box = tuple(thing.box.round().astype(int).tolist())
         prior = _LOGIT_FOR_APPEARING if appeared and appeared(box) else 0.0
         if fate and thing.solid == "d6":
@@ -72,22 +72,22 @@ def sight_dice(
     return _without_parts([thing for thing in hopeful if thing.die_logit > _WORTH_ASKING])
 
 
-def sight_boxes(
+def examine_boxes(
     networks: Networks, frames: Sequence[Picture], region: Box | None = None, sizes: SizeRange | None = None
-) -> list[Sighting]:
+) -> list[Detection]:
     found = find_boxes(networks.finder, frames[-1], region, sizes)
     crops = [[cut_crop(frame, row[:4]) for frame in frames] for row in found]
-    return [thing for thing in sight_crops(networks.poser, crops, found) if thing.faces]
+    return [thing for thing in examine_crops(networks.poser, crops, found) if thing.faces]
 
 
-def usual_size(things: Sequence[Sighting], logit: Callable[[Sighting], float]) -> SizeRange | None:
+def usual_size(things: Sequence[Detection], logit: Callable[[Detection], float]) -> SizeRange | None:
     """Dice on one mat are much alike in size. None unless several plain ones are."""
     plain = np.sort([thing.size for thing in things if logit(thing) > _PLAIN_LOGIT])
     middle = float(plain[len(plain) // 2]) if len(plain) else 1.0
     return (middle, middle) if (np.abs(np.log(plain / middle)) < math.log(_SIZES_ALIKE)).sum() > 1 else None
 
 
-def signs(thing: Sighting, usual: SizeRange | None) -> Signs:
+def signs(thing: Detection, usual: SizeRange | None) -> Signs:
     """What speaks for or against its being a die. The marks count for nothing until they have been read."""
     marks, is_cube = thing.likeliest_top.marks, thing.solid == "d6"
     small = float(np.interp(thing.size, SPECK_PIXELS, (1, 0)))
@@ -109,13 +109,13 @@ def signs(thing: Sighting, usual: SizeRange | None) -> Signs:
     }
 
 
-def legibility(thing: Sighting) -> float:
+def legibility(thing: Detection) -> float:
     """The chance of its likeliest solid, with the likeliest number that such a solid carries."""
     marks = thing.likeliest_top.marks
     return 0.0 if marks is None else float(thing.solids.max() * marks[_NUMBERS_ON[thing.solid]].max())
 
 
-def _without_parts(things: list[Sighting]) -> list[Sighting]:
+def _without_parts(things: list[Detection]) -> list[Detection]:
     """Drops a face taken for a small die, and a tray or a huddle of dice taken for a large one."""
     shared = shared_areas(np.array([thing.box for thing in things]).reshape(-1, 4))
     areas, logits = shared.diagonal(), np.array([thing.die_logit for thing in things])
@@ -128,7 +128,7 @@ def _without_parts(things: list[Sighting]) -> list[Sighting]:
     return [things[index] for index in kept]
 
 
-def _note_crowding(things: list[Sighting]) -> None:
+def _note_crowding(things: list[Detection]) -> None:
     """The lower die of a pile is often too hidden to be reported, so every thing counts, by its chance."""
     shared = shared_areas(np.array([thing.box for thing in things]).reshape(-1, 4))
     areas = shared.diagonal().copy()

@@ -12,13 +12,13 @@ from dicecam.picture import Array, Picture
 from dicecam.vision.context import beliefs_about
 from dicecam.vision.d4_sides import read_d4_sides
 from dicecam.vision.deciding import Belief, Expected, decide, pooled
+from dicecam.vision.detection import Detection, Face, read_faces
 from dicecam.vision.finding import MOST_DICE, find_boxes, overlaps
 from dicecam.vision.lamplight import balance_colours
 from dicecam.vision.memory import Exemplar, KnownDice, Settled, TableMemory
 from dicecam.vision.networks import Networks, shipped_networks
-from dicecam.vision.presence import Appeared, sight_dice
+from dicecam.vision.presence import Appeared, detect_dice
 from dicecam.vision.recognising import recognise
-from dicecam.vision.sighting import Face, Sighting, read_faces
 from dicecam.vision.tilt import Stance, Tilt
 from dicecam.vision.weighing import ANSWERS, Evidence, weigh
 
@@ -37,7 +37,7 @@ class SeenDie:
     """A reading with what it rests on, for pooling, teaching and diagnosis."""
 
     reading: Reading
-    sighting: Sighting
+    detection: Detection
     stance: Stance
     belief: Belief
 
@@ -75,7 +75,7 @@ class Reader:
         seen = self._look(frames, None)
         thrown = [die for die in seen if not _is_among(die, self._lying)]
         exemplars = [
-            Exemplar.of(Settled(reading), die.sighting, die.stance, self.networks.reader)
+            Exemplar.of(Settled(reading), die.detection, die.stance, self.networks.reader)
             for die, reading in zip(thrown, self.readings(thrown), strict=True)
         ]
         self.memory.keep([each for each in exemplars if each])
@@ -100,7 +100,7 @@ class Reader:
         """The general reader's view, with no memory of the table. `tilt` learns from it."""
         seen = self._see(frames, tilt or Tilt(self._tilt_degrees), KnownDice())
         if tilt:
-            tilt.learn([die.sighting for die in seen], _size(frames[-1]))
+            tilt.learn([die.detection for die in seen], _size(frames[-1]))
         return seen
 
     def look(
@@ -125,10 +125,10 @@ class Reader:
     def learn(self, picture: Picture, thrown: Sequence[SeenDie]) -> None:
         """Call this once a throw, with the dice that it brought."""
         real = [die for die in thrown if die.reading.doubt not in (Doubt.MAYBE_NO_DIE, Doubt.CUT_OFF)]
-        self._read_sides([die.sighting for die in real])
+        self._read_sides([die.detection for die in real])
         with self._remembering:
-            self.memory.learn(picture, [die.sighting for die in real])
-            self.memory.dice.learn([(die.sighting, self._numbering(die.reading)) for die in real])
+            self.memory.learn(picture, [die.detection for die in real])
+            self.memory.dice.learn([(die.detection, self._numbering(die.reading)) for die in real])
 
     def remembered(self) -> bytes | None:
         """The memory of the table as it stands, for `TableMemory.from_bytes`."""
@@ -151,7 +151,7 @@ class Reader:
         appeared: Appeared | None = None,
     ) -> list[SeenDie]:
         size = _size([_checked(frame) for frame in frames][-1])
-        dice = sight_dice(self.networks, frames, region, known.size_range, self._expected.fate, appeared)
+        dice = detect_dice(self.networks, frames, region, known.size_range, self._expected.fate, appeared)
         if len(dice) > MOST_DICE:
             raise DicecamError(
                 f"the picture seems to hold more than {MOST_DICE} dice, which is the most that dicecam reads"
@@ -162,7 +162,7 @@ class Reader:
         stances = tilt.stances(dice, size)
         evidence = self._gather_evidence(list(zip(dice, stances, strict=True)), len(frames), known)
 
-        def believe(dice: list[Sighting], evidence: list[Evidence]) -> list[Belief]:
+        def believe(dice: list[Detection], evidence: list[Evidence]) -> list[Belief]:
             return beliefs_about(
                 dice, stances, evidence, self._expected, known, size, self.networks.constants
             )
@@ -174,7 +174,7 @@ class Reader:
         ]
 
     def _gather_evidence(
-        self, dice: list[tuple[Sighting, Stance]], frames: int, known: KnownDice
+        self, dice: list[tuple[Detection, Stance]], frames: int, known: KnownDice
     ) -> list[Evidence]:
         """Reads the top faces. Where those leave any doubt, reads them harder, and the side faces too."""
         reader, cuts = self.networks.reader, min(frames, _CAREFUL_CUTS)
@@ -195,7 +195,7 @@ class Reader:
             evidence[index] = weigh(die, stance, known.neighbours_of(die))
         return evidence
 
-    def _read_sides(self, dice: list[Sighting]) -> None:
+    def _read_sides(self, dice: list[Detection]) -> None:
         unread = [(die, face) for die in dice for face in die.faces if face.marks is None]
         read_faces(self.networks.reader, [each for each in unread if each[1].facing > _LEGIBLE_FACING])
 
@@ -205,8 +205,8 @@ class Reader:
 
 
 def _faces(
-    dice: list[tuple[Sighting, Stance]], wanted: Callable[[Face, float], bool]
-) -> list[tuple[Sighting, Face]]:
+    dice: list[tuple[Detection, Stance]], wanted: Callable[[Face, float], bool]
+) -> list[tuple[Detection, Face]]:
     return [
         (die, face)
         for die, stance in dice

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from dicecam.vision.deciding import Belief, Expected
+from dicecam.vision.detection import Detection
 from dicecam.vision.memory import KnownDice
 from dicecam.vision.networks import Network
-from dicecam.vision.sighting import Sighting
 from dicecam.vision.tilt import Stance
 from dicecam.vision.weighing import ANSWERS, Evidence, weigh
 
@@ -20,10 +20,10 @@ _LIKENESS_DECEIVES = 0.03
 
 
 def recognise(
-    dice: list[Sighting],
+    dice: list[Detection],
     stances: list[Stance],
     evidence: list[Evidence],
-    believe: Callable[[list[Sighting], list[Evidence]], list[Belief]],
+    believe: Callable[[list[Detection], list[Evidence]], list[Belief]],
     known: KnownDice,
     reader: Network,
     expected: Expected,

@@ -20,7 +20,7 @@ def study(reader: Reader, picture: Picture, dice: Sequence[Settled], go_first: b
         [Label(box=box) for box in boxes.tolist()], [it.reading for it in seen]
     ).items():
         die = seen[found]
-        if exemplar := Exemplar.of(dice[place], die.sighting, die.stance, reader.networks.reader, go_first):
+        if exemplar := Exemplar.of(dice[place], die.detection, die.stance, reader.networks.reader, go_first):
             exemplars[place] = exemplar
-            reader.memory.note_top(picture, dice[place], die.sighting, exemplar)
+            reader.memory.note_top(picture, dice[place], die.detection, exemplar)
     return exemplars

@@ -11,8 +11,8 @@ from functools import lru_cache
 import numpy as np
 
 from dicecam.picture import Array
+from dicecam.vision.detection import Detection
 from dicecam.vision.networks import softmax
-from dicecam.vision.sighting import Sighting
 
 _FOCAL_LENGTHS = np.array([0.62, 0.85, 1.25, 3.0])
 """In lengths of the picture's longer side: from a wide webcam to a picture cut from a larger one."""
@@ -86,7 +86,7 @@ class Tilt:
     def _by_lens(self) -> Array:
         return self.belief.reshape(-1, len(_UPS))
 
-    def stances(self, dice: Sequence[Sighting], size: tuple[int, int]) -> list[Stance]:
+    def stances(self, dice: Sequence[Detection], size: tuple[int, int]) -> list[Stance]:
         """Each die's stance in a picture of `size` (width, height). Each must have a face."""
         if not dice:
             return []
@@ -100,13 +100,13 @@ class Tilt:
             stances.append(Stance(tops / tops.sum(), float(cocked / (cocked + tops.sum()))))
         return stances
 
-    def learn(self, dice: Sequence[Sighting], size: tuple[int, int]) -> None:
+    def learn(self, dice: Sequence[Detection], size: tuple[int, int]) -> None:
         """From the dice of one throw. Only their geometry counts, never what they were read as."""
         if dice:
             votes = _votes(dice, _fits(dice, size)).sum(axis=0)
             self.belief = softmax(_KEPT_OF_THE_PAST * self._log_belief() + _WORTH_OF_A_VOTE * votes)
 
-    def learn_top(self, die: Sighting, tops: Array, size: tuple[int, int]) -> None:
+    def learn_top(self, die: Detection, tops: Array, size: tuple[int, int]) -> None:
         """From a player's answer, which gives the chance that each of the die's faces was the top."""
         fit = tops @ _pointing_up([die], size)
         self.belief = softmax(self._log_belief() + np.log(fit + _COCKED_LIKELIHOOD))
@@ -132,20 +132,20 @@ def _bell(distances: Array, spread: float) -> Array:
     return np.asarray(np.exp(-0.5 * (distances / spread) ** 2))
 
 
-def _votes(dice: Sequence[Sighting], fits: list[Array]) -> Array:
+def _votes(dice: Sequence[Detection], fits: list[Array]) -> Array:
     totals = np.stack([fit.sum(axis=0) for fit in fits]) + np.float32(_COCKED_LIKELIHOOD)
     # A pattern on the mat repeats, so it could outvote the dice.
     return np.asarray(np.log(totals) * np.array([[die.presence**4] for die in dice], np.float32))
 
 
-def _fits(dice: Sequence[Sighting], size: tuple[int, int]) -> list[Array]:
+def _fits(dice: Sequence[Detection], size: tuple[int, int]) -> list[Array]:
     """For each die, the likelihood that each face is its top: a column for each lens and possible up."""
     fits = _pointing_up(dice, size)
     fits *= np.concatenate([_looks_like_top(die) for die in dice]).astype(np.float32)[:, None]
     return np.split(fits, np.cumsum([len(die.faces) for die in dice[:-1]]).astype(int))
 
 
-def _pointing_up(dice: Sequence[Sighting], size: tuple[int, int]) -> Array:
+def _pointing_up(dice: Sequence[Detection], size: tuple[int, int]) -> Array:
     normals = unit_normals(np.array([face.lean for die in dice for face in die.faces]))
     centres = np.array([die.box[:2] + die.box[2:] for die in dice for _ in die.faces]) / 2
     errors = np.array([[die.normal_error] for die in dice for _ in die.faces], np.float32)
@@ -162,7 +162,7 @@ def _pointing_up(dice: Sequence[Sighting], size: tuple[int, int]) -> Array:
     return np.asarray(np.exp(np.maximum(closeness / errors**2, -30)))
 
 
-def _looks_like_top(die: Sighting) -> Array:
+def _looks_like_top(die: Detection) -> Array:
     looks = _APPEARANCE_WEIGHT * np.array([face.top_logit for face in die.faces])
     looks = np.maximum(looks, looks.max() - np.log(np.interp(die.size, *_MOST_ODDS_BY_LOOKS)))
     return softmax(looks + 2 * np.log([face.score for face in die.faces]))

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from dicecam.picture import Array
+from dicecam.vision.detection import Detection
 from dicecam.vision.kinds import KINDS
 from dicecam.vision.marks import BLANK, MARK_INDEX, MARKS, MINUS, OTHER, SOLIDS
-from dicecam.vision.sighting import Sighting
 from dicecam.vision.tilt import Stance, unit_normals
 
 Neighbours = Mapping[str, Collection[str]]
@@ -67,7 +67,7 @@ class Evidence:
         return np.asarray(np.bincount(_KIND, self.hypotheses) / (self.hypotheses.sum() + self.unreadable))
 
 
-def weigh(die: Sighting, stance: Stance, neighbours: Neighbours | None = None) -> Evidence:
+def weigh(die: Detection, stance: Stance, neighbours: Neighbours | None = None) -> Evidence:
     solid_prior = _PRIOR * (die.solids[_SOLID] + _SOLID_FLOOR)
     read = [index for index, face in enumerate(die.faces) if face.marks is not None]
     if not read:
@@ -89,7 +89,7 @@ def weigh(die: Sighting, stance: Stance, neighbours: Neighbours | None = None) -
     return Evidence(tops @ (as_top * others), float(unreadable) + 1e-30)
 
 
-def bordering(die: Sighting) -> Array:
+def bordering(die: Detection) -> Array:
     """Whether each face shares an edge with each other one. Never, on solids where that tells little."""
     normals = unit_normals(np.array([face.lean for face in die.faces]))
     _, degrees = _EDGES.get(die.solid, (0, 0))

@@ -18,14 +18,14 @@ from dicecam.picture import Array, Picture
 from dicecam.vision import Reader
 from dicecam.vision.constants import Constants, Signs, weighed
 from dicecam.vision.context import signs_of_a_pile, signs_of_leaning
+from dicecam.vision.detection import Detection, examine_crops, read_faces
 from dicecam.vision.finding import overlaps
 from dicecam.vision.labels import Label
 from dicecam.vision.marks import MARK_INDEX, OTHER, SOLIDS
 from dicecam.vision.networks import Networks
 from dicecam.vision.patches import CROP_SIZE, crop_square, cut_crop, resized
-from dicecam.vision.presence import SPECK_PIXELS, legibility, sight_boxes, signs, usual_size
+from dicecam.vision.presence import SPECK_PIXELS, examine_boxes, legibility, signs, usual_size
 from dicecam.vision.reader import SeenDie
-from dicecam.vision.sighting import Sighting, read_faces, sight_crops
 from dicecam.vision.tilt import unit_normals
 from models.render.studio import DieLabel, Sample
 from models.training import trials
@@ -91,7 +91,7 @@ def fit_constants(work: Path, photos: Path | None, share: float = 1.0) -> None:
         networks.constants,
         stacked=_rare_event(
             not_leaning,
-            [signs_of_a_pile(die.seen.sighting, die.picture_size) for die in not_leaning],
+            [signs_of_a_pile(die.seen.detection, die.picture_size) for die in not_leaning],
             _STACKED_AT_A_TABLE,
         )
         or FIRST_GUESS.stacked,
@@ -124,7 +124,7 @@ def _tables(networks: Networks, work: Path, photos: Path | None, share: float) -
 def _presence(networks: Networks, tables: Iterator[_Table]) -> Signs:
     rows, examples, rates = [], [], []
     for table in tables:
-        things = sight_boxes(networks, [table.picture])
+        things = examine_boxes(networks, [table.picture])
         read_faces(networks.reader, [(thing, thing.likeliest_top) for thing in things])
         usual = usual_size(things, lambda thing: weighed(signs(thing, None), FIRST_GUESS.presence))
         for thing in things:
@@ -138,7 +138,7 @@ def _presence(networks: Networks, tables: Iterator[_Table]) -> Signs:
     return _regression(rows, is_die, _weights(photographed) * rates) or FIRST_GUESS.presence
 
 
-def _rate_at_a_table(thing: Sighting, die: DieLabel | None) -> float:
+def _rate_at_a_table(thing: Detection, die: DieLabel | None) -> float:
     is_speck = thing.size < np.mean(SPECK_PIXELS)
     if die is None:
         return _KEYS_AND_TILES if thing.solid == "d6" and not is_speck else _CLUTTER
@@ -153,7 +153,7 @@ def _found(reader: Reader, tables: Iterator[_Table]) -> Iterator[_Found]:
         comparisons = compare(table.labels, [die.reading for die in seen.values()], False)
         for truth, each in zip(table.dice, comparisons, strict=False):
             if each.reading:
-                seen[id(each.reading)].sighting.crops.clear()  # Thousands of them would fill the memory.
+                seen[id(each.reading)].detection.crops.clear()  # Thousands of them would fill the memory.
                 yield _Found(truth, seen[id(each.reading)], table.picture.shape[1::-1], table.photographed)
 
 
@@ -183,7 +183,7 @@ def _normal_errors(networks: Networks, close_ups: list[Sample]) -> dict[str, flo
     angles: dict[str | None, list[float]] = {solid: [] for solid in SOLIDS}
     for sample, label in ((each, die) for each in close_ups for die in each.dice if not die.stacked):
         assert label.faces is not None
-        (die,) = sight_crops(
+        (die,) = examine_crops(
             networks.poser, [[cut_crop(decoded(sample), label.box)]], np.array([[*label.box, 1]])
         )
         left, top, side = crop_square(label.box)

@@ -87,12 +87,12 @@ class Cases:
                     continue
                 self._ask(gallery, die, label, reader)
                 if label and (
-                    new := Exemplar.of(answer(die.reading, label), die.sighting, die.stance, reader)
+                    new := Exemplar.of(answer(die.reading, label), die.detection, die.stance, reader)
                 ):
                     exemplars.append(new)
 
     def _ask(self, gallery: Gallery, seen: SeenDie, label: Label | None, reader: Network) -> None:
-        die = seen.sighting
+        die = seen.detection
         face, distances = die.faces[seen.stance.tops.argmax()], gallery.distances(Colouring.of(die))
         kin = gallery.kin_of(die, distances)
         if face.marks is None or not kin or min(face.marks.max(), die.presence) > _CLEAR:

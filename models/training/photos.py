@@ -9,13 +9,13 @@ import numpy as np
 
 from dicecam.capture.pictures import load_picture
 from dicecam.picture import Array, Picture
+from dicecam.vision.detection import examine_crops, read_faces
 from dicecam.vision.finding import find_boxes
 from dicecam.vision.kinds import KINDS
 from dicecam.vision.labels import LABELS_FILE, Label, LabelledPicture
 from dicecam.vision.marks import MARK_INDEX, SOLIDS
 from dicecam.vision.networks import Networks
 from dicecam.vision.patches import CROP_SIZE, crop_square, cut_crop, resized
-from dicecam.vision.sighting import read_faces, sight_crops
 from dicecam.vision.tilt import Tilt
 from models.render.studio import DieLabel, Sample
 from models.training.datasets import VALIDATION_CHUNK, save
@@ -95,7 +95,7 @@ def _top_face(
     networks: Networks, picture: Picture, box: Array, solid: str, mark: str
 ) -> tuple[Array, str] | None:
     """The face that shows the labelled mark, or that plainly lies on top though it cannot be read yet."""
-    (die,) = sight_crops(networks.poser, [[cut_crop(picture, box)]], np.array([[*box, 1]]))
+    (die,) = examine_crops(networks.poser, [[cut_crop(picture, box)]], np.array([[*box, 1]]))
     if not die.faces:
         return None
     die.die_logit, die.solids = 9, np.array(SOLIDS) == solid

@@ -12,7 +12,7 @@ import pytest
 from dicecam.capture.frames import Frame
 from dicecam.capture.pictures import encode_jpeg
 from dicecam.misreads.clips import THROWS_KEPT, Clip
-from dicecam.misreads.report import Report
+from dicecam.misreads.report import MisreadReport
 from dicecam.rules import parse_dice
 from dicecam.table import corrections
 from dicecam.tracking.recording import RecordedFrame
@@ -51,7 +51,7 @@ def test_a_report_that_cannot_be_made_says_why(cli, watched, dicecam_home):
     newer = Clip(
         [],
         [RecordedFrame(encode_jpeg(picture()[:8, :8]), 0)],
-        Report.load(clip).details.model_copy(update={"times_s": [0]}),
+        MisreadReport.load(clip).details.model_copy(update={"times_s": [0]}),
     )
     # The clock is set back ten minutes.
     os.utime(clip, (time.time() + 600,) * 2)

@@ -77,7 +77,7 @@ def test_an_answer_says_which_face_was_up_until_it_is_taken_back():
 
     (die,) = Reader().see([lone_d20(0)])
     squarest = max(
-        (face for face in die.sighting.faces if face.marks is not None), key=lambda face: face.facing
+        (face for face in die.detection.faces if face.marks is not None), key=lambda face: face.facing
     )
     assert tilt_after(VALUES[0]) == pytest.approx(42, abs=8)
     assert tilt_after(int(squarest.marks.argmax())) < 30
@@ -187,7 +187,7 @@ def test_the_faces_beside_the_top_settle_it_once_they_are_known():
     picture = Stage(die_pixels=110).picture([StagedDie("d20", 14, "blue", 320, 180)])
     cv2.circle(picture, (320, 177), 13, (235, 235, 235), -1)
     (die,) = reader.look(picture)
-    unaided = weigh(die.sighting, die.stance).answers()
+    unaided = weigh(die.detection, die.stance).answers()
     assert die.reading.value == 14
     assert 1 - die.answers.max() < 0.2 * (1 - unaided[die.answers.argmax()])
 

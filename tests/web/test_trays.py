@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from dicecam.capture.pictures import decode_picture, encode_jpeg
-from dicecam.misreads.report import Report
+from dicecam.misreads.report import MisreadReport
 from dicecam.store.settings import load_settings
 from tests.filming import FPS, Film, go_first, picture, plain
 
@@ -136,7 +136,7 @@ def test_nothing_outside_the_watched_area_is_kept_or_served_and_boxes_still_fit(
     [roll] = table.api.get("/rolls").json()
     table.wait_until(lambda: list(table.home.glob("clips/*.zip")))
     logged = decode_picture(table.api.get(f"/rolls/{roll['id']}/pictures/0").content, "logged")
-    clip = [frame.picture for frame in Report.load(next(table.home.glob("clips/*.zip"))).frames()]
+    clip = [frame.picture for frame in MisreadReport.load(next(table.home.glob("clips/*.zip"))).frames()]
 
     def has_notes(shown):
         return bool((np.abs(shown.astype(int) - RED).max(axis=2) < 40).any())

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, FiniteFloat
 
 from dicecam.dice import COLOURS
 from dicecam.picture import Array
-from dicecam.vision.sighting import Sighting
+from dicecam.vision.detection import Detection
 
 SAME_PAINT = 1.25
 """On renders, nine in ten pairs of throws of one die are nearer, and one in a hundred pairs of colours."""
@@ -19,14 +19,14 @@ _BlueGreenRed = tuple[FiniteFloat, FiniteFloat, FiniteFloat]
 
 
 class Colouring(BaseModel):
-    """As in `Sighting`."""
+    """As in `Detection`."""
 
     tint: _BlueGreenRed
     light: _BlueGreenRed | None = None
     colours: ForEachColour
 
     @classmethod
-    def of(cls, die: Sighting) -> Self:
+    def of(cls, die: Detection) -> Self:
         light = np.broadcast_to(die.light, 3)
         return cls(tint=die.tint.tolist(), light=light.tolist(), colours=die.colours.tolist())
 

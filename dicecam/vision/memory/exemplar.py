@@ -9,13 +9,13 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, PrivateAttr, fie
 
 from dicecam.dice import COLOURS, FACES, FATE_FACES, GO_FIRST_FACES, NUMBERING_OF, Doubt, Reading
 from dicecam.picture import Array, Picture
+from dicecam.vision.detection import Detection, Face, read_faces
 from dicecam.vision.kinds import KINDS
 from dicecam.vision.likeness import flattened, unit
 from dicecam.vision.marks import MARK_INDEX, MARKS
 from dicecam.vision.memory.colouring import Colouring
 from dicecam.vision.networks import Network
 from dicecam.vision.patches import CROP_SIZE
-from dicecam.vision.sighting import Face, Sighting, read_faces
 from dicecam.vision.tilt import Stance
 
 _CUTS = 3
@@ -100,7 +100,7 @@ class Exemplar(BaseModel):
 
     @classmethod
     def of(
-        cls, settled: Settled, die: Sighting, stance: Stance, reader: Network, go_first: bool = False
+        cls, settled: Settled, die: Detection, stance: Stance, reader: Network, go_first: bool = False
     ) -> Self | None:
         """None if the die teaches nothing."""
         top, answer = _top_face(settled, die, stance, reader), _colour_answer(settled, go_first)
@@ -134,13 +134,13 @@ class Exemplar(BaseModel):
         return jpeg
 
 
-def faces_showing(settled: Settled, die: Sighting) -> Array:
+def faces_showing(settled: Settled, die: Detection) -> Array:
     """For each face, the chance that it carries the settled value, by the networks alone."""
     marks = list(set(settled.marks))
     return np.array([0.0 if face.marks is None else face.marks[marks].sum() for face in die.faces])
 
 
-def _top_face(settled: Settled, die: Sighting, stance: Stance, reader: Network) -> TopFace | None:
+def _top_face(settled: Settled, die: Detection, stance: Stance, reader: Network) -> TopFace | None:
     marks, answered, value = settled.marks, settled.seen is not None, settled.reading.value
     if not marks or value is None:
         return None

@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from dicecam.picture import Array
+from dicecam.vision.detection import CUTS, Detection, Face
 from dicecam.vision.likeness import ink_correlations, turned_cosines
 from dicecam.vision.marks import MARK_INDEX, MARKS, SOLIDS
 from dicecam.vision.memory.colouring import SAME_PAINT, Colouring, Palette
 from dicecam.vision.memory.exemplar import ColourAnswer, Exemplar, TopFace, features_of
 from dicecam.vision.memory.matching import Match, MatchWeights, matches_of, shipped_weights
 from dicecam.vision.networks import Network
-from dicecam.vision.sighting import CUTS, Face, Sighting
 from dicecam.vision.tilt import Stance
 
 MOST_EXEMPLARS = 1500
@@ -30,7 +30,7 @@ _ODDS_OF_EACH_THROW, _MOST_THROWS_COUNTED = 4, 5
 
 
 class Recognition(NamedTuple):
-    die: Sighting
+    die: Detection
     """A copy, so that what the die showed by itself is kept."""
     corrections: int
     """How many more answers have said that the networks misread this face than that they did not."""
@@ -49,7 +49,7 @@ class Gallery:
         """By the exemplar's place."""
         return {index: it.colour_answer for index, it in enumerate(self.exemplars) if it.colour_answer}
 
-    def recognise(self, die: Sighting, stance: Stance, reader: Network) -> Recognition | None:
+    def recognise(self, die: Detection, stance: Stance, reader: Network) -> Recognition | None:
         """None if the gallery adds nothing."""
         if not self.exemplars:
             return None
@@ -74,7 +74,7 @@ class Gallery:
         die = replace(die, faces=faces, solids=solids / solids.sum(), die_logit=float(die_logit))
         return Recognition(die, int(corrections[stance.tops.argmax()]))
 
-    def kin_of(self, die: Sighting, distances: Array) -> list[Exemplar]:
+    def kin_of(self, die: Detection, distances: Array) -> list[Exemplar]:
         """Faces of what may be this die: of each mark the latest few, answers first."""
         may_be = (distances < _MAY_BE_THE_SAME_PAINT) & (die.solids[self._solids] > _MAY_BE_THE_SAME_SOLID)
         by_mark = defaultdict(list)
@@ -105,7 +105,7 @@ def surplus(exemplars: Sequence[Exemplar]) -> list[int]:
     return [-index for _, index in sorted(ranks)[MOST_EXEMPLARS:]]
 
 
-def likeness_to(kin: Sequence[Exemplar], die: Sighting, face: Face, reader: Network) -> Array:
+def likeness_to(kin: Sequence[Exemplar], die: Detection, face: Face, reader: Network) -> Array:
     """At the best turn. The networks' features and plain correlation err in different ways."""
     mine, theirs = features_of(reader, die.crops[-1], face, len(CUTS)), [it.features(reader) for it in kin]
     cosines = turned_cosines(mine.sectors, np.concatenate([each.sectors for each in theirs]))

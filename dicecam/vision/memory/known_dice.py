@@ -15,12 +15,12 @@ from pydantic import BaseModel, Field, FiniteFloat, PrivateAttr
 
 from dicecam.dice import COLOURS, GO_FIRST_FACES, NUMBERING_OF, ROLES
 from dicecam.picture import Array
+from dicecam.vision.detection import Detection
 from dicecam.vision.marks import MARK_INDEX, MARKS, MINUS, NUMERALS, OTHER
 from dicecam.vision.memory.colouring import SAME_PAINT, Colouring, ForEachColour, Palette
 from dicecam.vision.memory.exemplar import Colour, ColourAnswer
 from dicecam.vision.memory.gallery import Gallery
 from dicecam.vision.memory.naming import Told, as_answered, called, steady_name
-from dicecam.vision.sighting import Sighting
 from dicecam.vision.weighing import Neighbours, bordering
 
 _MOST_PAINTS, _MOST_SIZES, _LEAST_SIZES = 40, 60, 3
@@ -73,7 +73,7 @@ class KnownDice(BaseModel):
     def size_range(self) -> tuple[float, float] | None:
         return (min(self.sizes), max(self.sizes)) if len(self.sizes) >= _LEAST_SIZES else None
 
-    def colours_of(self, die: Sighting) -> Array:
+    def colours_of(self, die: Detection) -> Array:
         """The poser's chances, with what earlier throws of the same paint and the players have said."""
         if not self.paints and not self._gallery.colour_answers:
             return die.colours
@@ -98,16 +98,16 @@ class KnownDice(BaseModel):
         seen += _UNSEEN / (1 + (seen.sum(axis=0) - seen) / _SIGHTS_THAT_CLAIM_A_COLOUR)
         return np.asarray((numberings + 1e-3) @ (seen / seen.sum(axis=1, keepdims=True)))
 
-    def neighbours_of(self, die: Sighting) -> Neighbours:
+    def neighbours_of(self, die: Detection) -> Neighbours:
         paint = self._paint_of(Colouring.of(die))
         return paint.neighbours.get(die.solid, {}) if paint else {}
 
-    def is_numbered_cube(self, die: Sighting) -> bool:
+    def is_numbered_cube(self, die: Detection) -> bool:
         """Whether a plain bar on it is a 1, and not a Fate die's minus."""
         paint = self._paint_of(Colouring.of(die))
         return bool(paint and paint.numbered_cube)
 
-    def learn(self, dice: Sequence[tuple[Sighting, str | None]]) -> None:
+    def learn(self, dice: Sequence[tuple[Detection, str | None]]) -> None:
         """From things that surely are dice, each with its Go First numbering if that is sure too."""
         for die, numbering in dice:
             self.sizes = [*self.sizes, float(max(die.box[2:] - die.box[:2]))][-_MOST_SIZES:]
@@ -162,7 +162,7 @@ class KnownDice(BaseModel):
             seen[colour] += 1
             self.numberings[numbering] = (seen * min(1, _MOST_SIGHTS_OF_A_NUMBERING / seen.sum())).tolist()
 
-    def _learn_neighbours(self, die: Sighting, paint: Paint) -> None:
+    def _learn_neighbours(self, die: Detection, paint: Paint) -> None:
         clear = {
             index: MARKS[face.marks.argmax()]
             for index, face in enumerate(die.faces)
@@ -173,7 +173,7 @@ class KnownDice(BaseModel):
             if borders[one, other] and clear[one] in NUMERALS and clear[other] in NUMERALS:
                 paint.neighbours.setdefault(die.solid, {}).setdefault(clear[one], set()).add(clear[other])
 
-    def _learn_cube(self, die: Sighting, paint: Paint) -> None:
+    def _learn_cube(self, die: Detection, paint: Paint) -> None:
         if die.solid != "d6" or (marks := die.likeliest_top.marks) is None:
             return
         if marks[MINUS + 1 :].sum() > 0.5:
@@ -188,7 +188,7 @@ class KnownDice(BaseModel):
         return self.paints[distances.argmin()] if (distances < _OF_A_PAINT).any() else None
 
 
-def _numbering_shown(die: Sighting) -> str | None:
+def _numbering_shown(die: Detection) -> str | None:
     """If it is a Go First die, any of its faces tells its numbering."""
     marks = die.likeliest_top.marks
     if marks is None or marks.max() < _CLEAR_MARK or not (mark := MARKS[marks.argmax()]).isdigit():

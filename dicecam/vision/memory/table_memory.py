@@ -10,11 +10,11 @@ from pydantic import BaseModel, ConfigDict
 
 from dicecam.dice import Doubt
 from dicecam.picture import Array, Picture
+from dicecam.vision.detection import Detection
 from dicecam.vision.memory.exemplar import Exemplar, Settled, faces_showing
 from dicecam.vision.memory.gallery import Gallery, surplus
 from dicecam.vision.memory.known_dice import KnownDice
 from dicecam.vision.memory.landmarks import Landmarks
-from dicecam.vision.sighting import Sighting
 from dicecam.vision.tilt import Tilt
 
 _ANSWERS_ON_THE_POSE = 8
@@ -43,7 +43,7 @@ class _Stored(BaseModel):
 
 class _AnsweredTop(NamedTuple):
     exemplar: Exemplar
-    die: Sighting
+    die: Detection
     tops: Array
     size: tuple[int, int]
 
@@ -82,7 +82,7 @@ class TableMemory:
         dropped = set(surplus(every))
         self.dice.use(Gallery([each for index, each in enumerate(every) if index not in dropped]))
 
-    def note_top(self, picture: Picture, settled: Settled, die: Sighting, exemplar: Exemplar) -> None:
+    def note_top(self, picture: Picture, settled: Settled, die: Detection, exemplar: Exemplar) -> None:
         """The answer to a question says which face was up, for as long as its exemplar is in the gallery."""
         if not settled.seen or settled.seen.doubt not in (Doubt.VALUE, Doubt.SHAPE):
             return
@@ -95,7 +95,7 @@ class TableMemory:
         """False if the background shows that the camera has moved since the last throw."""
         return self._landmarks is None or self._landmarks.follow(Landmarks.of(picture)) is not None
 
-    def learn(self, picture: Picture, dice: Sequence[Sighting]) -> None:
+    def learn(self, picture: Picture, dice: Sequence[Detection]) -> None:
         """Learns the pose from a throw, and first forgets the old one if the camera has moved."""
         now = Landmarks.of(picture, [die.box for die in dice])
         followed = self._landmarks and self._landmarks.follow(now)

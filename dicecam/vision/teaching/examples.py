@@ -43,7 +43,7 @@ class Example:
 
 
 def example_of(seen: SeenDie) -> Example:
-    die, top = seen.sighting, None
+    die, top = seen.detection, None
     if die.faces:
         x, y = die.faces[seen.stance.tops.argmax()].centre
         top = (round(float(x), 1), round(float(y), 1))

@@ -8,11 +8,11 @@ import numpy as np
 
 from dicecam import dice
 from dicecam.picture import Array, Picture
+from dicecam.vision.detection import CUTS, Detection, Face, examine_crops, read_faces
 from dicecam.vision.likeness import flattened
 from dicecam.vision.networks import shipped_networks
 from dicecam.vision.patches import CROP_SIZE
 from dicecam.vision.reader import SeenDie
-from dicecam.vision.sighting import CUTS, Face, Sighting, read_faces, sight_crops
 from dicecam.vision.teaching.examples import Example
 from dicecam.vision.tilt import Stance
 from dicecam.vision.weighing import weigh
@@ -44,12 +44,12 @@ class DescribedExample(NamedTuple):
 
 
 def describe_seen(die: SeenDie) -> Description:
-    return _describe(die.sighting, die.stance.tops, die.answers, _CUTS_IN_PLAY)
+    return _describe(die.detection, die.stance.tops, die.answers, _CUTS_IN_PLAY)
 
 
 def describe_example(example: Example) -> Description:
     networks = shipped_networks()
-    (die,) = sight_crops(networks.poser, [[example.crop]], np.array([[0, 0, CROP_SIZE, CROP_SIZE, 1.0]]))
+    (die,) = examine_crops(networks.poser, [[example.crop]], np.array([[0, 0, CROP_SIZE, CROP_SIZE, 1.0]]))
     fits = [
         face.top_logit if example.top is None else -np.hypot(*(face.centre - example.top))
         for face in die.faces
@@ -59,7 +59,7 @@ def describe_example(example: Example) -> Description:
     return _describe(die, tops, weigh(die, Stance(tops, 0)).answers(), len(CUTS))
 
 
-def _describe(die: Sighting, tops: Array, answers: Array, cuts: int) -> Description:
+def _describe(die: Detection, tops: Array, answers: Array, cuts: int) -> Description:
     face, crop = die.faces[tops.argmax()] if die.faces else _WHOLE_CROP, die.crops[-1]
     sectors = shipped_networks().reader(np.stack([face.patch(crop, face.band, cut) for cut in range(cuts)]))[
         1

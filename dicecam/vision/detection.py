@@ -67,7 +67,7 @@ class Face:
 
 
 @dataclass
-class Sighting:
+class Detection:
     box: Array
     crops: list[Picture]
     """One a frame."""
@@ -79,7 +79,7 @@ class Sighting:
     colours: Array
     faces: list[Face]
     die_logit: float = 0.0
-    """The log odds that it is a die. `sight_dice` fills in this and the rest."""
+    """The log odds that it is a die. `detect_dice` fills in this and the rest."""
     crowding: float = 0.0
     """The share of its box that another die's box covers."""
     normal_error: float = 0.09
@@ -111,7 +111,7 @@ class Sighting:
         return SOLIDS[self.solids.argmax()]
 
 
-def sight_crops(poser: Network, crops: Sequence[list[Picture]], found: Array) -> list[Sighting]:
+def examine_crops(poser: Network, crops: Sequence[list[Picture]], found: Array) -> list[Detection]:
     if not crops:
         return []
     small = np.stack([resized(each[-1], POSE_SIZE, POSE_SIZE) for each in crops])
@@ -124,7 +124,7 @@ def sight_crops(poser: Network, crops: Sequence[list[Picture]], found: Array) ->
     scores = found[:, 4].tolist(), whole[:, IS_DIE].tolist(), whole[:, IS_STACKED].tolist()
     solids, colours = softmax(whole[:, SOLID_LOGITS]), colour_chances(whole)
     columns = (found[:, :4], crops, *scores, solids, colours, [_faces(cells) for cells in maps])
-    return [Sighting(*row) for row in zip(*columns, strict=True)]
+    return [Detection(*row) for row in zip(*columns, strict=True)]
 
 
 def colour_chances(whole: Array) -> Array:
@@ -132,7 +132,7 @@ def colour_chances(whole: Array) -> Array:
     return softmax(whole[:, COLOUR_LOGITS] + np.log(_COLOUR_ODDS))
 
 
-def read_faces(reader: Network, wanted: Sequence[tuple[Sighting, Face]], cuts: int = 1) -> None:
+def read_faces(reader: Network, wanted: Sequence[tuple[Detection, Face]], cuts: int = 1) -> None:
     """Fills in each face's marks, pooling so many cuts of it, which are taken from the frames in turn."""
     if not wanted:
         return
