@@ -24,6 +24,7 @@ Fate = list[tuple[Mapping[str, float], bool]]
 PRIOR = {
     "bias": 2,
     "other_thing": -9,
+    "other_size": -8,
     "other_kind": -6,
     "other_shape": -3,
     "tint_apart": -1,
@@ -56,7 +57,7 @@ PRIOR = {
     "rolled_by_itself": -13,
 }
 """Set by hand. They hold where the simulator has few examples or none, as of a dice popper."""
-_PRIOR_SPREAD = 1.0
+_PRIOR_SPREAD = 0.7
 
 
 def fates_in(evening: Evening) -> list[Fate]:

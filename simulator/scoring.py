@@ -23,6 +23,7 @@ class Result(StrEnum):
     RIGHT = "right without asking"
     ASKED = "asked"
     MISSED = "missed"
+    NEEDLESS = "questions about no roll"
     INVENTED = "invented"
     DOUBLED = "doubled"
     WRONG = "wrong without asking"
@@ -99,14 +100,20 @@ def mark_rolls(truths: Sequence[TrueRoll], announced: Sequence[RollRecord]) -> l
     for records in rolls.values():
         index = int(np.searchsorted(starts, records[0]["time_s"] or 0, side="right")) - 1
         during.setdefault(index, []).append(records)
-    marks = [Mark(Result.INVENTED, None, records) for records in during.get(-1, [])]
+    marks = [Mark(_extra(records, False), None, records) for records in during.get(-1, [])]
     for index, truth in enumerate(truths):
         first, *others = during.get(index) or [[]]
         marks.append(_mark(truth, first))
         for records in others:
             repeats = not Counter(_dice(records[0], truth)) - Counter(truth.dice)
-            marks.append(Mark(Result.DOUBLED if repeats else Result.INVENTED, truth, records))
+            marks.append(Mark(_extra(records, repeats), truth, records))
     return marks
+
+
+def _extra(records: Sequence[RollRecord], repeats: bool) -> Result:
+    if all(record["state"] == "unsure" for record in records):
+        return Result.NEEDLESS
+    return Result.DOUBLED if repeats else Result.INVENTED
 
 
 def _mark(truth: TrueRoll, records: Sequence[RollRecord]) -> Mark:

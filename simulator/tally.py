@@ -56,8 +56,8 @@ class Tally:
     def __str__(self) -> str:
         parts = self._read().values()
         counts = Counter(result for part in parts for result in part["results"])
-        # Invented and doubled rolls come on top of those that were thrown.
-        rolls = counts.total() - counts[Result.INVENTED] - counts[Result.DOUBLED]
+        # These come on top of the rolls that were thrown.
+        rolls = counts.total() - sum(counts[it] for it in (Result.NEEDLESS, Result.INVENTED, Result.DOUBLED))
         lines = [f"{rolls} rolls"]
         lines += [f"{counts[result]:6} {counts[result] / max(rolls, 1):6.1%}  {result}" for result in Result]
         if delays_s := [delay_s for part in parts for delay_s in part["delays_s"]]:

@@ -15,7 +15,7 @@ from dicecam.dice import FACES, is_same_kind
 from dicecam.paths import bundled
 from dicecam.picture import Array
 from dicecam.tracking.scene import MOMENT_S
-from dicecam.tracking.shots import SAME_PLACE, are_one_thing, distance
+from dicecam.tracking.shots import SAME_PLACE, are_one_thing, distance, width_of
 from dicecam.tracking.things import Origin, State, Thing
 from dicecam.vision.networks import chance
 
@@ -115,6 +115,7 @@ def signs(old: Thing, new: Thing, setting: Setting) -> dict[str, float]:
     return {
         "bias": 1,
         "other_thing": not (are_alike or (old.is_die and new.is_die)),
+        "other_size": abs(math.log(width_of(old.box) / width_of(new.box))) > 1,
         "other_kind": not are_alike,
         "other_shape": are_read and old.reading.shape != new.reading.shape,
         "tint_apart": min(_tints_apart(old, new), 3),

@@ -74,6 +74,11 @@ def is_in_progress(ledger: Ledger) -> bool:
     is_uncovering = (
         scene.is_hand_leaving or ledger.fumbled_at == scene.now or not all(it.was_clear for it in dice)
     )
+    restless = scene.restless(scene.now - waited)
+    is_uncovering |= any(
+        it.state is State.MOVING and it.is_likely and not scene.shot.share(restless, it.box)
+        for it in ledger.things
+    )
     return (
         (is_rolling(ledger) and waited < _SPINNING_S)
         or ((is_uncovering or not scene.is_registered) and waited < PATIENCE_S)

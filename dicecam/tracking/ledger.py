@@ -29,6 +29,8 @@ _HAND_SPEED = 10
 _LEEWAY = 0.07
 _SPECK = 0.25
 """Of a die's box. A smaller patch is no die."""
+_LARGEST = 2.5
+"""In die widths."""
 _IN_HAND_FOR_S = 6.0
 _MOST_BURIED = 40
 
@@ -66,6 +68,19 @@ class Ledger:
         return [it for it in self.things if not it.is_told and it.state is not State.MOVING]
 
     @property
+    def on_mat(self) -> list[Thing]:
+        """What explains the pixels in its box. A tray or a print that was taken for a die does not."""
+        largest = _LARGEST * self.scene.die_width
+        return [
+            it
+            for it in self.things
+            if it.is_in_place
+            if it.is_die
+            or not it.is_told
+            or (it.origin is not Origin.WAS_THERE and width_of(it.box) < largest)
+        ]
+
+    @property
     def absent(self) -> list[Thing]:
         return [it for it in self.things if it.state in (State.COVERED, State.GONE)]
 
@@ -100,11 +115,9 @@ class Ledger:
         """False if nothing has happened."""
         scene = self.scene
         # What has only ever been seen at a hand is part of it, until it has lain there for a while.
-        apart = (it for it in self.things if it.was_clear or (it.is_likely and it.calm_s > 2 * MOMENT_S))
-        likely = [it.box for it in self.things if it.is_in_place and (it.is_likely or it.is_die)]
-        if not scene.advance(
-            shot, [it.box for it in apart if it.is_in_place], likely, self.is_busy or is_wanted
-        ):
+        apart = [it.box for it in self.on_mat if it.was_clear or (it.is_likely and it.calm_s > 2 * MOMENT_S)]
+        likely = [it.box for it in self.on_mat if it.is_likely or it.is_die]
+        if not scene.advance(shot, apart, likely, self.is_busy or is_wanted):
             for thing in self.things:
                 if thing.is_in_place:
                     thing.seen_at = scene.now
@@ -126,7 +139,7 @@ class Ledger:
             self._note_absence(thing)
         self._settle()
         self.unseen &= scene.hands
-        spared = shot.mask([it.box for it in self.things if it.is_in_place and it.is_worth_keeping], 0.3)
+        spared = shot.mask([it.box for it in self.on_mat if it.is_worth_keeping], 0.3)
         furniture = scene.ghosts | scene.learn(spared | grow(self.unseen, scene.die_cells), shot.mask(likely))
         for thing in self.absent:
             if thing.is_told and thing.state is State.COVERED and shot.share(furniture, thing.box) > _COVERED:
@@ -164,7 +177,7 @@ class Ledger:
             self.flights.popleft()
 
     def _boxes(self) -> list[Box]:
-        return [it.box for it in self.things if it.is_in_place and it.seen_at == self.scene.now]
+        return [it.box for it in self.on_mat if it.seen_at == self.scene.now]
 
     def _follow(self, thing: Thing) -> bool:
         """Whether it is at or close to where it was, with the same face."""
@@ -259,7 +272,7 @@ class Ledger:
     def _account_for_the_rest(self) -> None:
         """The finder is the main cost, so it looks only at what is as it was in the shot before."""
         scene, shot = self.scene, self.scene.shot
-        staying = [it for it in self.things if it.is_in_place and it.seen_at == scene.now]
+        staying = [it for it in self.on_mat if it.seen_at == scene.now]
         restless = scene.restless(min((it.since_s for it in self.arrivals), default=scene.now))
         wanted = self._unsearched() if scene.now - self._swept_at >= MOMENT_S / 2 else shot.mask()
         near_hand, signs = grow(scene.hands | scene.hands_before, 1), scene.detail | grow(scene.motion, 1)

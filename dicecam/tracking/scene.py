@@ -117,6 +117,7 @@ class Scene:
         if self.now - self._learned_at < MOMENT_S or not self.is_registered:
             return furniture
         self._learned_at, foreign = self.now, (self.hands | self.things) & ~spared
+        is_calm = self.moved_at < self.now - 2 * MOMENT_S
         if foreign.any():
             labels, stats = blobs(grow(foreign, 1))
             may_be_hand = _sides_reached(labels, len(stats)) > 0
@@ -126,7 +127,13 @@ class Scene:
             stirring = np.bincount(labels[stirred_at > lately[labels]], minlength=len(stats))
             furniture = grow((stirring < stats[:, 4] / 10)[labels] & (labels > 0), 2) & ~spared
             furniture &= may_be_hand[labels] | ~dice  # Dice on a tray that was just put down are thrown.
+            # At a lively table, even the mark of an arm that has left is never calm all over.
+            furniture |= (
+                self.hands & ~spared & (self.uncovered_at < self.now - 2 * _FURNITURE_AFTER_S) & is_calm
+            )
             self.unknown |= furniture
+            if (furniture & self.hands).any():
+                self.mat.remember()
         new_outlines = self.detail & (self.unsearched | (self.moved_at > self.now - _FURNITURE_AFTER_S))
         bare = (
             ~grow(self.hands | self.things | new_outlines, 3)
@@ -148,6 +155,7 @@ class Scene:
     def _look_afresh(self, shot: Shot, likely: list[Box]) -> None:
         """If only the focus or the light has changed, the old mat still says what is new."""
         if self.mat.is_roughly(shot):
+            self.mat.remember()
             self.mat.learn(
                 shot, ~(shot.mask(box for box in likely if not self.mat.has(shot, box)) | self.things)
             )
@@ -167,15 +175,12 @@ class Scene:
         (labels, stats), boxed = blobs(rest), self.shot.mask(likely, 0.2)
         cells, sides = stats[:, 4], _sides_reached(labels, len(stats))
         has_arm = sides > 0
-        rim = outline_of(rest) & ~boxed
-        of_hands, of_hands_before, of_dice, rims, outlined, stirring = (
+        of_hands, of_hands_before, of_dice, stirring = (
             np.bincount(labels[it], minlength=len(stats))
             for it in (
                 self.hands,
                 self.hands_before & ~boxed,
                 boxed,
-                rim,
-                rim & grow(self.detail, 1),
                 ~boxed & (self.moved_at > self.now - MOMENT_S),
             )
         )
@@ -190,9 +195,16 @@ class Scene:
             )
             & ~is_die
         )
-        # A hand has an outline. A change of light or focus has none, nor has the place that an arm has left.
-        is_formless = outlined <= rims * np.where(sides > 2, _OUTLINED_ACROSS, _OUTLINED)
-        is_ghost = is_hand & is_formless & (stirring < cells / 50)
+        is_ghost = is_hand & (stirring < cells / 10)
+        if is_ghost[1:].any():
+            # A hand has an outline and a colour. A blur, a light or the place that an arm has left lacks one.
+            rim, bare = outline_of(rest) & ~boxed, self.mat.looks_bare_in(self.shot) & ~boxed
+            rims, outlined, untinted = (
+                np.bincount(labels[it], minlength=len(stats))
+                for it in (rim, rim & grow(self.detail, 1), bare)
+            )
+            is_formless = outlined <= rims * np.where(sides > 2, _OUTLINED_ACROSS, _OUTLINED)
+            is_ghost &= (is_formless & (stirring < cells / 50)) | (untinted > (cells - of_dice) / 2)
         self.hands = rest & is_hand[labels]
         self.things = (self.things | rest) & ~self.hands
         self.ghosts = self.hands & is_ghost[labels]

@@ -16,7 +16,7 @@ _LOG_OF_LEVEL = np.log1p(np.arange(256, dtype=np.float32) / 30) - np.float32(1.4
 _WITH_DIFFERENCE = np.kron([[1.5, 4], [0, -4]], np.eye(3)).astype(np.float32)
 _STRIDE = 16
 """These three are part of the network, and models/segmenter trains with them."""
-_SAME_THING = 0.85
+_SAME_THING, _SAME_LEVELS = 0.85, 12
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,8 @@ class Mat:
 
     def __init__(self, first: Shot) -> None:
         self._learned = self._picture = first.thumbnail
+        self._uncovered = first.thumbnail
+        """As it was before a resting arm, or the like, last joined it."""
         self._detail = first.detail
         self._moved = np.eye(3)
         """How the camera has moved since it was learned. Warping step by step would blur it."""
@@ -44,7 +46,7 @@ class Mat:
     def move(self, step: Array, shot: Shot) -> Mask:
         """Follows the camera, and gives what has come into view. That was there all along."""
         self._moved = step @ self._moved
-        size = self._learned.shape[1::-1]
+        self._uncovered, size = warped(self._uncovered, step), self._learned.shape[1::-1]
         known = cv2.warpAffine(np.ones(size[::-1], np.uint8), self._moved[:2], size, flags=cv2.INTER_NEAREST)
         moved = self._as_lit_in(shot, warped(self._learned, self._moved))
         self._keep(cv2.copyTo(moved, known, shot.thumbnail.copy()))
@@ -74,6 +76,21 @@ class Mat:
         if not thing.size or thing.std() < 1:
             return False
         return bool(cv2.matchTemplate(place, thing, cv2.TM_CCOEFF_NORMED).max() > _SAME_THING)
+
+    def remember(self) -> None:
+        """Call this before something joins it that may leave again."""
+        self._uncovered = self._picture
+
+    def looks_bare_in(self, shot: Shot) -> Mask:
+        """Where the colour is the mat's, or what it was before it was covered, whatever the focus."""
+        now, *known = (
+            cv2.blur(it, (7, 7))[::2, ::2]
+            for it in (
+                shot.thumbnail,
+                *(self._as_lit_in(shot, it) for it in (self._picture, self._uncovered)),
+            )
+        )
+        return np.asarray(np.min([cv2.absdiff(now, it).max(axis=2) for it in known], axis=0) < _SAME_LEVELS)
 
     def is_roughly(self, shot: Shot) -> bool:
         """Whether the broad shapes are the same, so that the camera still points the same way."""

@@ -21,7 +21,7 @@ def doubt_the_unread(ledger: Ledger, new: Sequence[Thing]) -> list[Thing]:
     """Makes questions of their readings. Gives those of which the reader saw nothing at all."""
     scene, dice = ledger.scene, [it for it in new if it.is_die]
     width = median(width_of(it.box) for it in dice) if dice else scene.die_width
-    read = scene.shot.mask([it.box for it in ledger.things if it.looks and it.is_in_place], _SOME)
+    read = scene.shot.mask([it.box for it in ledger.on_mat if it.looks], _SOME)
     unread = []
     for thing in new:
         size = width_of(thing.box) / width

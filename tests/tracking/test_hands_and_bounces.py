@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
+from dicecam.vision import Reader
 from tests.filming import FPS, HEIGHT, WIDTH, Film, picture, plain
 from tests.tracking.playing import Playing, told
 
@@ -97,3 +98,16 @@ def test_a_fidgeting_knuckle_is_not_asked_about():
         knuckle = 70 + round(4 * np.sin(2 * number)), 180
         film.frames.append(cv2.circle(picture(film.lying).copy(), knuckle, 27, SKIN, cv2.FILLED))
     assert totals(film) == [(1, "Total 2")]
+
+
+def test_dice_are_seen_in_a_tray_that_the_finder_takes_for_one_large_die(monkeypatch):
+    tray, candidates = (190, 20, 520, 340), Reader.candidates
+    monkeypatch.setattr(Reader, "candidates", lambda *given: candidates(*given) or {tray: True})
+    film = Film().wait(1).throw(TWO, FIVE).wait(1)
+
+    def in_the_tray(frame, _):
+        return cv2.rectangle(frame.copy(), (215, 45), (530, 335), (70, 20, 60), 12)
+
+    playing = Playing(rules="total").film(film, in_the_tray)
+    assert told(playing.announced) == [(1, "Total 7")]
+    assert playing.announced[0]["time_s"] < film.rests[0] + 0.5

@@ -49,6 +49,7 @@ def test_a_roll_with_a_cocked_die_is_right_only_if_it_is_asked_about():
         ([record("a", 11.2, 5, 4, state="unsure"), record("a", 11.5, 5, 3)], [Result.ASKED]),
         ([record("a", 11.2, 5, 3), record("b", 13, 3)], [Result.RIGHT, Result.DOUBLED]),
         ([record("a", 11.2, 5, 3), record("b", 13, 6)], [Result.RIGHT, Result.INVENTED]),
+        ([record("a", 11.2, 5, 3), record("b", 13, 6, state="unsure")], [Result.RIGHT, Result.NEEDLESS]),
         ([record("a", 2, 5, 3)], [Result.INVENTED, Result.MISSED]),
     ],
 )
@@ -62,7 +63,6 @@ def test_a_tally_is_taken_up_where_another_run_left_it(tmp_path):
     assert (resumed.has("first"), resumed.has("second")) == (True, False)
     resumed.add("second", [Mark(Result.MISSED, THREE_AND_FIVE), Mark(Result.INVENTED, None)])
     words = " ".join(str(resumed).split())
-    assert words.startswith(
-        "2 rolls 1 50.0% right without asking 0 0.0% asked 1 50.0% missed 1 50.0% invented"
-    )
+    assert words.startswith("2 rolls 1 50.0% right without asking 0 0.0% asked 1 50.0% missed")
+    assert "1 50.0% invented" in words
     assert "median 0.25 s" in words
