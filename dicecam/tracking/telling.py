@@ -70,7 +70,9 @@ class Teller:
 
     def _weigh(self, ledger: Ledger) -> Throw | None:
         """Everything has stopped. Tells the throw, unless waiting may make it surer."""
-        if ledger.sweep() and decide.is_in_progress(ledger):
+        has_found_more = ledger.sweep()
+        # What had arrived may have proved to be a part of something that has not yet stopped.
+        if not ledger.arrivals or (has_found_more and decide.is_in_progress(ledger)):
             return None
         came = [it for it in decide.landed(ledger) if it.origin is not Origin.WAS_THERE]
         gap = decide.gap(ledger, came, len(ledger.arrivals)) if came else None

@@ -122,7 +122,8 @@ def _without_parts(things: list[Detection]) -> list[Detection]:
     holds = (shared > _NESTED * areas) & (areas < _SMALLEST_PART * areas[:, None])
     is_tray = (holds & (logits > 0)).any(axis=1)
     kept: list[int] = []
-    for index in np.lexsort([-logits, is_tray]).tolist():
+    # A die has many parts that may each pass for a small die, so the larger of two needs less to win.
+    for index in np.lexsort([-logits - np.log(areas), is_tray]).tolist():
         if (shared[index, kept] / np.minimum(areas[index], areas[kept])).sum() < _NESTED:
             kept.append(index)
     return [things[index] for index in kept]
