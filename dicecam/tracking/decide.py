@@ -13,14 +13,15 @@ from dicecam.tracking.ledger import REST_S, Ledger
 from dicecam.tracking.scene import MOMENT_S
 from dicecam.tracking.shots import Mask, are_one_thing, centre_of, distance, shrink, width_of
 from dicecam.tracking.things import Origin, State, Thing
+from dicecam.vision.deciding import SURE
 
-MOST_RISK = 0.1
-"""That dice are missing or mixed up. Above it dicecam waits, and then asks."""
+MOST_RISK = 1 - SURE
+"""That dice are missing or mixed up. Above it dicecam waits, and then asks, as it does of a value."""
 PATIENCE_S = 2.0
 _SPINNING_S = 8.0
 _SCATTER = 3.2
 """How far apart the dice of one throw lie, in die widths."""
-_ODDS_OF_HIDING = (12.0, 2.0)
+_ODDS_OF_HIDING = (6.0, 1.0)
 """For a hand that covers all the likely places: at first, and once it has stayed there. A player who
 cannot see a die soon moves the hand."""
 _UNDER_A_RESTING_HAND = 0.12

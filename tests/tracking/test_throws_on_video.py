@@ -157,7 +157,7 @@ def test_no_total_is_given_while_a_die_that_rolled_under_a_hand_is_hidden():
 
 @pytest.mark.parametrize(("x", "total"), [(130, 5), (205, None)], ids=["plainly", "doubtfully"])
 def test_an_old_die_that_a_like_one_knocks_is_left_out_or_else_asked_about(x, total):
-    old, new = plain("d6", 2, "red", 1), replace(plain("d6", 5, "red", 1), x=x + 150 if total else 175, y=215)
+    old, new = plain("d6", 2, "red", 1), replace(plain("d6", 5, "red", 1), x=x + 260 if total else 175, y=215)
     knocked = replace(old, value=3, x=x, y=300, turn=30)
     *_, record = play(Film().throw(old).wait(3.5).throw(new, knocking={old: knocked}), rules="total")
     assert (record["roll"], len(record["dice"])) == (2, 1)
