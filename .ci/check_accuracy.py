@@ -36,7 +36,7 @@ NOT_BUNDLED = {
     "photos/check/numeral-tray --same-camera": {"right": 0.99, "whole_throw_count": 14},
     "photos/check/glitter": {"right": 0.83, "sure": 0.5},
     "photos/check/black-tray": {"right": 0.98, "sure": 0.96, "whole_throw_count": 62},
-    "photos/check/d20-tray": {"right": 0.94, "sure": 0.88, "whole_throw_count": 30},
+    "photos/check/d20-tray": {"right": 0.94, "sure": 0.94, "whole_throw_count": 32},
     "photos/check/tabletops": {
         "right": 0.965,
         "sure": 0.93,
@@ -48,7 +48,7 @@ NOT_BUNDLED = {
         "ornate.right": 0.96,
         "confident_error_count": 4,
     },
-    "photos/check/oblique": {"right": 0.98, "sure": 0.88},
+    "photos/check/oblique": {"right": 0.98, "sure": 0.9},
     "photos/check/crowded": {"right": 0.98, "sure": 0.92, "colour": 0.9},
     "photos/check/fixed-camera": {},
     "photos/check/fixed-camera --same-camera": {"right": 0.92, "sure": 0.75},

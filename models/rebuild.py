@@ -16,7 +16,7 @@ from models.training.fitting import FIRST_GUESS, fit_constants
 from models.training.mining import mine_mistakes
 from models.training.photos import prepare_photos
 from models.training.quantising import quantise
-from models.training.train import STEPS_PER_AVERAGING, TASKS, train
+from models.training.train import STEPS_PER_AVERAGING, TASKS, blend, train
 
 _CHUNKS = 12
 _STEPS_FROM_NOTHING = {"poser": 2500, "reader": 3000, "finder": 4000, "d4-reader": 1000}
@@ -71,6 +71,8 @@ def rebuild(
         )
         rates = dict.fromkeys(new, 1.0) | dict.fromkeys(trained, _RATE_FROM_WEIGHTS)
         _finish([pool.submit(train, work, name, steps(_STEPS, name), True, rates[name]) for name in changing])
+        if start_from:
+            _finish([pool.submit(blend, work, name, start_from) for name in changing if name in trained])
         _finish([pool.submit(quantise, work, name) for name in changing])
     fit_constants(work, photos, min(longer, 1))
 

@@ -1,6 +1,6 @@
 """Fits the assignment's weights on tuning evenings, where it is known which die is which.
 
-python -m simulator.fitting --evenings 30
+python -m simulator.fitting --evenings 100
 """
 
 import argparse
@@ -94,7 +94,7 @@ def fit(fates: Sequence[Fate]) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--evenings", type=int, default=30)
+    parser.add_argument("--evenings", type=int, default=100)
     numbers, fonts = range(parser.parse_args().evenings), font_families(held_out=False)
     evenings = (
         Evening([False, poor, number], 10, poor, fonts) for number in numbers for poor in (False, True)

@@ -14,7 +14,7 @@ from dicecam.vision.networks import Network  # noqa: E402
 from models.render.studio import Studio  # noqa: E402
 from models.training.datasets import save  # noqa: E402
 from models.training.exporting import export, restore  # noqa: E402
-from models.training.train import TASKS, train  # noqa: E402
+from models.training.train import TASKS, blend, train  # noqa: E402
 
 TRACKERS = {"segmenter.onnx", "assignment.json"}
 
@@ -54,6 +54,19 @@ def test_a_resumed_run_exports_what_an_unbroken_one_does(name, pictures, tmp_pat
     train(resumed, name, 5, cool=False)
     assert not np.allclose(part_way, answers(unbroken), atol=1e-4)
     assert np.allclose(answers(resumed), answers(unbroken), atol=1e-4)
+
+
+def test_a_blend_lies_halfway_between_the_start_and_the_end_of_a_run(pictures, tmp_path):
+    work, task, shipped = work_folder(tmp_path, pictures), TASKS["d4-reader"], bundled("models", "weights")
+
+    def head(folder):
+        restore(network := task.network(), folder / "d4-reader.onnx")
+        return network.head.weight.detach()
+
+    train(work, "d4-reader", 5)
+    trained = head(work / "weights")
+    blend(work, "d4-reader", shipped)
+    assert torch.allclose(head(work / "weights"), (trained + head(shipped)) / 2, atol=1e-6)
 
 
 @pytest.mark.parametrize("name", TASKS)

@@ -21,6 +21,7 @@ from models.training.optimiser import HAS_BFLOAT16, Muon
 _MUON_RATE, _ADAM_RATE = 0.009, 0.002
 _WARM_UP_STEPS, _STEPS_PER_CHECKPOINT = 60, 1000
 _COOLING_SHARE = 0.6
+_BATCHES_FOR_STATISTICS = 40
 STEPS_PER_AVERAGING = 5
 
 
@@ -45,6 +46,12 @@ class Task:
         return (
             [self.example(rng, pool[index]) for index in rng.integers(len(pool), size=count)] if pool else []
         )
+
+    def mixed(
+        self, rng: np.random.Generator, rendered: list[Sample], real: list[Sample]
+    ) -> list[batches.Example]:
+        real_count = round(self.batch * self.real_share) if real else 0
+        return self.draw(rng, rendered, self.batch - real_count) + self.draw(rng, real, real_count)
 
 
 TASKS = {
@@ -97,13 +104,10 @@ def train(work: Path, name: str, steps: int, cool: bool = True, rate: float = 1.
         restore(average, exported)
     rendered, real = task.samples(work, "", False), task.samples(work, "real-", False)
     checks = {"rendered": task.samples(work, "", True), "real": task.samples(work, "real-", True)}
-    real_count = round(task.batch * task.real_share) if real else 0
     started = time.monotonic()
     for step in range(done + 1, steps + 1):
         rng = np.random.default_rng(step)
-        pictures, *labels = _stacked(
-            task.draw(rng, rendered, task.batch - real_count) + task.draw(rng, real, real_count)
-        )
+        pictures, *labels = _stacked(task.mixed(rng, rendered, real))
         network.zero_grad()
         with torch.autocast("cpu", enabled=HAS_BFLOAT16):
             outputs = network(pictures)
@@ -127,6 +131,23 @@ def train(work: Path, name: str, steps: int, cool: bool = True, rate: float = 1.
                 f"{key}: {_validate(task, average, pool)}" for key, pool in checks.items() if pool
             )
             print(f"{name} {step} ({time.monotonic() - started:.0f} s) {figures}", flush=True)
+
+
+@torch.no_grad()
+def blend(work: Path, name: str, earlier: Path) -> None:
+    """Exports the mean of a network and the one that it was trained from, which does better than both."""
+    torch.set_num_threads(1)
+    task, rng = TASKS[name], np.random.default_rng(1)
+    network, start = task.network(), task.network()
+    network.load_state_dict(torch.load(work / f"{name}.pt")["average"])
+    restore(start, earlier / f"{name}.onnx")
+    _follow(network, start, 0.5)
+    # The mean has statistics of its own, which a tiny run has too few pictures to measure.
+    rendered, real = task.samples(work, "", False), task.samples(work, "real-", False)
+    if count := min(_BATCHES_FOR_STATISTICS, len(rendered) // task.batch):
+        pictures = (_stacked(task.mixed(rng, rendered, real))[0] for _ in range(count))
+        torch.optim.swa_utils.update_bn(pictures, network)
+    export(network.eval(), work / "weights" / f"{name}.onnx", task.input_size, task.pictures == "tables")
 
 
 def _shows_faces(die: DieLabel) -> bool:

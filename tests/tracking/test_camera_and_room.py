@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.degraded_clips import unencoded
 from dicecam.tracking.view import View
 from tests.filming import HEIGHT, WIDTH, Film, go_first, picture, plain
 from tests.tracking.playing import BLACK, BLUE, RED, WHITE, Playing, told
@@ -120,6 +121,12 @@ def test_one_cocked_die_does_not_turn_the_picture_round(shared):
 def test_a_real_clip_has_the_right_end(shared, name, totals):
     playing = Playing(rules="total").video(shared / "photos" / "check" / "throws" / name)
     assert [record["total"] for record in playing.announced] == totals
+
+
+def test_a_screen_beside_real_dice_spoils_no_total(shared):
+    clip = shared / "photos" / "check" / "throws" / "dim-light.mp4"
+    playing = Playing(rules="total").play(unencoded(clip, "edge-tv"))
+    assert (playing.announced[0]["total"], playing.announced[-1]["total"]) == (3, 10)
 
 
 @pytest.mark.parametrize("colour", ["white", "black", "red"])
