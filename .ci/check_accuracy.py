@@ -40,13 +40,13 @@ NOT_BUNDLED = {
     "photos/check/tabletops": {
         "right": 0.965,
         "sure": 0.93,
-        "confident_error_count": 3,
+        "confident_error_count": 2,
         "ornate.confident_error_count": 1,
     },
     "photos/check/tabletops --set ornate": {
         "plain.right": 0.966,
         "ornate.right": 0.96,
-        "confident_error_count": 4,
+        "confident_error_count": 3,
     },
     "photos/check/oblique": {"right": 0.98, "sure": 0.9},
     "photos/check/crowded": {"right": 0.98, "sure": 0.92, "colour": 0.9},

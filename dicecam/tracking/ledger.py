@@ -231,7 +231,7 @@ class Ledger:
                 return
             if thing.state is State.MOVING:
                 thing.origin = self._origin(thing)
-            thing.state = State.COVERED
+            thing.state, thing.bare_at = State.COVERED, math.inf
         thing.by_hand |= is_covered and thing.state is State.COVERED and not self._is_flying
         neighbours = shot.mask((it for it in self._boxes() if not are_one_thing(it, box)), 0.15)
         foreign = scene.hands | scene.ghosts | ((scene.things | scene.detail) & ~neighbours)
