@@ -220,9 +220,10 @@ def _overlap(one: Reading, other: Reading) -> float:
 
 
 def _is_among(die: SeenDie, earlier: list[SeenDie]) -> bool:
-    """A die that is left lying must not vote again at every throw."""
+    """A die that is left lying must not vote again at every throw, even if an unsure guess at it wavers."""
     return any(
-        old.reading.value == die.reading.value and _overlap(old.reading, die.reading) > _UNMOVED_OVERLAP
+        (old.reading.value == die.reading.value or die.reading.value in old.reading.plausible)
+        and _overlap(old.reading, die.reading) > _UNMOVED_OVERLAP
         for old in earlier
     )
 
