@@ -73,12 +73,10 @@ def is_in_progress(ledger: Ledger) -> bool:
     if are_taken(dice):
         return is_rolling(ledger) and waited < PATIENCE_S
     is_uncovering = (
-        scene.is_hand_leaving or ledger.fumbled_at == scene.now or not all(it.was_clear for it in dice)
-    )
-    restless = scene.restless(scene.now - waited)
-    is_uncovering |= any(
-        it.state is State.MOVING and it.is_likely and not scene.shot.share(restless, it.box)
-        for it in ledger.things
+        scene.is_hand_leaving
+        or ledger.fumbled_at == scene.now
+        or not all(it.was_clear for it in dice)
+        or _has_unsettled_die(ledger, scene.now - waited)
     )
     return (
         (is_rolling(ledger) and waited < _SPINNING_S)
@@ -131,6 +129,13 @@ def more_looks_may_help(ledger: Ledger, new: Sequence[Thing]) -> bool:
     is_blurred = any(it.looks and blur(it.looks[-1]) > BLURRED for it in unsure)
     patience_s = PATIENCE_S / 2 + REST_S if is_blurred or not any(it.is_die for it in new) else MOMENT_S
     return bool(unsure) and waited_s(ledger, new) < patience_s and not are_taken(new)
+
+
+def _has_unsettled_die(ledger: Ledger, since_s: float) -> bool:
+    """Even one at a hand counts, but not one on a screen."""
+    scene = ledger.scene
+    moving = (it for it in ledger.things if it.state is State.MOVING and it.is_likely)
+    return any(not scene.shot.share(scene.restless(since_s), it.box) for it in moving)
 
 
 def _may_bounce_back(ledger: Ledger) -> bool:
