@@ -59,6 +59,7 @@ class Doubt(StrEnum):
     COCKED = "cocked"
     CUT_OFF = "cut-off"
     MAYBE_NO_DIE = "maybe-no-die"
+    MAYBE_MOVED = "maybe-moved"
     HIDDEN = "hidden"
     TOO_SMALL = "too-small"
 
@@ -75,6 +76,7 @@ _REASONS = {
     Doubt.COCKED: "is not lying flat",
     Doubt.CUT_OFF: "is partly out of the picture",
     Doubt.MAYBE_NO_DIE: "may not be a die",
+    Doubt.MAYBE_MOVED: "may have been moved and not thrown",
     Doubt.HIDDEN: "was hidden before it could be read",
     Doubt.TOO_SMALL: "is too small in the picture to read",
 }

@@ -54,7 +54,7 @@ class Candidate:
 
     @property
     def optional(self) -> bool:
-        return self.may_stray or self.die.doubt is Doubt.MAYBE_NO_DIE
+        return self.may_stray or self.die.doubt in (Doubt.MAYBE_NO_DIE, Doubt.MAYBE_MOVED)
 
     @property
     def fixed(self) -> bool:

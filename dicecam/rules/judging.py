@@ -5,8 +5,8 @@ from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from dicecam.dice import Box, Reading
-from dicecam.rules.candidate import Candidate, Landing
+from dicecam.dice import Box, Doubt, Reading
+from dicecam.rules.candidate import Candidate, Landing, ask_about
 from dicecam.rules.declaration import Declaration, FollowUp, Outlook
 from dicecam.rules.limits import MAX_DICE_JUDGED
 from dicecam.rules.verdict import (
@@ -122,6 +122,8 @@ def _weigh_as(landing: Landing, declaration: Declaration) -> Weighed:
     ]
     strays, dice = [die for die in seen if die.stray], [die for die in seen if not die.stray]
     verdict = _refuse_misfits(dice)
+    if verdict is None and dice and all(die.die.doubt is Doubt.MAYBE_MOVED for die in dice):
+        verdict = ask_about(dice)  # Nobody should wait for the rest of what may be no roll.
     if verdict is None:
         dice, verdict = declaration.fit(dice)
     if verdict is None:

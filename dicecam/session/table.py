@@ -22,7 +22,7 @@ from dicecam.store.changes import Change
 from dicecam.store.database import IN_MEMORY
 from dicecam.store.log import RollLog
 from dicecam.store.saved_table import load_state, state_json
-from dicecam.table import events
+from dicecam.table import corrections, events
 from dicecam.table.audience import Audience, is_site
 from dicecam.table.machine import advance
 from dicecam.table.record import RollRecord
@@ -198,6 +198,13 @@ class Table:
 
     def set_undone(self, roll_id: str, undone: bool) -> RollRecord:
         return self.apply_to(roll_id, events.Undo if undone else events.Restore)
+
+    def leave_out(self, roll_id: str, die_id: int) -> RollRecord:
+        with self.lock:
+            roll = self.roll(roll_id)
+            if roll.dice == (roll.die(die_id),) and not roll.dice[0].reading.sure:
+                return self.set_undone(roll_id, True)
+            return self.edit(roll_id, lambda roll: corrections.remove_die(roll, die_id))
 
     def split(self, roll_id: str, die_ids: Sequence[int]) -> RollRecord:
         """Gives the roll that the dice went to."""

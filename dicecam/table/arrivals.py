@@ -69,6 +69,7 @@ def _deal(step: Step, hand: Hand, only_into: str | None = None) -> Step:
     declaration, taken = step.state.standing, set[str]()
     while hand.real:
         plays = [it for it in step.state.plays if not it.roll.undone and only_into in (None, it.roll.id)]
+        plays = [it for it in plays if hand.was_surely_thrown or not it.roll.is_settled]
         plays = [*(it for it in plays if it.roll.id not in taken), *_following_rolls(step, hand, plays)]
         offer = best_offer(hand, plays, partial(_new_roll, step, hand, declaration))
         if offer is None:

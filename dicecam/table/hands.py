@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from dicecam.dice import Doubt
 from dicecam.rules import Declaration, State
 from dicecam.table.audience import Audience, narrowest
 from dicecam.table.owning import claim, is_gm, tied_to
@@ -31,6 +32,11 @@ class Hand:
     @property
     def real(self) -> list[PoolDie]:
         return [die for die in self.dice if die.is_real]
+
+    @property
+    def was_surely_thrown(self) -> bool:
+        """Otherwise somebody may only have tidied up, which never changes a verdict."""
+        return any(die.reading.doubt is not Doubt.MAYBE_MOVED for die in self.real)
 
     def without(self, dice: Iterable[PoolDie]) -> "Hand":
         gone = {die.id for die in dice}

@@ -177,6 +177,10 @@ class Roll:
         return self.verdict.state is State.DECIDED
 
     @property
+    def is_settled(self) -> bool:
+        return self.decided and not any(die.rethrow for die in self.dice)
+
+    @property
     def is_complete(self) -> bool:
         """Whether it has all its dice, if the doubtful ones are what they seem to be."""
         if self.verdict.state is not State.UNSURE:

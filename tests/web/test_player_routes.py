@@ -104,6 +104,17 @@ def test_a_phone_answers_only_its_own_questions(served, skye):
     assert (record["total"], record["origin"]) == (17, "corrected")
 
 
+def test_a_phone_denies_only_a_die_that_may_not_have_been_thrown_and_keeps_its_declaration(served, skye):
+    def deny(doubt):
+        skye.post("/player/declare", json={"label": "Longsword"})
+        roll_id = served.session.table.enter([Reading("d20", 7, "red", doubt=doubt)])["id"]
+        return skye.delete(f"/player/rolls/{roll_id}/dice/1").json()
+
+    assert deny(Doubt.MAYBE_MOVED)["undone"]
+    assert served.session.log.get(roll(served, ("red", 6)))["headline"].startswith("Skye rolls 11")
+    assert deny(Doubt.VALUE) == {"error": "Only the console can leave a die out"}
+
+
 def test_a_phone_asks_to_rethrow_only_a_die_that_holds_up_its_own_verdict(served, skye):
     def rethrow(colour, *plausible):
         die = Reading("d20", 7, colour, doubt=Doubt.VALUE if plausible else None, plausible=plausible)

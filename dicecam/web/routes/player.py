@@ -8,7 +8,7 @@ from fastapi import APIRouter, Body, Depends, HTTPException, Path, Request, Resp
 from fastapi.concurrency import run_in_threadpool
 from typing_extensions import TypedDict
 
-from dicecam.dice import COLOURS, FACES
+from dicecam.dice import COLOURS, FACES, Doubt
 from dicecam.errors import DicecamError
 from dicecam.rules import Declaration, Entry
 from dicecam.session import Session
@@ -32,6 +32,7 @@ router = APIRouter(prefix="/player")
 
 _MOST_NAMES = 4
 _ROLLS_SEARCHED = 30
+_DENIABLE = (Doubt.MAYBE_NO_DIE, Doubt.MAYBE_MOVED, Doubt.HIDDEN)
 _LOOKS_FOR_NEWS, _LOOK_EVERY_S = 50, 0.1
 
 _Words = Annotated[str, Body(embed=True, max_length=500)]
@@ -178,13 +179,11 @@ def answer(session: TheSession, player: ThePlayer, roll_id: str, die_id: int, to
 
 @router.delete("/rolls/{roll_id}/dice/{die_id}")
 def deny(session: TheSession, player: ThePlayer, roll_id: str, die_id: int) -> RollRecord:
-    """Says that a thing in question is no die."""
+    """Says that a thing in question is no die, or was not thrown."""
     with session.table.lock:
-        if _check_in_question(session, player, roll_id, die_id)["doubt"] not in ("maybe-no-die", "hidden"):
+        if _check_in_question(session, player, roll_id, die_id)["doubt"] not in _DENIABLE:
             raise DicecamError("Only the console can leave a die out")
-        return _as_public(
-            session, session.table.edit(roll_id, lambda roll: corrections.remove_die(roll, die_id))
-        )
+        return _as_public(session, session.table.leave_out(roll_id, die_id))
 
 
 @router.post("/rolls/{roll_id}/dice/{die_id}/rethrow")

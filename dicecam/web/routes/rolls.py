@@ -132,8 +132,8 @@ def correct_die(session: TheSession, roll_id: str, die_id: int, to: Correction) 
 
 @router.delete("/rolls/{roll_id}/dice/{die_id}")
 def remove_die(session: TheSession, roll_id: str, die_id: int) -> RollRecord:
-    """Leaves the die out."""
-    return session.table.edit(roll_id, lambda roll: corrections.remove_die(roll, die_id))
+    """Leaves the die out. If it is unsure and the roll's only one, the roll is undone."""
+    return session.table.leave_out(roll_id, die_id)
 
 
 @router.post("/rolls/{roll_id}/dice/{die_id}/rethrow")
