@@ -24,6 +24,7 @@ def main() -> None:
     parser.add_argument("--first", type=int, default=0, help="the number of the first evening")
     parser.add_argument("--report", action="store_true")
     parser.add_argument("--tally", type=Path, help="a file to add the results to. Its evenings are skipped")
+    parser.add_argument("--record", type=Path, help="a folder to keep replays in, for simulator.fitting")
     add_bounds(parser)
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
@@ -32,8 +33,13 @@ def main() -> None:
     for number, played in enumerate(range(0, arguments.rolls, arguments.each), arguments.first):
         rolls = min(arguments.each, arguments.rolls - played)
         evening = Evening([held_out, poor, number], rolls, poor, fonts, held_out=held_out)
-        if not tally.has(name := f"evening {number} ({evening})"):
-            tally.add(name, evening.marks())
+        if tally.has(name := f"evening {number} ({evening})"):
+            continue
+        replay = evening.replay()
+        tally.add(name, replay.marks())
+        if arguments.record:
+            arguments.record.mkdir(parents=True, exist_ok=True)
+            replay.save(arguments.record / f"{arguments.conditions}-{number}.replay")
     print(f"{tally}\nSimulated. This run took {time.process_time():.0f} s of processor time.")
     tally.exit_unless_within(arguments)
 

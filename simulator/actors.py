@@ -1,5 +1,6 @@
 """Sprites that are in the picture for a while, and how they move."""
 
+import itertools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -27,7 +28,7 @@ class Lying:
     start_s: float
     end_s: float = math.inf
     height: float = 0.0
-    identity: object = field(default_factory=object)
+    identity: int = field(default_factory=itertools.count(1).__next__)
     """The same for as long as the thing stays on the mat, wherever it is moved."""
 
     def draw(self, picture: Picture, time_s: float) -> None:

@@ -12,13 +12,14 @@ from dicecam.tracking.shots import centre_of
 from models.render.glyphs import Font
 from simulator.actors import Lying
 from simulator.faults import FAULTS, Faults
+from simulator.replay import Replay
 from simulator.room import FAIR, POOR, Room
-from simulator.scoring import Mark, TrueRoll, mark_rolls, watch
+from simulator.scoring import TrueRoll
 from simulator.script import Script
 
 SIZE = (768, 432)
 _MOST_FAULTS = 3
-_REMEMBERED_S, _LEEWAY_S = 8, 0.1
+_REMEMBERED_S, _LEEWAY_S = 8, 0.2
 
 
 class _LazyFrame(Frame):
@@ -59,10 +60,10 @@ class Evening:
     def __str__(self) -> str:
         return ", ".join([self.room.game, self.room.mat_kind, *self.faults.names])
 
-    def marks(self) -> list[Mark]:
-        return mark_rolls(
-            self.truths, watch(lambda wanted: self.frames(), self.room.game == "go-first", self.truths)
-        )
+    def replay(self) -> Replay:
+        replay = Replay(str(self), self.room.game == "go-first", self.truths)
+        replay.record(lambda wanted: self.frames(), self.identity)
+        return replay
 
     def frames(self) -> Iterator[Frame]:
         """Fills in `truths` as it goes, and keeps nothing else of the rolls that are over."""
@@ -100,10 +101,13 @@ class Evening:
     def _camera(self, time_s: float) -> Array:
         return self.faults.camera(time_s, self._script.bumps, self._script.carries)
 
-    def identity(self, box: Box, lay_s: float, now: float) -> object | None:
-        """What lay at `lay_s` in the place that this box shows `now`."""
-        lying = (it for it in self._script.on_mat if isinstance(it, Lying))
-        for thing in (it for it in lying if it.start_s - _LEEWAY_S <= lay_s <= it.end_s + _LEEWAY_S):
-            if np.hypot(*(self._camera(now) @ (*thing.at, 1) - centre_of(box))) < self.room.die_width / 2:
-                return thing.identity
-        return None
+    def identity(self, box: Box, time_s: float) -> int | None:
+        """What lies in this box at this time."""
+        camera = self._camera(time_s)
+        apart = {
+            it.identity: np.hypot(*(self.faults.as_filmed(camera @ (*it.at, 1)) - centre_of(box)))
+            for it in self._script.on_mat
+            if isinstance(it, Lying) and it.start_s - _LEEWAY_S <= time_s <= it.end_s
+        }
+        near = (it for it in apart if apart[it] < 0.5 * self.room.die_width)
+        return min(near, key=apart.__getitem__, default=None)

@@ -63,6 +63,12 @@ class Faults:
             picture = cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
         return cv2.flip(picture, 1) if "mirrored" in self.names else picture
 
+    def as_filmed(self, point: Array) -> Array:
+        """Where `spoil` turns or mirrors a point of the camera's picture to."""
+        (x, y), (width, height) = point, self._size
+        x, y, width = (height - y, x, height) if "portrait" in self.names else (x, y, width)
+        return np.array([width - x if "mirrored" in self.names else x, y])
+
     def _sway(self, index: int, time_s: float, hertz: float) -> float:
         """An irregular swing between -1 and 1."""
         return float(

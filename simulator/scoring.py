@@ -12,6 +12,7 @@ from dicecam.rules import declare
 from dicecam.session.table import Table
 from dicecam.sets import load_set
 from dicecam.table.record import DieRecord, RollRecord
+from dicecam.tracking.throw import Throw
 from dicecam.tracking.tracker import Tracker
 from dicecam.tracking.view import View
 
@@ -40,6 +41,7 @@ class TrueRoll:
     story: str = ""
     cocked: bool | None = False
     """A roll with a cocked die must end in a question. None if a die leans only a little, and so may."""
+    identities: Sequence[int] = ()
 
 
 @dataclass(frozen=True)
@@ -67,25 +69,32 @@ def _die_words(die: DieRecord) -> str:
     return f"{die['colour']} {die['shape']} {die['value']} {die['doubt'] or ''}".strip()
 
 
+def tracker_for(go_first: bool) -> Tracker:
+    return Tracker(load_set("go-first" if go_first else None).reader(), View())
+
+
 def watch(
     frames: Callable[[Wanted], Iterable[Frame]], go_first: bool, truths: Sequence[TrueRoll] = ()
 ) -> list[RollRecord]:
+    tracker = tracker_for(go_first)
+    return announce(filter(None, map(tracker.feed, frames(tracker.wants))), go_first, truths)
+
+
+def announce(throws: Iterable[Throw], go_first: bool, truths: Sequence[TrueRoll] = ()) -> list[RollRecord]:
     """Everything that a table with no declarations announces.
 
     Nobody answers a question, but a roll that is still open when the next of `truths` starts is undone.
     Otherwise the new dice would rightly be taken for a rethrow.
     """
-    tracker = Tracker(load_set("go-first" if go_first else None).reader(), View())
     table = Table(declare({}, default_rules="go-first" if go_first else "total"))
     announced: list[RollRecord] = []
     begun = 0
-    for frame in frames(tracker.wants):
-        if begun < len(truths) and frame.time_s >= truths[begun].start_s:
-            begun += 1
+    for throw in throws:
+        if (started := sum(it.start_s <= throw.time_s for it in truths)) > begun:
+            begun = started
             if table.in_play and not table.in_play.decided:
                 table.undo()
-        if throw := tracker.feed(frame):
-            announced += table.take(throw)
+        announced += table.take(throw)
     table.log.close()
     return announced
 
@@ -131,7 +140,7 @@ def _agrees(record: RollRecord, truth: TrueRoll, dice: Sequence[Die]) -> bool:
     """An unsure die does not hold a verdict that it cannot change, so its best guess may be off."""
     read = _dice(record, truth)
     sure = [die for die, whole in zip(read, record["dice"], strict=True) if whole["sure"]]
-    real = sum(die["doubt"] != "maybe-no-die" for die in record["dice"])
+    real = sum(die["doubt"] not in ("maybe-no-die", "maybe-moved") for die in record["dice"])
     if truth.cocked and len(sure) == len(dice):
         return False
     return real <= len(dice) <= len(read) and not Counter(sure) - Counter(dice)

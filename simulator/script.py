@@ -106,8 +106,9 @@ class Script:
         ]
         leans = {it.die.is_cocked(it.placed) for it in thrown}
         cocked = True if True in leans else None if None in leans else False
+        identities = [it.actor.identity for it in thrown]
         story = ",".join([throw.__name__, *self._afterwards(rest_s)]).replace("_", " ").strip()
-        return TrueRoll(start_s, rest_s, dice, story=story, cocked=cocked)
+        return TrueRoll(start_s, rest_s, dice, story=story, cocked=cocked, identities=identities)
 
     def _afterwards(self, rest_s: float) -> list[str]:
         rng = self._rng
@@ -315,7 +316,7 @@ class Script:
     def _push(self, thing: Lying, radius: float = _DIE_RADIUS) -> Lying:
         player, target = self._player(), self._free_spot(thing.at, 3, radius)
         thing.end_s = self.time_s + _REACH_S
-        moved = Lying(thing.sprite, target, thing.end_s + 0.5)
+        moved = Lying(thing.sprite, target, thing.end_s + 0.5, identity=thing.identity)
         slide = [(thing.end_s, thing.at), (moved.start_s, target)]
         self.on_mat += [Gliding(thing.sprite, slide), moved]
         behind = player.forward * _FINGER_UNITS * self._room.unit

@@ -1,5 +1,6 @@
 """A few real steps of training, to keep the way to new weights open."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -12,11 +13,13 @@ torch = pytest.importorskip("torch", reason='needs PyTorch: pip install ".[train
 from dicecam.paths import bundled  # noqa: E402
 from dicecam.vision.networks import Network  # noqa: E402
 from models.render.studio import Studio  # noqa: E402
+from models.training import echoes  # noqa: E402
 from models.training.datasets import save  # noqa: E402
 from models.training.exporting import export, restore  # noqa: E402
+from models.training.streams import changes  # noqa: E402
 from models.training.train import TASKS, blend, train  # noqa: E402
 
-TRACKERS = {"segmenter.onnx", "assignment.json"}
+TRACKERS = {"segmenter.onnx", "segmenter-int8.onnx", "tracking.json"}
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +46,7 @@ def test_a_seed_gives_the_same_pictures(pictures):
 @pytest.mark.parametrize("name", TASKS)
 def test_a_resumed_run_exports_what_an_unbroken_one_does(name, pictures, tmp_path):
     unbroken, resumed = work_folder(tmp_path / "a", pictures), work_folder(tmp_path / "b", pictures)
-    batch = np.random.default_rng(0).integers(0, 256, (3, *TASKS[name].input_size, 3), np.uint8)
+    batch = np.random.default_rng(0).integers(0, 256, (3, *TASKS[name].input_shape), np.uint8)
 
     def answers(work):
         return Network(work / "weights" / f"{name}.onnx")(batch)[0]
@@ -72,10 +75,10 @@ def test_a_blend_lies_halfway_between_the_start_and_the_end_of_a_run(pictures, t
 @pytest.mark.parametrize("name", TASKS)
 def test_the_shipped_weights_can_be_trained_further(name, tmp_path):
     task, shipped = TASKS[name], bundled("models", "weights") / f"{name}.onnx"
-    batch = np.random.default_rng(0).integers(0, 256, (3, *task.input_size, 3), np.uint8)
+    batch = np.random.default_rng(0).integers(0, 256, (3, *task.input_shape), np.uint8)
     network = task.network().eval()
     restore(network, shipped)
-    export(network, tmp_path / "again.onnx", task.input_size, any_size=False)
+    export(network, tmp_path / "again.onnx", task.input_shape, any_size=False)
     assert np.allclose(Network(tmp_path / "again.onnx")(batch)[0], Network(shipped)(batch)[0], atol=1e-3)
 
 
@@ -92,3 +95,31 @@ def test_the_documented_rebuild_gives_weights_that_eval_takes(tmp_path, cli):
     figures = cli("eval", bundled("samples", "renders"), "--weights", made, "--json").record
     assert figures["right"] > 0.8
     assert "is missing" in cli("eval", bundled("samples", "renders"), "--weights", tmp_path).error
+
+
+@pytest.mark.parametrize(("name", "echo"), [("poser", echoes.of_dice), ("reader", echoes.of_faces)])
+def test_an_echo_turns_the_labels_with_the_picture(name, echo, pictures, monkeypatch):
+    monkeypatch.setattr(echoes, "_spoiled", lambda pictures: pictures)
+    torch.manual_seed(0)
+    task, network = TASKS[name], TASKS[name].network().eval()
+    restore(network, bundled("models", "weights") / f"{name}.onnx")
+    examples = task.draw(np.random.default_rng(0), task.usable(pictures["close-ups"]), 96)
+    batch = [torch.from_numpy(np.stack(column)) for column in zip(*examples, strict=True)]
+    echoed = echo(*batch)
+    with torch.no_grad():
+        plain, turned, unturned = (
+            task.loss(network(shown), *labels)[0]
+            for shown, *labels in (batch, echoed, [echoed[0], *batch[1:]])
+        )
+    assert turned < 1.3 * plain < unturned
+
+
+def test_streaming_trains_the_segmenter_on_from_its_weights(tmp_path):
+    shipped = bundled("models", "weights") / "segmenter.onnx"
+    (tmp_path / "weights").mkdir()
+    trained = Path(shutil.copy(shipped, tmp_path / "weights"))
+    command = [sys.executable, "-m", "models.training.streaming", tmp_path, "segmenter", "--minutes", "0"]
+    subprocess.run(command, check=True, cwd=Path(__file__).parents[1])
+    pairs, _, classes = (np.stack(it) for it in zip(*changes(np.random.default_rng(0), 16), strict=True))
+    assert trained.read_bytes() != shipped.read_bytes()
+    assert (Network(trained)(pairs)[1].argmax(axis=1) == classes).mean() > 0.9

@@ -19,34 +19,32 @@ class Appearance:
     def __init__(self, shot: Shot, box: Box) -> None:
         self.box, self.centre = box, centre_of(box)
         self._size = np.subtract(box[2:], box[:2])
-        self.usual_likeness = 0.0
         self.renew(shot)
 
     def move_to(self, centre: Array) -> None:
         self.centre = centre
         self.box = rounded([*(centre - self._size / 2).tolist(), *(centre + self._size / 2).tolist()])
 
-    def renew(self, shot: Shot) -> None:
-        self._face = self._samples(shot, _FACE)
+    def renew(self, shot: Shot) -> Array:
+        self.face = self._samples(shot, _FACE)
+        return self.face
 
-    def is_posed_like(self, other: "Appearance") -> bool:
-        """Whether it shows the same face, turned the same way."""
-        return bool(
-            cv2.matchTemplate(other._face, self._face[2:-2, 2:-2], cv2.TM_CCOEFF_NORMED).max() > ALIKE
-        )
+    def match(self, shot: Shot, camera_step: Array | None = None) -> tuple[float, Array]:
+        """How alike the best match near its place is, from -1 to 1, and how many pixels off it lies.
 
-    def match(self, shot: Shot) -> tuple[float, Array]:
-        """How alike the best match near its place is, from -1 to 1, and how many pixels off it lies."""
-        around = self._samples(shot, _SEARCHED)
-        scores = cv2.matchTemplate(around, self._face, cv2.TM_CCOEFF_NORMED)
+        `camera_step` is how the camera has moved since that shot.
+        """
+        back = 0 if camera_step is None else self.centre - camera_step @ (*self.centre, 1)
+        around = self._samples(shot, _SEARCHED, back)
+        scores = cv2.matchTemplate(around, self.face, cv2.TM_CCOEFF_NORMED)
         _, best, _, (x, y) = cv2.minMaxLoc(scores)
-        match, contrast = around[y : y + _FACE, x : x + _FACE], _contrast(self._face)
+        match, contrast = around[y : y + _FACE, x : x + _FACE], _contrast(self.face)
         if contrast < 1 or _contrast(match) < _FADED * contrast:
             return 0, np.zeros(2)
         peak = np.array([x + _between(scores[y, x - 1 : x + 2]), y + _between(scores[y - 1 : y + 2, x])])
         shift = (peak - (_SEARCHED - _FACE) / 2) * self._size.max() / _ACROSS
         if GRAINY / 2 < best < IDENTICAL:
-            best = max(best, _likeness_in_bands(self._samples(shot, _FACE, shift), self._face))
+            best = max(best, _likeness_in_bands(self._samples(shot, _FACE, back + shift), self.face))
         return best, shift
 
     def _samples(self, shot: Shot, count: int, shift: Array | float = 0) -> Array:
@@ -58,6 +56,11 @@ class Appearance:
         fine = cv2.warpAffine(shot.picture, matrix, (2 * count,) * 2, None, flags, cv2.BORDER_REPLICATE)
         grey = cv2.cvtColor(fine, cv2.COLOR_BGR2GRAY).astype(np.float32)
         return cv2.GaussianBlur(cv2.resize(grey, (count, count), interpolation=cv2.INTER_AREA), (3, 3), 0)
+
+
+def are_posed_alike(face: Array, other: Array) -> bool:
+    """Whether they are one face, turned the same way."""
+    return bool(cv2.matchTemplate(other, face[2:-2, 2:-2], cv2.TM_CCOEFF_NORMED).max() > ALIKE)
 
 
 def _contrast(samples: Array) -> float:

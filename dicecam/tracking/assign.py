@@ -1,156 +1,205 @@
-"""Step 4: which of the things that have come to rest are old ones that were knocked, pushed or set down."""
+"""Step 4: says of each thing that has come to rest whether it was thrown, is an old one, or is scenery."""
 
-import json
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cache
-from typing import Self
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from dicecam.dice import FACES, is_same_kind
-from dicecam.paths import bundled
 from dicecam.picture import Array
-from dicecam.tracking.scene import MOMENT_S
+from dicecam.tracking.account import MOMENT_S, MOST_RISK, PATIENCE_S, REST_S, State, Thing
+from dicecam.tracking.appearance import are_posed_alike
 from dicecam.tracking.shots import SAME_PLACE, are_one_thing, distance, width_of
-from dicecam.tracking.things import Origin, State, Thing
+from dicecam.tracking.weights import Signs, weighed
 from dicecam.vision.networks import chance
 
 _SAME_HUE, _SAME_BRIGHTNESS = 0.1, 0.4
 """Differences of logarithms."""
-_LONG_AWAY_S = 4.0
 _FORCED = 1e3
+
+
+@dataclass(frozen=True)
+class Rest:
+    """What has changed since the last one."""
+
+    arrivals: Sequence[Thing]
+    absent: Sequence[Thing]
+    """An arrival that a hand has taken or hidden is among these too."""
+    lying: int
+    """How many dice have stayed. Whoever picks dice up mostly takes them all."""
+    flight_s: float
+    """For how long things were seen to move by themselves."""
+    die_width: float | None
+
+    @cached_property
+    def dice(self) -> list[Thing]:
+        return [it for it in self.arrivals if it.is_die]
+
+    @cached_property
+    def left(self) -> list[Thing]:
+        return [it for it in self.absent if it.is_die and not it.is_touched and it.state is not State.BURIED]
+
+    @cached_property
+    def taken(self) -> int:
+        """Dice that are gathered up are seldom put back."""
+        return sum(it.by_hand for it in self.left)
+
+    @cached_property
+    def added(self) -> int:
+        """How many dice came besides one for each that left. 0 unless each of those has its like here."""
+        have_likes = all(any(_are_alike(old, new) for new in self.dice) for old in self.left)
+        return (len(self.dice) - len(self.left)) * have_likes
+
+    @cached_property
+    def strangers(self) -> int:
+        """How many dice show a face that no absent one had. Whoever tidies dice turns few over."""
+        faces = Counter(it.reading.face for it in self.dice) - Counter(it.reading.face for it in self.absent)
+        return faces.total()
+
+    @cached_property
+    def began_s(self) -> float:
+        return min(it.since_s for it in self.dice or self.arrivals) - self.flight_s
 
 
 @dataclass(frozen=True)
 class Assignment:
     was: dict[Thing, Thing]
-    """For each arrival that is no new thing, the absent one that it is."""
-    rivals: dict[tuple[Thing, ...], float] = field(default_factory=dict)
-    """For each other assignment that would give other thrown dice: those new in only one, and its chance."""
-
-    @property
-    def risk(self) -> float:
-        return max(self.rivals.values(), default=0)
-
-    def is_new(self, thing: Thing) -> bool:
-        was = self.was.get(thing)
-        return thing.origin is not Origin.WAS_THERE and not (was and was.is_told)
+    """For each arrival that is an absent thing, the one that it first was."""
+    thrown: list[Thing]
+    """Those that are new, or may be."""
+    rivals: dict[Thing, tuple[Thing, ...]]
+    """Where a close second-best would give other dice: those that are new in only one of the two."""
 
 
-@dataclass(frozen=True)
-class Setting:
-    """What the whole rest says of each pair in it."""
-
-    flight_s: float
-    spare: int
-    """How many more dice have arrived than have left by themselves. They may have knocked those."""
-    added: int
-    """How many dice came besides one for each that left. 0 unless each of those has its like among them."""
-    lying: int
-    """How many dice have stayed. Whoever picks dice up mostly takes them all."""
-    taken: int
-    """How many dice a hand has taken. Dice that are gathered up are seldom put back."""
-    strangers: float
-    """The share of the arrivals with a face that no absent die had. Whoever tidies dice turns few over."""
-    began_s: float
-    """When the first arrival came to rest, less the flight."""
-
-    @classmethod
-    def of(cls, absent: Sequence[Thing], arrivals: Sequence[Thing], flight_s: float, lying: int) -> Self:
-        dice = [new for new in arrivals if new.is_die]
-        left = [old for old in absent if old.is_die and not old.is_touched]
-        faces = Counter(it.reading.face for it in dice) - Counter(it.reading.face for it in absent)
-        taken = sum(old.by_hand for old in left)
-        return cls(
-            flight_s,
-            sum(new.may_be_die for new in arrivals) - len(left) + taken,
-            (len(dice) - len(left)) * all(any(_are_alike(old, new) for new in dice) for old in left),
-            lying,
-            taken,
-            faces.total() / max(len(dice), 1),
-            min(new.since_s for new in dice or arrivals) - flight_s,
-        )
-
-
-def assign(absent: Sequence[Thing], arrivals: Sequence[Thing], flight_s: float, lying: int) -> Assignment:
-    """`flight_s` is for how long things have been seen to move by themselves, among `lying` dice."""
-    if not (absent and arrivals):
-        return Assignment({})
-    setting = Setting.of(absent, arrivals, flight_s, lying)
-    odds = np.array([[_log_odds(signs(old, new, setting)) for old in absent] for new in arrivals])
-    odds[np.array([[old.number >= new.number for old in absent] for new in arrivals])] = -2 * _FORCED
-    best, total = _solve(odds, arrivals, absent)
-    rivals = {}
-    for index, new in enumerate(arrivals):
+def assign(rest: Rest) -> Assignment:
+    arrivals, absent = rest.arrivals, rest.absent
+    odds = np.full((len(arrivals), len(absent) + len(arrivals)), -3 * _FORCED)
+    for row, new in enumerate(arrivals):
+        odds[row, len(absent) + row] = weighed(signs_of_scenery(new, rest))
+        for column, old in enumerate(absent):
+            if may_be_one(old, new):
+                odds[row, column] = weighed(signs_of_a_pair(old, new, rest))
+    best, close = _solve(odds), {}
+    was, thrown = _outcome(best, rest)
+    for row in range(len(arrivals)):
         # The best assignment in which this one is new if it was not, and the other way round.
         bonus = np.zeros_like(odds)
-        bonus[index] = -_FORCED if new in best else _FORCED
-        other, other_total = _solve(odds + bonus, arrivals, absent)
-        if _thrown(arrivals, other) != _thrown(arrivals, best):
-            differing = tuple(it for it in arrivals if (it in best) != (it in other))
-            rivals[differing] = chance(other_total - total - _FORCED * (new in other))
-    return Assignment(best, rivals)
-
-
-def signs(old: Thing, new: Thing, setting: Setting) -> dict[str, float]:
-    """What speaks for or against their being one thing."""
-    apart, are_read = distance(old.box, new.box), old.reading.sure and new.reading.sure
-    is_posed_alike = old.appearance.is_posed_like(new.appearance)
-    has_lain_hidden = old.state is not State.GONE and apart < SAME_PLACE and new.origin is not Origin.ROLLED
-    away_s = min(max(new.since_s - old.seen_at - MOMENT_S, 0), _LONG_AWAY_S)
-    # A knocked die stays in sight. One that was away for longer was taken by a hand that nobody saw.
-    is_knocked = not old.by_hand and (apart < 1 or away_s < max(2 * MOMENT_S, setting.flight_s))
-    has_rolled = new.origin is Origin.ROLLED
-    is_never_bare = old.by_hand and old.state is State.COVERED and apart <= 1
-    # The hand that covered it may only have thrown other dice, which then hit it.
-    may_be_hit = old.by_hand and setting.added > 0 and old.bare_at > setting.began_s
-    is_taken = old.by_hand and away_s > 0 and not (is_never_bare or may_be_hit)
-    is_set_down = old.by_hand and not has_rolled and setting.flight_s < MOMENT_S / 2
-    is_set_down_alone = is_set_down and setting.taken <= 1 and setting.added <= 0
-    are_alike, has_same_face = _are_alike(old, new), show_one_face(old, new)
-    return {
-        "bias": 1,
-        "other_thing": not (are_alike or (old.is_die and new.is_die)),
-        "other_size": abs(math.log(width_of(old.box) / width_of(new.box))) > 1,
-        "other_kind": not are_alike,
-        "other_shape": are_read and old.reading.shape != new.reading.shape,
-        "tint_apart": min(_tints_apart(old, new), 3),
-        "same_face": has_same_face,
-        "same_of_many_faces": has_same_face * math.log(len(FACES[old.reading.shape]) / 6),
-        "other_face": are_read and not has_same_face,
-        "same_pose": is_posed_alike,
-        "same_place": apart < SAME_PLACE / 2,
-        "distance": math.log1p(apart),
-        "both_in_view": new.since_s < old.seen_at and apart > SAME_PLACE,
-        "was_there": new.origin is Origin.WAS_THERE,
-        "untouched": is_knocked,
-        "knocked_distance": is_knocked * math.log1p(apart),
-        "knocked_same_face": (is_knocked or may_be_hit) and has_same_face and not is_posed_alike,
-        "hit_under_hand": may_be_hit,
-        "hit_among_others": may_be_hit and setting.lying > 0,
-        "hit_by_one": may_be_hit and setting.added == 1,
-        "hit_long_after": may_be_hit * math.log1p(max(setting.began_s - old.seen_at - 2 * MOMENT_S, 0)),
-        "set_down": is_set_down and not setting.strangers,
-        "set_down_alone": is_set_down_alone,
-        "at_once": is_set_down and not (away_s or may_be_hit),
-        "never_bare": is_never_bare,
-        "still_covered": old.by_hand and old.state is State.COVERED and apart > 1,
-        "time_away": 0 if has_lain_hidden or may_be_hit else math.log1p(away_s),
-        "turned_over_slowly": (is_set_down_alone and not has_same_face) * math.log1p(away_s),
-        "taken_then_rolled": is_taken and has_rolled and not is_posed_alike,
-        "taken_then_flight": is_taken * min(setting.flight_s / MOMENT_S, 1),
-        "among_strangers": (old.by_hand and not (may_be_hit or is_set_down_alone) and away_s > 0)
-        * setting.strangers,
-        "gathered": (old.by_hand and not may_be_hit) * math.log(max(setting.taken, 1)),
-        "rolled_by_itself": has_rolled
-        and setting.flight_s > MOMENT_S
-        and setting.spare <= 0
-        and not is_posed_alike,
+        bonus[row] = -_FORCED if row in best else _FORCED
+        other = _solve(odds + bonus)
+        other_thrown = _outcome(other, rest)[1]
+        if _faces(other_thrown) != _faces(thrown):
+            lead = sum(odds[pair] for pair in other.items()) - sum(odds[pair] for pair in best.items())
+            close[lead, row] = tuple(it for it in arrivals if (it in thrown) != (it in other_thrown))
+    rivals = {
+        it: each for (lead, _), each in sorted(close.items()) if chance(lead) > MOST_RISK for it in each
     }
+    return Assignment(was, [it for it in arrivals if it in thrown or rivals.get(it) == (it,)], rivals)
+
+
+def may_be_one(old: Thing, new: Thing) -> bool:
+    is_unearthed = distance(old.box, new.box) < 1 and not new.has_rolled
+    return old.number < new.number and (old.state is not State.BURIED or is_unearthed)
+
+
+def signs_of_scenery(thing: Thing, rest: Rest) -> Signs:
+    """What says that it was there all along, or is no die."""
+    trail, reading = thing.trail, thing.reading
+    others = [it for it in rest.dice if it is not thing and not it.is_in_mat]
+    usual = width_of(others[0].box) if others else rest.die_width or width_of(thing.box)
+    came_along = any(
+        thing.since_s - it.trail.began_s > -MOMENT_S and thing.since_s < it.since_s + 2 * MOMENT_S
+        for it in others
+    )
+    is_carried = thing.came_into_view and not thing.has_rolled
+    came_along &= not is_carried or any(it.has_rolled for it in others)
+    return {
+        "scenery": 1,
+        "in mat": thing.is_in_mat,
+        "camera carried": is_carried and not came_along,
+        "unspotted": 1 - trail.score,
+        "unread": not thing.may_be_die,
+        "solid, and unread": (not thing.may_be_die) * trail.score**4,
+        "faint and doubted": (not thing.is_die) * (1 - reading.confidence) * (1 - trail.score),
+        "doubted": (not thing.is_die) * (1 - reading.confidence),
+        "odd size": min(max(abs(math.log(width_of(thing.box) / usual)) - 0.4, 0), 1),
+        "flown": min(trail.flown, 3) / 3 * trail.score,
+        "slid by a hand": min(trail.pushed, 2) / 2 * (not (thing.has_rolled or came_along or reading.sure)),
+        "in a flight": min(rest.flight_s / MOMENT_S, 1) * (came_along or not others),
+        "came along": came_along,
+        "before the dice": (not thing.is_die) * min(max(rest.began_s - thing.since_s, 0) / MOMENT_S, 1),
+        "doubted, and put down": not (thing.is_die or thing.has_rolled or came_along or rest.flight_s),
+        "solid, and came along": came_along * trail.score**4,
+        "gone, and doubtful": (not thing.is_in_place) * (1 - reading.confidence),
+        "never clear": not thing.was_clear,
+        "faint, beside a die": (not thing.is_die)
+        * (1 - trail.score)
+        * any(distance(it.box, thing.box) < 1.3 for it in others),
+    }
+
+
+def signs_of_a_pair(old: Thing, new: Thing, rest: Rest) -> Signs:
+    """What speaks for or against their being one thing. Some signs weigh differently in each story."""
+    apart, trail = distance(old.box, new.box), new.trail
+    are_read, has_same_face = old.reading.sure and new.reading.sure, show_one_face(old, new)
+    is_posed_alike, is_linked = are_posed_alike(old.face, new.face), old.number in trail.sources
+    away_s = min(max(new.since_s - old.seen_at - MOMENT_S, 0), 2 * PATIENCE_S)
+    story = _story(old, new, rest)
+    by_story = {
+        "at all": 1,
+        "distance": math.log1p(apart),
+        "same face": has_same_face * math.log(len(FACES[old.reading.shape]), 6),
+        "other face": are_read and not has_same_face,
+        "flown": min(trail.flown, 4) / 2,
+        "flight": min(max(rest.flight_s / REST_S - 1, 0), 3),
+        "time away": math.log1p(away_s),
+        "others taken": math.log(max(rest.taken, 1)),
+        "others stayed": rest.lying > 0,
+        "among strangers": math.log1p(rest.strangers) * (len(rest.dice) > 1),
+    }
+    could_be_knocked = len(rest.dice) > len(rest.left) - rest.taken
+    return {f"{story}: {name}": sign for name, sign in by_story.items()} | {
+        "other thing": not ((old.is_die and new.is_die) or is_linked or are_one_thing(old.box, new.box)),
+        "other size": max(abs(math.log(width_of(old.box) / width_of(new.box))) - 0.3, 0),
+        "was doubtful": (1 - old.reading.confidence) * (apart > SAME_PLACE and not is_linked),
+        "other kind": not _are_alike(old, new),
+        "other shape": are_read and old.reading.shape != new.reading.shape,
+        "tint apart": min(_tints_apart(old, new), 3),
+        "same pose": is_posed_alike and has_same_face,
+        "both in view": new.since_s < old.seen_at and apart > SAME_PLACE,
+        "linked": is_linked * math.exp(-trail.leap),
+        "found in the mat": new.is_in_mat,
+        "knocked by nothing": story == "knocked"
+        and rest.flight_s > MOMENT_S
+        and trail.flown > 1
+        and not (could_be_knocked or is_posed_alike),
+        "hit long after": (story == "hit") * math.log1p(max(rest.began_s - old.seen_at - 2 * MOMENT_S, 0)),
+        "before the others": story == "with others"
+        and new.since_s < max(it.trail.began_s for it in rest.dice) - 2 * MOMENT_S,
+        "seen bare before": story == "with others" and old.bare_at < rest.began_s,
+        "turned over slowly": (story == "set down" and not has_same_face) * math.log1p(away_s),
+    }
+
+
+def _story(old: Thing, new: Thing, rest: Rest) -> str:
+    """How it would have got there."""
+    is_linked = old.number in new.trail.sources
+    if not old.by_hand:
+        return "knocked"
+    if distance(old.box, new.box) < SAME_PLACE and (
+        is_linked or (old.bare_at == math.inf and not new.has_rolled)
+    ):
+        return "hidden"
+    if is_linked and new.trail.flown < max(new.trail.pushed, 1) and rest.added <= 0:
+        return "pushed"
+    if rest.added > 0 and old.bare_at > rest.began_s:
+        return "hit"  # The hand that covered it had only thrown other dice.
+    if rest.strangers and len(rest.dice) > 1:
+        return "with others"
+    return "dropped" if new.has_rolled or rest.flight_s > MOMENT_S / 2 or rest.added > 0 else "set down"
 
 
 def show_one_face(first: Thing, second: Thing) -> bool:
@@ -158,32 +207,34 @@ def show_one_face(first: Thing, second: Thing) -> bool:
     return one.face is not None and (one.shape, one.face) == (other.shape, other.face)
 
 
-@cache
-def weights() -> dict[str, float]:
-    """`python -m simulator.fitting` writes them."""
-    return dict(json.loads((bundled("models", "weights") / "assignment.json").read_text("utf-8")))
-
-
-def _log_odds(found: dict[str, float]) -> float:
-    return sum(weights()[name] * sign for name, sign in found.items())
-
-
-def _solve(
-    odds: Array, arrivals: Sequence[Thing], absent: Sequence[Thing]
-) -> tuple[dict[Thing, Thing], float]:
+def _solve(odds: Array) -> dict[int, int]:
     """To leave and to be new cost nothing, so only pairs with odds in their favour are made."""
-    pairs = [pair for pair in zip(*linear_sum_assignment(odds.clip(0), True), strict=True) if odds[pair] > 0]
-    return {arrivals[row]: absent[column] for row, column in pairs}, sum(odds[pair] for pair in pairs)
+    return dict(
+        pair for pair in zip(*linear_sum_assignment(odds.clip(0), True), strict=True) if odds[pair] > 0
+    )
 
 
-def _thrown(arrivals: Sequence[Thing], was: dict[Thing, Thing]) -> Counter[object]:
-    new = (it.reading for it in arrivals if it not in was and it.origin is not Origin.WAS_THERE and it.is_die)
-    return Counter((die.shape, die.face, die.colour) for die in new)
+def _outcome(pairs: dict[int, int], rest: Rest) -> tuple[dict[Thing, Thing], list[Thing]]:
+    """What each arrival first was, and those that are new. A die may move again before it is told."""
+    was: dict[Thing, Thing] = {}
+    new = []
+    for row, thing in enumerate(rest.arrivals):
+        if row not in pairs:
+            new.append(thing)
+        elif pairs[row] < len(rest.absent):
+            old = rest.absent[pairs[row]]
+            was[thing] = was.pop(old, old)
+            new = [thing if it is old else it for it in new]
+    return was, new
+
+
+def _faces(thrown: Sequence[Thing]) -> Counter[object]:
+    return Counter((it.reading.shape, it.reading.face, it.reading.colour) for it in thrown)
 
 
 def _are_alike(old: Thing, new: Thing) -> bool:
     """A colour between two names may be given either, so the same tint is enough."""
-    if new.is_die and new.origin is Origin.ROLLED and not old.may_be_die:
+    if new.is_die and new.has_rolled and not old.may_be_die:
         return False  # A die may roll to where something else was.
     if are_one_thing(old.box, new.box) and not (old.reading.sure and new.reading.sure):
         return True
@@ -196,7 +247,7 @@ def _are_alike(old: Thing, new: Thing) -> bool:
 
 def _tints_apart(old: Thing, new: Thing) -> float:
     """Under 1 is as one die differs from place to place."""
-    if not (old.looks and new.looks):
+    if not (old.tint.size and new.tint.size):
         return 1
-    apart = old.looks[-1].detection.tint - new.looks[-1].detection.tint
+    apart = old.tint - new.tint
     return float(max(apart.std() / _SAME_HUE, abs(apart.mean()) / _SAME_BRIGHTNESS))

@@ -1,445 +1,260 @@
-"""Step 3: accounts for whatever is not mat or hand, as a thing that keeps its place or as one in flight."""
+"""Step 3: accounts for whatever is not mat or hand, as a thing that keeps its place or as a trail."""
 
 import math
-from collections import deque
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from dicecam.dice import Box
-from dicecam.picture import Picture
+from dicecam.errors import DicecamError
+from dicecam.tracking.account import MOMENT_S, PATIENCE_S, REST_S, Account, State, Trail
 from dicecam.tracking.appearance import ALIKE, GRAINY, IDENTICAL, Appearance
-from dicecam.tracking.scene import MOMENT_S, Scene
-from dicecam.tracking.shots import Mask, Shot, are_one_thing, blobs, centre_of, distance, grow, width_of
-from dicecam.tracking.things import Origin, State, Thing
+from dicecam.tracking.examining import Examiner
+from dicecam.tracking.followed import Followed
+from dicecam.tracking.scene import Scene
+from dicecam.tracking.shots import Shot, are_one_thing, centre_of, distance, grow, shifted
+from dicecam.tracking.trails import linked, tint_of
 
-Find = Callable[[Picture, Box], dict[Box, bool]]
-"""What looks at all like a die in a region, and whether it is likely to be one."""
-
-REST_S = 0.12
-"""How long a die must lie still. Players pick dice up half a second after they stop."""
-_STILL = 0.025
-"""A shift, in die widths."""
-_TOUCHED, _COVERED, _HELD = 0.08, 0.25, 0.45
-"""Shares that a hand takes up: of a box, and for the last, of the box with its surroundings."""
-_HAND_SPEED = 10
+_TOUCHED, _COVERED = 0.05, 0.25
+"""Shares of a box, or of its surroundings."""
+_HAND_SPEED = 20
 """In die widths a second."""
-_LEEWAY = 0.07
-_SPECK = 0.25
-"""Of a die's box. A smaller patch is no die."""
-_LARGEST = 2.5
-"""In die widths."""
-_IN_HAND_FOR_S = 6.0
-_MOST_BURIED = 40
-
-
-@dataclass(frozen=True)
-class Flight:
-    """One shot in which things moved by themselves, clear of any hand."""
-
-    time_s: float
-    step_s: float
-    boxes: list[Box]
-    new_dice: int
-    """At least so many new dice were in view, moving or not."""
+_REMEMBERED_S, _MOST_BURIED = 6.0, 40
 
 
 class Ledger:
-    def __init__(self, first: Shot, find: Find, numbers: Iterator[int]) -> None:
-        self.scene = Scene(first)
-        self.things: list[Thing] = []
-        self.flights: deque[Flight] = deque(maxlen=200)
-        """Those since the last throw was told."""
-        self.fumbled_at = -math.inf
-        """When something last moved that was not seen in flight, as at the edge of a hand."""
-        self.unseen = first.mask()
-        """Where a die that was asked about may lie, under a hand."""
-        self._find, self._numbers = find, numbers
-        self._earlier: deque[Shot] = deque(maxlen=2)
-        self._loose = first.mask()
-        """What moves, and is not in the ledger."""
-        self._swept_at = -math.inf
-
-    @property
-    def arrivals(self) -> list[Thing]:
-        """What has come to rest since the last throw was told."""
-        return [it for it in self.things if not it.is_told and it.state is not State.MOVING]
-
-    @property
-    def on_mat(self) -> list[Thing]:
-        """What explains the pixels in its box. A tray or a print that was taken for a die does not."""
-        largest = _LARGEST * self.scene.die_width
-        return [
-            it
-            for it in self.things
-            if it.is_in_place
-            if it.is_die
-            or not it.is_told
-            or (it.origin is not Origin.WAS_THERE and width_of(it.box) < largest)
-        ]
-
-    @property
-    def absent(self) -> list[Thing]:
-        return [it for it in self.things if it.state in (State.COVERED, State.GONE)]
-
-    @property
-    def flew_at(self) -> float:
-        return self.flights[-1].time_s if self.flights else -math.inf
-
-    def flight_s(self, until_s: float) -> float:
-        """For how long things had lately been moving by themselves."""
-        return sum(it.step_s for it in self.flights if it.time_s > until_s - 3 * MOMENT_S)
-
-    @property
-    def is_throw_on(self) -> bool:
-        is_waiting = any(not it.is_told and it.was_clear for it in self.things)
-        return is_waiting or self.scene.now - max(self.flew_at, self.fumbled_at) < REST_S
+    def __init__(
+        self, first: Shot, examiner: Examiner, numbers: Iterator[int], known: list[Followed]
+    ) -> None:
+        """It looks for the `known` things where they were. Whatever else lies there is part of the mat."""
+        self.scene, self.things = Scene(first), known
+        for thing in known:
+            thing.is_in_mat = True
+        self._examiner, self._numbers = examiner, numbers
+        self._trails: list[Trail] = []
+        self._hands = self._hands_before = first.mask()
+        self._searched_at = -math.inf
 
     @property
     def is_busy(self) -> bool:
-        """Whether the next shots need examining even if nothing moves in them."""
-        scene = self.scene
-        is_unsearched = scene.unknown.any() or (scene.unsearched & scene.detail).any()
-        return bool(
-            self.is_throw_on
-            or self.absent
-            or self.flights
-            or is_unsearched
-            or scene.hands.any()
-            or self._loose.any()
+        """Whether something moves, or has only just stopped."""
+        is_unread = any(
+            it.is_in_place and not it.is_read and it.since_s > self.scene.now - MOMENT_S for it in self.things
+        )
+        return is_unread or any(it.seen_at == self.scene.now for it in self._trails)
+
+    def step(self, shot: Shot) -> Account:
+        scene, problem = self.scene, None
+        # A repeated picture does not show that dice have stopped.
+        if not (scene.registrar.is_repeat(shot) and self._is_unsettled):
+            scene.advance(shot, shot.mask(it.box for it in self.things if it.is_in_place))
+            self._account_for(shot)
+            try:
+                self._read()
+            except DicecamError as error:  # A bucket of dice must not end the evening.
+                problem = str(error)
+            self._tidy()
+        for thing in self.things:
+            if thing.reading.box != (box := self._examiner.in_full_picture(shot, thing.box)):
+                thing.reading = replace(thing.reading, box=box)
+        return Account(
+            shot.time_s,
+            scene.now,
+            [*self.things],
+            self._trails,
+            self._hands,
+            scene.furniture,
+            shot.scale,
+            scene.stirred_at,
+            scene.swung_at,
+            problem,
         )
 
-    def step(self, shot: Shot, is_wanted: bool) -> bool:
-        """False if nothing has happened."""
+    def _is_rolling(self, time_s: float) -> bool:
+        return any(it.seen_at == time_s and not it.is_touched for it in self._trails)
+
+    @property
+    def _is_unsettled(self) -> bool:
+        is_settling = any(it.state is State.SETTLING and not it.is_touched for it in self.things)
+        return is_settling or self._is_rolling(self.scene.now)
+
+    def _account_for(self, shot: Shot) -> None:
         scene = self.scene
-        # What has only ever been seen at a hand is part of it, until it has lain there for a while.
-        apart = [it.box for it in self.on_mat if it.was_clear or (it.is_likely and it.calm_s > 2 * MOMENT_S)]
-        likely = [it.box for it in self.on_mat if it.is_likely or it.is_die]
-        if not scene.advance(shot, apart, likely, self.is_busy or is_wanted):
-            for thing in self.things:
-                if thing.is_in_place:
-                    thing.seen_at = scene.now
-            return False
-        if scene.camera_step is None:
-            self._earlier.append(scene.previous)
-        else:
-            self._earlier.clear()
-        resting = {
-            it: it.appearance.centre for it in self.things if it.is_told and it.is_in_place and it.is_die
-        }
+        if scene.camera_step is not None:
+            self._trails = [replace(it, box=shifted(it.box, scene.camera_step)) for it in self._trails]
+        resting = {it: centre_of(it.box) for it in self.things if it.state is State.RESTING and it.is_die}
         lost = [thing for thing in self.things if not self._follow(thing)]
-        shifts = [it.appearance.centre - centre for it, centre in resting.items() if it not in lost]
-        if scene.camera_step is None and len(shifts) > 1:
+        shifts = [centre_of(it.box) - centre for it, centre in resting.items() if it not in lost]
+        if scene.camera_step is None and len(shifts) > 1 and np.any(shifts):
             # On a plain mat, nothing but the dice shows that the camera moves.
             scene.drift(np.median([*shifts, np.zeros(2)], axis=0))
-        self._account_for_the_rest()
-        for thing in [it for it in lost if it in self.things]:
-            self._note_absence(thing)
-        self._settle()
-        self.unseen &= scene.hands
-        spared = shot.mask([it.box for it in self.on_mat if it.is_worth_keeping], 0.3)
-        furniture = scene.ghosts | scene.learn(spared | grow(self.unseen, scene.die_cells), shot.mask(likely))
-        for thing in self.absent:
-            if thing.is_told and thing.state is State.COVERED and shot.share(furniture, thing.box) > _COVERED:
-                thing.state = State.BURIED
-        return True
+        staying = [it for it in self.things if it not in lost]
+        # The network takes a die that fills the picture for a hand.
+        dice = shot.mask(it.box for it in staying if it.is_die and not it.is_in_mat)
+        self._hands_before, self._hands = self._hands, scene.segments.hands & ~dice
+        for thing in [it for it in lost if it.is_in_place]:
+            self._lose(thing)
+        self._follow_spots(staying)
+        for thing in [*self.things]:
+            (self._settle if thing.is_in_place else self._look_for_its_place)(thing)
 
-    def sweep(self) -> bool:
-        """Seeks dice wherever one may have come unnoticed, and says whether there are new ones."""
-        before = len(self.things)
-        self._search(self._unsearched())
-        self._settle()
-        return len(self.things) > before
-
-    def let_go(self, is_throw_told: bool) -> None:
-        """Forgets what has left. While a hand is in the picture, it may still put a die back."""
-        scene = self.scene
-        hand_at = scene.covered_at[~scene.restless(scene.now)].max(initial=-math.inf)
-        for thing in self.absent:
-            is_settled = is_throw_told or (
-                scene.now - max(thing.seen_at, self.flew_at) > MOMENT_S and scene.now - hand_at > REST_S
-            )
-            is_under_hand = scene.shot.share(scene.hands, thing.box) > _TOUCHED
-            if thing.is_told and thing.state is State.GONE:
-                if is_settled or scene.now - thing.seen_at > _IN_HAND_FOR_S:
-                    self.things.remove(thing)
-            elif (
-                thing.is_told
-                and not is_under_hand
-                and (is_throw_told or scene.now - max(thing.seen_at, hand_at) > _IN_HAND_FOR_S / 2)
-            ):
-                thing.state = State.BURIED
-        for thing in [it for it in self.things if it.state is State.BURIED][:-_MOST_BURIED]:
-            self.things.remove(thing)
-        while self.flights and (is_throw_told or scene.now - self.flights[0].time_s > _IN_HAND_FOR_S / 2):
-            self.flights.popleft()
-
-    def _boxes(self) -> list[Box]:
-        return [it.box for it in self.on_mat if it.seen_at == self.scene.now]
-
-    def _follow(self, thing: Thing) -> bool:
+    def _follow(self, thing: Followed) -> bool:
         """Whether it is at or close to where it was, with the same face."""
-        scene, shot, appearance = self.scene, self.scene.shot, thing.appearance
+        scene, shot, segments = self.scene, self.scene.shot, self.scene.segments
         if scene.camera_step is not None:
-            appearance.move_to(scene.camera_step @ (*appearance.centre, 1))
-        elif (
-            thing.is_told
-            and scene.moved_at[shot.region(thing.box, 0.2)].max(initial=-math.inf) < scene.previous.time_s
-        ):
+            thing.move_to(scene.camera_step @ (*thing.appearance.centre, 1))
+        if thing.state is State.GONE:
+            return False
+        # A camera may creep too slowly for any motion to show.
+        is_checked = not thing.is_in_place or (thing.is_read and thing.checked_at > scene.now - MOMENT_S)
+        if is_checked and not scene.is_stirred(thing.box):
             thing.seen_at = scene.now if thing.is_in_place else thing.seen_at
             return thing.is_in_place
-        likeness, shift = appearance.match(shot)
-        # Grain or flicker spoils the likeness of a die that nothing has stirred.
-        is_left_alone = thing.is_in_place and not shot.share(scene.motion, thing.box)
-        is_thrown_there = thing.state in (State.GONE, State.BURIED) and self._flew_to(
-            thing.box, thing.seen_at, 2
-        )
-        # In a clean picture, a 4 that has become a 5 is still much alike.
-        usual = appearance.usual_likeness or ALIKE + _LEEWAY
-        least = max(min(usual - _LEEWAY, ALIKE if thing.is_told else 1), ALIKE - 2 * _LEEWAY)
-        if likeness < (GRAINY if is_left_alone else least) or is_thrown_there:
-            return False
-        appearance.move_to(appearance.centre + shift)
-        if thing.is_in_place:
-            thing.calm_s += _calm(likeness, shift, thing.box) * (scene.now - thing.seen_at)
-        else:
-            thing.state = State.RESTING
-        if likeness < least:
-            thing.stills.clear()
-        appearance.usual_likeness = min(appearance.usual_likeness or 1, likeness)
-        has_slid = np.hypot(*shift) > _STILL * width_of(thing.box)
-        if likeness > ALIKE and not thing.is_touched and (has_slid or thing.state is State.MOVING):
-            appearance.renew(shot)
-        thing.seen_at = scene.now
-        return True
+        if not (thing.is_in_mat or shot.share(segments.things | segments.hands, thing.box, -0.2)):
+            # A blurred die is much like any patch of shade, so it takes more to overrule the segmenter.
+            return thing.follow(shot, ALIKE if thing.reading.sure else IDENTICAL)
+        if not thing.is_in_place or shot.share(scene.motion, thing.box):
+            return thing.follow(shot)
+        # Grain, flicker or blur spoils the likeness of a die that nothing has stirred.
+        spot = next((it for it in segments.spots if are_one_thing(it, thing.box)), None)
+        if spot and thing.is_die and distance(spot, thing.box) > _COVERED and not thing.follow(shot):
+            thing.move_to(centre_of(spot))  # The picture has crept further than its looks are sought.
+        return thing.follow(shot, -1 if spot and distance(spot, thing.box) <= _COVERED else GRAINY)
 
-    def _note_absence(self, thing: Thing) -> None:
+    def _lose(self, thing: Followed) -> None:
+        """It was in its place in the shot before. Its trail sets out from there."""
         scene, shot, box = self.scene, self.scene.shot, thing.box
-        is_covered = thing.is_touched = shot.share(scene.hands, box) > _COVERED
-        if thing.is_in_place:
-            # Between shots that are far apart, a hand may have come from anywhere, and may have gone again.
-            reach = 0.25 + _HAND_SPEED * max(scene.step_s - REST_S, 0) * (not self._is_flying)
-            is_at_hand = (
-                shot.share(scene.hands | scene.hands_before, box, reach) > _TOUCHED / (4 * reach) ** 2
-            )
-            thing.by_hand = is_at_hand or scene.step_s > 4 * MOMENT_S
-            if not thing.is_told and self._has_moved_on(thing, is_covered):
-                self.things.remove(thing)
-                self.fumbled_at = scene.now if thing.is_likely and thing.was_clear else self.fumbled_at
-                return
-            if thing.state is State.MOVING:
-                thing.origin = self._origin(thing)
+        # Between shots that are far apart, a hand may have come from anywhere, and may have gone again.
+        step_s = scene.now - scene.previous.time_s
+        unseen_s = 0 if self._is_rolling(scene.previous.time_s) else max(step_s - REST_S, 0)
+        reach = _COVERED + _HAND_SPEED * unseen_s
+        near = shot.share(self._hands | self._hands_before, box, reach)
+        thing.by_hand = near > _TOUCHED * (_COVERED / reach) ** 2 or step_s > PATIENCE_S
+        trail = replace(thing.trail, box=box, seen_at=thing.seen_at, is_touched=thing.by_hand, velocity=0)
+        if thing.since_s < thing.seen_at - 2 * MOMENT_S:
+            trail = replace(trail, began_s=thing.seen_at, sources=frozenset(), flown=0, pushed=0, leap=0)
+        # At a few frames a second, two shots may be all there is of a die before a hand covers it.
+        is_snatched = (
+            shot.share(self._hands, box) > _COVERED and thing.was_clear and thing.calm_s >= REST_S / 2
+        )
+        if thing.state is State.SETTLING and not is_snatched:
+            self.things.remove(thing)
+        else:
             thing.state, thing.bare_at = State.COVERED, math.inf
-        thing.by_hand |= is_covered and thing.state is State.COVERED and not self._is_flying
-        neighbours = shot.mask((it for it in self._boxes() if not are_one_thing(it, box)), 0.15)
-        foreign = scene.hands | scene.ghosts | ((scene.things | scene.detail) & ~neighbours)
-        is_in_view = scene.is_registered and shot.clearance(box) > -0.5
-        if thing.state is State.COVERED and not is_in_view and scene.is_registered:
-            thing.state = State.BURIED if thing.is_told else State.GONE
-        elif thing.state is State.COVERED and is_in_view and shot.share(foreign, box) < _TOUCHED:
-            thing.state, thing.bare_at = State.GONE, scene.now
+            trail = replace(trail, sources=trail.sources | {thing.number})
+        self._trails = [*self._trails, trail]
 
-    def _has_moved_on(self, thing: Thing, is_covered: bool) -> bool:
-        """Whether a new thing only paused. Otherwise a hand has taken or hidden it, and it still counts."""
-        scene = self.scene
-        if not thing.was_clear or thing.origin is Origin.WAS_THERE:
-            return thing.origin is not Origin.ROLLED or not is_covered
-        if thing.state is State.MOVING:
-            is_slow_camera = scene.step_s > REST_S
-            return not (
-                is_covered and (thing.calm_s >= REST_S / 2 or (is_slow_camera and not self._is_flying))
-            )
-        return not is_covered and scene.shot.share(self._loose, thing.box, 2) > 0
-
-    @property
-    def _is_flying(self) -> bool:
-        return self.flew_at == self.scene.now
-
-    def _unsearched(self) -> Mask:
-        scene = self.scene
-        self._swept_at = scene.now
-        if not scene.is_registered:
-            return scene.hands | scene.things  # The mat may be about to be learned afresh.
-        is_hand_moving = np.count_nonzero(scene.hands & scene.motion) > self._least_cells
-        busy = grow(scene.motion, 1) | (grow(scene.hands, 2) & is_hand_moving)
-        changed = scene.unsearched & (scene.detail | scene.things) & ~scene.shot.mask(self._boxes(), 0.3)
-        scene.unsearched &= busy
-        wanted, scene.unknown = (changed | scene.unknown) & ~busy, scene.unknown & busy
-        return np.asarray(wanted & (np.count_nonzero(wanted) > 2))
-
-    def _account_for_the_rest(self) -> None:
-        """The finder is the main cost, so it looks only at what is as it was in the shot before."""
+    def _follow_spots(self, staying: list[Followed]) -> None:
+        """A spot that looks as it did in the shot before becomes a thing."""
         scene, shot = self.scene, self.scene.shot
-        staying = [it for it in self.on_mat if it.seen_at == scene.now]
-        restless = scene.restless(min((it.since_s for it in self.arrivals), default=scene.now))
-        wanted = self._unsearched() if scene.now - self._swept_at >= MOMENT_S / 2 else shot.mask()
-        near_hand, signs = grow(scene.hands | scene.hands_before, 1), scene.detail | grow(scene.motion, 1)
-        self._loose, stopped, flying = shot.mask(), [], []
-        for patch, box in self._patches(scene.things & ~shot.mask([it.box for it in staying], 0.15)):
-            least = np.count_nonzero(patch) / 8
-            is_at_hand = np.count_nonzero(patch & near_hand) > least or shot.clearance(box) < _STILL
-            if np.count_nonzero(patch & signs) < least:
-                continue
-            likeness = Appearance(shot, box).match(scene.previous)[0]
-            if likeness > (ALIKE if (patch & scene.motion).any() else GRAINY):
-                stopped += [] if is_at_hand else [box]
-                wanted = wanted | patch
-                continue
-            # A plain counter has nothing on it to match, but it does not fly for that.
-            if np.count_nonzero(patch & restless) > 4 * least or scene.is_unchanged(box):
-                continue
-            self._loose |= patch
-            if is_at_hand:
-                self.fumbled_at = scene.now
-            else:
-                flying.append(box)
-                wanted = wanted | (patch & (scene.step_s > REST_S / 1.5))
-        self._search(wanted)
-        for box in stopped:
-            is_apart = shot.share(shot.mask(self._boxes(), 0.15), box) < _HELD
-            if (
-                is_apart
-                and shot.share(scene.detail, box) > _TOUCHED
-                and not shot.share(scene.hands, box, 0.6)
-            ):
-                self._enter(box)  # The finder sees no die there.
-        if flying and scene.is_registered and scene.now - scene.carried_at > REST_S:
-            landed = sum(not it.is_told and it.was_clear and it.is_likely for it in staying)
-            knocked = sum(it.is_told and it.seen_at < scene.now and self._may_fly(it) for it in self.things)
-            narrowest = max(0.6 * scene.die_width, 0.4 * max(map(width_of, flying)))
-            whole = sum(width_of(box) > narrowest and not shot.share(scene.hands, box, 0.6) for box in flying)
-            self.flights.append(
-                Flight(scene.now, min(scene.step_s, MOMENT_S), flying, whole + landed - knocked)
-            )
-
-    def _search(self, wanted: Mask) -> None:
-        scene, shot = self.scene, self.scene.shot
-        if not wanted.any():
-            return
-        region = shot.around([shot.box_of(*cv2.boundingRect(wanted.view(np.uint8)))], scene.die_width / 2)
-        found = {
-            box: is_likely
-            for box, is_likely in self._find(shot.picture, region).items()
-            if shot.share(wanted | scene.things, box) > (_TOUCHED if is_likely else 0.5)
-            if not any(
-                are_one_thing(box, it.box)
-                for it in self.things
-                if it.is_in_place and it.seen_at == scene.now and (it.is_likely or it.is_die or not is_likely)
-            )
-        }
-        # What was only a patch is now known better.
-        self.things = [
-            it
-            for it in self.things
-            if it.is_likely or it.is_die or not any(are_one_thing(it.box, box) for box in found)
+        spots = [
+            self._sighting(box, score)
+            for box, score in scene.segments.spots.items()
+            if not any(it.explains(box) for it in staying)
         ]
-        dice = [*found, *(it.box for it in self.things if it.is_in_place and it.is_die)]
-        for box, is_likely in found.items():
-            is_coming_into_view = scene.camera_step is not None and shot.clearance(box) < _STILL
-            is_between = not is_likely and shot.share(shot.mask(self._boxes()), box) > _HELD
-            is_huddle = _count_within(box, dice) > (shot.share(scene.things, box) > _HELD)
-            if not (is_huddle or is_coming_into_view or is_between):
-                self._enter(box, is_likely).is_boxed = True
-                if is_likely and shot.share(scene.things, box) > _HELD:
-                    scene.die_width = (scene.die_width + width_of(box)) / 2
+        trails = [
+            trail
+            for trail in self._trails
+            if not any(it.number in trail.sources and it.explains(trail.box) for it in staying)
+        ]
+        since_s = min(scene.now - MOMENT_S / 2, scene.previous.time_s)
+        is_steady = scene.now - scene.swung_at > REST_S
+        seen, self._trails = linked([it for it in trails if it.seen_at >= since_s], spots, is_steady)
+        self._trails += [it for it in trails if scene.now - 2 * MOMENT_S < it.seen_at < since_s]
+        for trail in seen:
+            appearance, box = Appearance(shot, trail.box), trail.box
+            is_still = trail.began_s < scene.now and not (trail.velocity or shot.share(scene.motion, box))
+            if is_still or appearance.match(scene.previous, scene.camera_step)[0] > ALIKE:
+                self._enter(trail, appearance)
+            elif trail.flown > 1 or shot.share(scene.restless(), box) < _COVERED:
+                self._trails.append(trail)
 
-    def _enter(self, box: Box, is_likely: bool = False) -> Thing:
-        """Earlier shots may show that it had already stopped."""
-        shot = self.scene.shot
-        thing = Thing(next(self._numbers), Appearance(shot, box), shot.time_s, shot.time_s, is_likely)
-        for before in reversed(self._earlier):
-            likeness, shift = thing.appearance.match(before)
-            if likeness < ALIKE or thing.since_s - before.time_s > MOMENT_S:
-                break
-            thing.calm_s += _calm(likeness, shift, box) * (thing.since_s - before.time_s)
-            thing.since_s = before.time_s
-            if likeness >= IDENTICAL:
-                thing.stills.appendleft((before, box))
+    def _sighting(self, box: Box, score: float = 0) -> Trail:
+        now, shot = self.scene.now, self.scene.shot
+        is_touched = shot.share(self._hands, box, 0.5) > _TOUCHED / 2 or shot.clearance(box) < 0
+        return Trail(box, now, now, score, tint_of(shot, box), is_touched)
+
+    def _enter(self, trail: Trail, appearance: Appearance) -> None:
+        scene, box, number = self.scene, trail.box, next(self._numbers)
+        is_in_mat = self._is_in_mat(scene.shot, box)
+        thing = Followed(
+            number, box, trail, scene.now, scene.now, appearance.face, is_in_mat, appearance=appearance
+        )
+        thing.look_back(scene.previous, scene.camera_step)
         self.things.append(thing)
-        return thing
 
-    def _may_fly(self, thing: Thing) -> bool:
-        was_just_there = thing.seen_at > self.scene.now - MOMENT_S
-        return thing.may_be_die and thing.state is not State.BURIED and (was_just_there or not thing.by_hand)
+    def _is_in_mat(self, shot: Shot, box: Box) -> bool:
+        """A strong line on the mat can outweigh a pale die beside it, so the network must agree."""
+        return shot.share(self.scene.segments.things, box) < _COVERED and self.scene.mat.has(shot, box)
 
-    def _settle(self) -> None:
+    def _settle(self, thing: Followed) -> None:
         scene, shot = self.scene, self.scene.shot
-        for thing in self.arrivals:
-            has_landed = (
-                thing.is_likely and thing.was_clear and (thing.origin is Origin.ROLLED or not self._is_flying)
-            )
-            if (thing.state is State.GONE and not has_landed) or self._is_double(thing):
-                self.things.remove(thing)  # It had only paused in the hand that has now thrown it.
-        outlined = scene.detail | scene.hands
-        for thing in [it for it in self.things if it.is_in_place]:
-            is_faded = shot.share(outlined, thing.box) < _TOUCHED and not (thing.is_likely or thing.is_die)
-            if is_faded or self._is_double(thing):
-                self.things.remove(thing)
+        thing.is_touched = shot.share(self._hands, thing.box, 0.15) > _TOUCHED
+        thing.came_into_view |= thing.trail.began_s - MOMENT_S < scene.swung_at < thing.since_s + MOMENT_S
+        if not (thing.is_touched or thing.was_clear):
+            thing.start_afresh(shot)
+        if thing.state is State.SETTLING and thing.calm_s >= REST_S and scene.is_registered:
+            scores = (score for box, score in scene.segments.spots.items() if are_one_thing(box, thing.box))
+            thing.trail = replace(thing.trail, score=max(scores, default=thing.trail.score / 2))
+            thing.state = State.RESTING
+        has_better = thing.is_touched and thing.was_clear and (thing.stills or thing.looks)
+        if scene.now >= thing.next_look_at and not has_better:
+            thing.stills.append((shot, thing.box))
+
+    def _look_for_its_place(self, thing: Followed) -> None:
+        scene, shot, box = self.scene, self.scene.shot, thing.box
+        if thing.state is not State.COVERED or not scene.is_registered:
+            return
+        others = [it for it in self.things if it.state is State.RESTING]
+        thing.is_touched = shot.share(self._hands, box) > _COVERED
+        thing.by_hand |= thing.is_touched and not self._is_rolling(scene.now)
+        foreign = self._hands | (scene.segments.things & ~shot.mask((it.box for it in others), 0.15))
+        is_spotted = any(are_one_thing(it, box) for it in scene.segments.spots)
+        if shot.clearance(box) < -0.5:
+            thing.state = State.BURIED
+        elif any(it.was_clear and are_one_thing(it.box, box) for it in others):
+            thing.state, thing.is_touched = State.GONE, False
+        elif shot.share(foreign, box) < 2 * _TOUCHED and not is_spotted:
+            thing.state, thing.bare_at, thing.is_touched = State.GONE, scene.now, False
+            if thing.is_in_mat or not thing.trail.score:  # The segmenter says nothing of what it never saw.
+                scene.unknown |= shot.mask([box])
+
+    def _read(self) -> None:
+        """Dice are read together, once none is rolling. The same look seeks those that came unnoticed."""
+        scene, shot, unsearched = self.scene, self.scene.shot, []
+        waiting_since = scene.now - 2 * MOMENT_S if self._is_unsettled else math.inf
+        shown = (it for it in self.things if it.stills and it.state is not State.SETTLING)
+        due = [it for it in shown if not it.is_in_place or it.since_s <= waiting_since]
+        is_time = scene.now - self._searched_at > MOMENT_S and not self._is_rolling(scene.now)
+        if is_time or any(not it.looks for it in due):
+            self._searched_at = scene.now
+            wanted = scene.take_unsearched(shot.mask((it.box for it in self.things if it.is_in_place), 0.3))
+            unsearched = [shot.box_around(grow(wanted, 4))] if wanted.any() else []
+        for box in self._examiner.read(due, shot, unsearched, self._is_in_mat, self.things):
+            if any(it.is_in_place and are_one_thing(it.box, box) for it in self.things):
                 continue
-            thing.is_touched = shot.share(scene.hands, thing.box, 0.1) > _TOUCHED
-            if not (thing.is_touched or thing.was_clear):
-                thing.was_clear, thing.looks = True, []
-                if thing.state is State.RESTING:
-                    thing.stills.clear()
-                    thing.appearance.renew(shot)
-            is_held = thing.is_touched and shot.share(scene.hands, thing.box, 0.6) > _HELD
-            if thing.state is State.MOVING and thing.calm_s >= REST_S and not is_held and scene.is_registered:
-                thing.state, thing.origin = State.RESTING, self._origin(thing)
-            is_wanted = not thing.is_told or scene.now >= thing.next_look_at
-            is_kept = bool(thing.stills) and thing.stills[-1][0] is shot
-            if is_wanted and not is_kept and not (thing.is_touched and thing.was_clear):
-                thing.stills.append((shot, thing.box))
+            if shot.share(scene.motion, box) > _TOUCHED:
+                scene.unknown |= shot.mask([box])
+            elif shot.share(self._hands & ~shot.mask([box], 0.15), box, 0.6) <= _TOUCHED:
+                self._enter(self._sighting(box), Appearance(shot, box))
 
-    def _is_double(self, thing: Thing) -> bool:
-        """A die that was partly hidden may have been found afresh. The first entry has the better claim."""
-        elders = (
-            it
-            for it in self.things[: self.things.index(thing)]
-            if it.is_in_place and (it.may_be_die or not it.is_told)
+    def _tidy(self) -> None:
+        """Forgets doubles, specks that have faded and what left long ago, and renews the mat."""
+        scene, shot, kept = self.scene, self.scene.shot, list[Followed]()
+        for thing in self.things:
+            is_double = thing.is_in_place and any(it.is_in_place and thing.is_double_of(it) for it in kept)
+            is_speck = thing.is_read and not (thing.may_be_die or thing.has_rolled)
+            has_faded = is_speck and shot.share(scene.segments.things | self._hands, thing.box) < _TOUCHED
+            has_left = thing.state is State.GONE and scene.now - thing.seen_at > _REMEMBERED_S
+            thing.shown_in = thing.shown_in if scene.now - thing.since_s < _REMEMBERED_S else None
+            kept += [] if is_double or has_faded or has_left else [thing]
+        too_many = [it for it in kept if it.state is State.BURIED][:-_MOST_BURIED]
+        self.things = [it for it in kept if it not in too_many]
+        new = (it for it in self.things if it.is_in_place and not it.is_in_mat)
+        scene.learn(
+            shot.mask((it.box for it in new if it.may_be_die or it.has_rolled or not it.is_read), 0.3)
         )
-        return not thing.is_told and any(are_one_thing(it.box, thing.box) for it in elders)
-
-    def _origin(self, thing: Thing) -> Origin:
-        scene, shot, lately = self.scene, self.scene.shot, thing.since_s - MOMENT_S
-        # A strong line on the mat can outweigh a pale die beside it, so the network must agree.
-        is_scenery = scene.mat.has(shot, thing.box) and shot.share(scene.things, thing.box) < _COVERED
-        if self._flew_to(thing.box, max(lately, scene.carried_at), 1.5) and not is_scenery:
-            return Origin.ROLLED
-        if scene.carried_at > lately:
-            was_thrown = sum(it.new_dice > 0 and it.time_s > lately - 3 * MOMENT_S for it in self.flights) > 0
-            return Origin.APPEARED if was_thrown else Origin.WAS_THERE
-        if thing.is_in_place and is_scenery:
-            return Origin.WAS_THERE
-        return (
-            Origin.PLACED
-            if shot.share(scene.covered_at > lately, thing.box, 0.1) > _TOUCHED
-            else Origin.APPEARED
-        )
-
-    def _flew_to(self, box: Box, since_s: float, widths: float) -> bool:
-        recent = (it for it in self.flights if it.time_s > since_s)
-        return any(distance(box, other) < widths for it in recent for other in it.boxes)
-
-    @property
-    def _least_cells(self) -> float:
-        return _SPECK * self.scene.die_cells**2
-
-    def _patches(self, mask: Mask) -> Iterator[tuple[Mask, Box]]:
-        if mask.any():
-            labels, stats = blobs(mask)
-            for label, (*rectangle, cells) in enumerate(stats.tolist()):
-                if label and cells >= self._least_cells:
-                    yield labels == label, self.scene.shot.box_of(*rectangle)
-
-
-def _calm(likeness: float, shift: np.ndarray, box: Box) -> float:
-    """How much a shot counts towards rest. Grain, or a moving surface, hides whether a die still turns."""
-    return 1 if likeness >= IDENTICAL and np.hypot(*shift) < _STILL * width_of(box) else 0.5
-
-
-def _count_within(box: Box, others: list[Box]) -> int:
-    """The finder can take several dice, or one and the scenery round it, for one large die."""
-    smaller = (centre_of(it) for it in others if width_of(it) < 0.6 * width_of(box))
-    return sum(box[0] < x < box[2] and box[1] < y < box[3] for x, y in smaller)
+        for thing in self.things:
+            if thing.state is State.COVERED and shot.share(scene.furniture, thing.box) > _COVERED:
+                thing.state = State.BURIED

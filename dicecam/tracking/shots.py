@@ -20,7 +20,7 @@ SAME_PLACE = 0.4
 """In die widths."""
 _SAME_SIZE = 2.2
 _THUMBNAIL_PIXELS = 256 * 144
-_LOG_OF_LEVEL = (110 * np.log1p(np.arange(256) / 30)).astype(np.uint8)
+LOG_OF_LEVEL = (110 * np.log1p(np.arange(256) / 30)).astype(np.uint8)
 _LEAST_CHANGE = 8
 """In those logarithms, beyond the picture's grain."""
 
@@ -60,8 +60,8 @@ class Shot:
         inside = mask[self.region(box, margin)]
         return int(np.count_nonzero(inside)) / max(inside.size, 1)
 
-    def box_of(self, left: int, top: int, width: int, height: int) -> Box:
-        """From a rectangle of cells."""
+    def box_around(self, mask: Mask) -> Box:
+        left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
         return rounded(np.array([left, top, left + width, top + height]) / self.scale)
 
     def around(self, boxes: Iterable[Box], margin: float) -> Box:
@@ -85,7 +85,7 @@ class Detail:
 
     @classmethod
     def of(cls, thumbnail: Picture) -> "Detail":
-        logs = cv2.LUT(thumbnail, _LOG_OF_LEVEL)
+        logs = cv2.LUT(thumbnail, LOG_OF_LEVEL)
         return cls(cv2.addWeighted(logs, 1, cv2.blur(logs, (9, 9)), -1, 128))
 
     @cached_property
@@ -142,18 +142,14 @@ def shrink(mask: Mask, cells: float) -> Mask:
     return ~grow(~mask, cells)
 
 
-def outline_of(mask: Mask) -> Mask:
-    """The cells round the outside of each patch, except along the picture's edges."""
-    contours, _ = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    drawn = cv2.drawContours(np.zeros(mask.shape, np.uint8), contours, -1, 1).view(bool)
-    drawn[[0, -1]] = drawn[:, [0, -1]] = False
-    return drawn
+def parts_of(mask: Mask) -> tuple[int, Array]:
+    """How many there are with the background, and each cell's. A gap of a cell or two parts nothing."""
+    return cv2.connectedComponents(grow(mask, 1).view(np.uint8))
 
 
-def blobs(mask: Mask) -> tuple[Array, Array]:
-    """A label for each cell, 0 outside the mask, and each label's left, top, width, height and area."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
-    return labels, stats
+def shifted(box: Box, camera_step: Array) -> Box:
+    """Where the moved camera sees it."""
+    return rounded(box + np.tile(camera_step @ (*centre_of(box), 1) - centre_of(box), 2))
 
 
 def rounded(edges: Iterable[float]) -> Box:
@@ -173,6 +169,12 @@ def are_one_thing(first: Box, second: Box) -> bool:
     """A die may lie in the very middle of something much larger, such as a picture on the mat."""
     smaller, larger = sorted((width_of(first), width_of(second)))
     return distance(first, second) < SAME_PLACE and larger < _SAME_SIZE * smaller
+
+
+def is_part_of(part: Box, die: Box) -> bool:
+    """The segmenter may take a die's corners for smaller ones."""
+    is_inside = distance(part, die) * (width_of(part) + width_of(die)) < width_of(die)
+    return are_one_thing(part, die) or (is_inside and width_of(die) / 4 < width_of(part) < width_of(die))
 
 
 def distance(first: Box, second: Box) -> float:

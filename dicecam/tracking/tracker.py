@@ -5,7 +5,7 @@ import math
 from dataclasses import replace
 
 from dicecam.capture.frames import Frame
-from dicecam.errors import DicecamError
+from dicecam.tracking.account import MOMENT_S
 from dicecam.tracking.conditions import Advice, Conditions
 from dicecam.tracking.examining import Examiner
 from dicecam.tracking.ledger import Ledger
@@ -26,7 +26,7 @@ class Tracker:
         self._conditions = Conditions()
         self._examiner = Examiner(reader, view, self._conditions)
         self._numbers = itertools.count(1)
-        self._teller = Teller(self._examiner, self._numbers)
+        self.teller = Teller(self._numbers)
         self._ledger: Ledger | None = None
         self._recording = Recording()
         self._glanced_at = self._stirred_at = -math.inf
@@ -43,7 +43,7 @@ class Tracker:
     def wants(self, time_s: float) -> bool:
         """Whether `feed` would look at a frame of this time. Most it would not."""
         step_s = _AWAKE_STEP_S if time_s < self._stirred_at + 1 else _ASLEEP_STEP_S
-        step_s = _ROLLING_STEP_S if self._ledger and self._ledger.is_throw_on else step_s
+        step_s = _ROLLING_STEP_S if self._ledger and self._ledger.is_busy else step_s
         return not 0 <= time_s - self._glanced_at < step_s
 
     def feed(self, frame: Frame) -> Throw | None:
@@ -56,25 +56,28 @@ class Tracker:
         if not ledger or is_gap or frame.picture.shape != ledger.scene.shot.frame.picture.shape:
             self._start_afresh(shot)
             return None
-        if ledger.scene.registrar.is_dark(shot) or self._teller.is_frozen(ledger, shot):
+        if ledger.scene.registrar.is_dark(shot):
             return None
-        try:
-            if not ledger.step(shot, self._teller.wants_a_look(ledger, frame.time_s)):
-                return None
-            self._recording.add(frame, ledger.is_throw_on)
-            if ledger.is_busy or ledger.scene.motion.any():
-                self._stirred_at = frame.time_s
-            throw = self._teller.news(ledger)
-        except DicecamError as error:
-            # A bucket of dice that is beyond the reader must not end the evening.
-            throw = replace(self._teller.give_up(ledger), problem=str(error))
-        return throw and replace(throw, frames=self._recording.frames)
+        account = ledger.step(shot)
+        self._stirred_at = max(self._stirred_at, frame.time_s if ledger.is_busy else account.stirred_at)
+        if frame.time_s < self._stirred_at + MOMENT_S:
+            self._recording.add(frame, ledger.is_busy)
+        throw = self.teller.hear(account)
+        if not throw:
+            return None
+        thrown = [it for it in ledger.things if self.teller.roster.number_of(it) in throw.thrown]
+        shown = self._examiner.learn(thrown, shot).frame.picture
+        return replace(
+            throw,
+            picture=self.view.unmirror(shown),
+            mat=self.view.window(shown),
+            frames=self._recording.frames,
+        )
 
     def _start_afresh(self, shot: Shot) -> None:
         """Nobody saw what lies there now being thrown, so it makes no roll."""
-        known = [thing for thing in self._ledger.things if thing.is_told] if self._ledger else []
-        self._ledger = Ledger(shot, self.reader.candidates, self._numbers)
-        self._ledger.things += known
+        known = [it for it in self._ledger.things if it in self.teller.roster] if self._ledger else []
+        self._ledger = Ledger(shot, self._examiner, self._numbers, known)
         self._recording = Recording()
         self._recording.add(shot.frame)
         self._stirred_at = shot.time_s

@@ -17,7 +17,7 @@ This is a choice, not a fit: a wrong announcement is taken to cost as much as tw
 """
 _SURELY_A_DIE = 0.9
 """Lower, since a thing that is no die must also show a clear number before it does harm."""
-_SMALLEST_READABLE = 22
+SMALLEST_READABLE = 22
 _LEFT_OUT_OF_PLAUSIBLE = 0.004
 
 _OTHER_COLOURS_IN_PLAY = 0.05
@@ -102,7 +102,7 @@ def decide(belief: Belief, expected: Expected) -> Reading:
         Doubt.SHAPE: answers[best] < SURE,
     }
     doubt = next((doubt for doubt, holds in doubts.items() if holds), None)
-    if doubt in (Doubt.VALUE, Doubt.SHAPE) and max(belief.box[2:] - belief.box[:2]) < _SMALLEST_READABLE:
+    if doubt in (Doubt.VALUE, Doubt.SHAPE) and max(belief.box[2:] - belief.box[:2]) < SMALLEST_READABLE:
         doubt = Doubt.TOO_SMALL
     left, top, right, bottom = (round(edge) for edge in belief.box)
     plausible = plausible_values(_VALUES[possible].tolist(), answers[possible], doubt)

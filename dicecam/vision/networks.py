@@ -30,12 +30,12 @@ _MOST_AT_ONCE = 16
 
 
 class Network:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, threads: int = 2) -> None:
         if not path.is_file():
             raise DicecamError(f"the model {path} is missing")
         options = onnxruntime.SessionOptions()
         # A streamer's other cores are taken, and no thread may spin between rolls.
-        options.intra_op_num_threads = min(os.cpu_count() or 1, 2)
+        options.intra_op_num_threads = min(os.cpu_count() or 1, threads)
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self._session = onnxruntime.InferenceSession(
             path.read_bytes(), options, providers=["CPUExecutionProvider"]

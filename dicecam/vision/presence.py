@@ -9,7 +9,7 @@ from dicecam.dice import Box
 from dicecam.picture import Picture
 from dicecam.vision.constants import Signs, log_odds, weighed
 from dicecam.vision.detection import Detection, examine_crops, read_faces
-from dicecam.vision.finding import SizeRange, find_boxes, shared_areas
+from dicecam.vision.finding import SizeRange, find_boxes, overlaps, shared_areas
 from dicecam.vision.kinds import KINDS
 from dicecam.vision.marks import MARK_INDEX, MINUS, OTHER, PIPS, SOLIDS
 from dicecam.vision.networks import Networks
@@ -24,6 +24,8 @@ _NOT_WORTH_READING = log_odds(0.01)
 _LOGIT_FOR_APPEARING = math.log(10)
 """Most false dice are print, or things that lie about. Far fewer turn up during a throw."""
 _LOGIT_FOR_A_FATE_TABLE = math.log(sum(kind.share for kind in KINDS.values()) / KINDS["fate"].share)
+_SCORE_OF_A_SPOT, _FOUND_ALREADY = 0.4, 0.25
+"""For a box that the finder has overlooked; and an overlap."""
 _PLAIN_LOGIT = log_odds(0.9)
 SPECK_PIXELS = (24, 36)
 """Between these, numerals go from illegible to legible, and print stops passing for dice."""
@@ -49,9 +51,10 @@ def detect_dice(
     sizes: SizeRange | None = None,
     fate: bool = False,
     appeared: Appeared | None = None,
+    spots: Sequence[Box] = (),
 ) -> list[Detection]:
     """What is, or may be, a die in the last of `frames`. `sizes` are those of the table's dice."""
-    weights, things = networks.constants.presence, examine_boxes(networks, frames, region, sizes)
+    weights, things = networks.constants.presence, examine_boxes(networks, frames, region, sizes, spots)
 
     def logit(thing: Detection, usual: SizeRange | None = None) -> float:
         box = tuple(thing.box.round().astype(int).tolist())
@@ -73,9 +76,16 @@ def detect_dice(
 
 
 def examine_boxes(
-    networks: Networks, frames: Sequence[Picture], region: Box | None = None, sizes: SizeRange | None = None
+    networks: Networks,
+    frames: Sequence[Picture],
+    region: Box | None = None,
+    sizes: SizeRange | None = None,
+    spots: Sequence[Box] = (),
 ) -> list[Detection]:
     found = find_boxes(networks.finder, frames[-1], region, sizes)
+    for spot in ([*box, _SCORE_OF_A_SPOT] for box in spots):
+        if overlaps(np.vstack([spot, found]))[0, 1:].max(initial=0) < _FOUND_ALREADY:
+            found = np.vstack([found, spot])
     crops = [[cut_crop(frame, row[:4]) for frame in frames] for row in found]
     return [thing for thing in examine_crops(networks.poser, crops, found) if thing.faces]
 

@@ -87,14 +87,10 @@ class Reader:
 
     def find(self, picture: Picture, region: Box | None = None) -> list[Box]:
         """Where dice are, without reading them."""
-        return [box for box, is_likely in self.candidates(picture, region).items() if is_likely]
-
-    def candidates(self, picture: Picture, region: Box | None = None) -> dict[Box, bool]:
-        """Whatever looks at all like a die, and whether it is likely to be one."""
         rows = find_boxes(self.networks.finder, _checked(picture), region, self.memory.dice.size_range)
-        return {
-            (round(a), round(b), round(c), round(d)): score >= _LIKELY_A_DIE for a, b, c, d, score in rows
-        }
+        return [
+            (round(a), round(b), round(c), round(d)) for a, b, c, d, score in rows if score >= _LIKELY_A_DIE
+        ]
 
     def see(self, frames: Sequence[Picture], tilt: Tilt | None = None) -> list[SeenDie]:
         """The general reader's view, with no memory of the table. `tilt` learns from it."""
@@ -104,13 +100,18 @@ class Reader:
         return seen
 
     def look(
-        self, picture: Picture, region: Box | None = None, appeared: Appeared | None = None
+        self,
+        picture: Picture,
+        region: Box | None = None,
+        appeared: Appeared | None = None,
+        spots: Sequence[Box] = (),
     ) -> list[SeenDie]:
         """The dice whose middles are in `region`, read with what the table has taught. Learns nothing.
 
         `appeared` says of a box whether the mat was bare there, which makes the thing likelier to be a die.
+        `spots` are examined even if the finder overlooks them.
         """
-        return self._look([picture], region, appeared)
+        return self._look([picture], region, appeared, spots)
 
     def pool(self, looks: Sequence[SeenDie]) -> SeenDie:
         """One view from several looks at a die that has not moved. Its box is that of the last."""
@@ -136,11 +137,15 @@ class Reader:
             return self.memory.to_bytes()
 
     def _look(
-        self, frames: Sequence[Picture], region: Box | None, appeared: Appeared | None = None
+        self,
+        frames: Sequence[Picture],
+        region: Box | None,
+        appeared: Appeared | None = None,
+        spots: Sequence[Box] = (),
     ) -> list[SeenDie]:
         with self._remembering:
             tilt, known = self.memory.about(_checked(frames[-1]))
-            return self._see(frames, tilt, known, region, appeared)
+            return self._see(frames, tilt, known, region, appeared, spots)
 
     def _see(
         self,
@@ -149,9 +154,12 @@ class Reader:
         known: KnownDice,
         region: Box | None = None,
         appeared: Appeared | None = None,
+        spots: Sequence[Box] = (),
     ) -> list[SeenDie]:
         size = _size([_checked(frame) for frame in frames][-1])
-        dice = detect_dice(self.networks, frames, region, known.size_range, self._expected.fate, appeared)
+        dice = detect_dice(
+            self.networks, frames, region, known.size_range, self._expected.fate, appeared, spots
+        )
         if len(dice) > MOST_DICE:
             raise DicecamError(
                 f"the picture seems to hold more than {MOST_DICE} dice, which is the most that dicecam reads"

@@ -105,18 +105,25 @@ def lean_on(upper: Placed, lower: Placed, rng: np.random.Generator) -> Placed:
     heading, lean = rng.uniform(0, 7), rng.uniform(0.35, 0.75)
     tipped = np.array([[np.cos(lean), 0, np.sin(lean)], [0, 1, 0], [-np.sin(lean), 0, np.cos(lean)]])
     rotation = spin(heading) @ tipped @ upper.rotation
+    height = -(upper.markings.solid.vertices @ rotation[2]).min() + rng.uniform(0, 0.3)
+    return against(replace(upper, rotation=rotation, position=np.array([0, 0, height])), lower, heading, 0.9)
+
+
+def against(upper: Placed, lower: Placed, heading: float, apart: float) -> Placed:
+    """`upper`, slid to one side of `lower`. They just touch if `apart` is 1."""
+    rotation, start, away = (
+        upper.rotation,
+        np.array([*lower.position[:2], upper.position[2]]),
+        spin(heading)[:, 0],
+    )
     corners, fixed = upper.markings.solid.vertices @ rotation.T, _corners(lower)
-    height, away = -corners[:, 2].min() + rng.uniform(0, 0.3), spin(heading)[:, 0]
-    start = np.array([*lower.position[:2], height])
     # Two convex solids are apart once any face of either has all of the other beyond it.
     normals = np.vstack(
         [-upper.markings.solid.normals @ rotation.T, lower.markings.solid.normals @ lower.rotation.T]
     )
     normals = normals[normals @ away > 0.05]
     overlaps = (fixed @ normals.T).max(axis=0) - ((corners + start) @ normals.T).min(axis=0)
-    return replace(
-        upper, rotation=rotation, position=start + away * 0.9 * (overlaps / (normals @ away)).min()
-    )
+    return replace(upper, position=start + away * apart * (overlaps / (normals @ away)).min())
 
 
 def render(

@@ -12,7 +12,17 @@ from models.render.decoys import Decoys
 from models.render.glyphs import font_families, pick_font
 from models.render.markings import Markings, random_markings
 from models.render.materials import random_colour, random_colour_name, random_material
-from models.render.scene import Camera, Lighting, Placed, lean_on, place, render, stack, visible_faces
+from models.render.scene import (
+    Camera,
+    Lighting,
+    Placed,
+    against,
+    lean_on,
+    place,
+    render,
+    stack,
+    visible_faces,
+)
 from models.render.sensor import photograph
 from models.render.solids import solid
 from models.render.surroundings import Surroundings
@@ -115,7 +125,7 @@ class Studio:
         slide = camera.eye[:2] * position[2] / camera.eye[2] - position[:2]
         for thing in things:
             thing.placed.position[:2] += slide
-        things += self._neighbours(position[:2])
+        things += self._neighbours(position[:2], things[0].placed)
         canvas, boxes = render(mat, camera, self._around.lighting(camera), [thing.placed for thing in things])
         label = self._label(things[0], boxes[0], camera, size / camera.width)
         return Sample(photograph(rng, canvas, (size, size), self._around.exposure()), [label])
@@ -146,13 +156,20 @@ class Studio:
             drawn, drawn, drawn / (2 * radius), np.exp(rng.uniform(1.15, 3.6)), tilt, rng.uniform(0, 7)
         )
 
-    def _neighbours(self, at: Array) -> list[_Thing]:
+    def _neighbours(self, at: Array, touched: Placed | None = None) -> list[_Thing]:
         rng, things = self.rng, []
         for angle in (
-            rng.uniform(0, 7) + np.arange(rng.choice([0, 1, 2, 3], p=[0.57, 0.25, 0.12, 0.06])) * 1.7
+            rng.uniform(0, 7) + np.arange(rng.choice([0, 1, 2, 3], p=[0.47, 0.28, 0.16, 0.09])) * 1.7
         ):
             beside = at + np.array([np.cos(angle), np.sin(angle)]) * rng.uniform(1.12, 1.65)
-            things += [self._die(beside)] if rng.random() < 0.85 else self._decoy(beside, _BOXY_SHARE)
+            if rng.random() < 0.15:
+                things += self._decoy(beside, _BOXY_SHARE)
+                continue
+            die = self._die(beside)
+            # Thrown dice often touch, and one that is partly hidden so is in no pile.
+            if touched and rng.random() < 0.55:
+                die = replace(die, placed=against(die.placed, touched, angle, rng.uniform(0.95, 1.08)))
+            things.append(die)
         return things
 
     def _too_far_away(self) -> Sample:

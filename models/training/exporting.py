@@ -8,13 +8,13 @@ import torch
 from torch import nn
 
 
-def export(network: nn.Module, path: Path, size: tuple[int, int], any_size: bool) -> None:
+def export(network: nn.Module, path: Path, shape: tuple[int, ...], any_size: bool) -> None:
     path.parent.mkdir(exist_ok=True)
     free_axes = {0: "count", 1: "height", 2: "width"} if any_size else {0: "count"}
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             network,
-            (torch.zeros((2, *size, 3), dtype=torch.uint8),),
+            (torch.zeros((2, *shape), dtype=torch.uint8),),
             path.with_suffix(".partial"),
             input_names=["pictures"],
             dynamic_axes={"pictures": free_axes},

@@ -4,27 +4,37 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from dicecam.tracking.segment import SPOT_STRIDE
 from dicecam.vision.marks import COLOUR_LOGITS, IS_DIE, IS_STACKED, MARK_INDEX, PIPS, SOLID_LOGITS
 from dicecam.vision.patches import FINDER_STRIDE, POSE_STRIDE, TURNS
 from models.training.batches import UNKNOWN
 
 Scored = tuple[Tensor, dict[str, Tensor]]
-_SYMMETRIC_MARKS = torch.tensor([MARK_INDEX[mark] for mark in (*PIPS, "minus", "plus", "blank")])
+_SYMMETRIC_MARKS = [MARK_INDEX[mark] for mark in (*PIPS, "minus", "plus", "blank")]
 
 
-def finder_loss(outputs: tuple[Tensor, ...], dice: Tensor) -> Scored:
+def finder_loss(outputs: tuple[Tensor, ...], dice: Tensor, stride: int = FINDER_STRIDE) -> Scored:
     cells = outputs[0].flatten(2).transpose(1, 2)
     closeness, nearest, offsets = _assign(
-        dice, dice[..., 3:5].mean(-1) * 0.17 + 1, outputs[0].shape[-1], FINDER_STRIDE
+        dice, dice[..., 3:5].mean(-1) * 0.17 + 1, outputs[0].shape[-1], stride
     )
     sizes = nearest[..., 3:5].clamp(min=1)
     count = dice[..., 0].sum().clamp(min=1)
     optional = (nearest[..., 5] > 0) & (closeness > 0.02)
     centres = (_centre_loss(cells[..., 0], closeness) * ~optional).sum() / count
-    misplaced = ((cells[..., 1:3] - offsets) * FINDER_STRIDE / sizes.mean(-1, keepdim=True)).abs().sum(-1)
-    missized = (cells[..., 3:5] - (sizes / FINDER_STRIDE).log()).abs().sum(-1)
+    misplaced = ((cells[..., 1:3] - offsets) * stride / sizes.mean(-1, keepdim=True)).abs().sum(-1)
+    missized = (cells[..., 3:5] - (sizes / stride).log()).abs().sum(-1)
     boxes = _weighted(2 * misplaced + missized, closeness)
     return centres + 2 * boxes, {"centres": centres, "boxes": boxes}
+
+
+def segmenter_loss(outputs: tuple[Tensor, ...], dice: Tensor, classes: Tensor) -> Scored:
+    spots, scores = finder_loss(outputs, dice, SPOT_STRIDE)
+    # To overlook a thing or a hand is worse than to see one too many.
+    places = _weighted(
+        functional.cross_entropy(outputs[1], classes.long(), reduction="none"), 1.0 + (classes > 0)
+    )
+    return spots + 20 * places, scores | {"places": places}
 
 
 def poser_loss(outputs: tuple[Tensor, ...], whole: Tensor, faces: Tensor, only_top: Tensor) -> Scored:
@@ -67,10 +77,10 @@ def reader_loss(outputs: tuple[Tensor, ...], marks: Tensor, turns: Tensor) -> Sc
     joint = outputs[0].flatten(1).log_softmax(1).reshape(outputs[0].shape)
     at_any_turn = joint.logsumexp(1)
     reading = functional.nll_loss(at_any_turn, marks)
-    apart = (torch.arange(TURNS) - turns[:, None] + TURNS / 2) % TURNS - TURNS / 2
-    looks_the_same_turned = torch.isin(marks, _SYMMETRIC_MARKS)
+    apart = (torch.arange(TURNS, device=turns.device) - turns[:, None] + TURNS / 2) % TURNS - TURNS / 2
+    looks_the_same_turned = torch.stack([marks == mark for mark in _SYMMETRIC_MARKS]).any(0)
     wanted = (1 - apart.abs()).clamp(min=0) * ((turns != UNKNOWN) & ~looks_the_same_turned)[:, None]
-    turning = -(joint[torch.arange(len(marks)), :, marks] * wanted).sum(1).mean()
+    turning = -(joint.gather(2, marks[:, None, None].expand(-1, TURNS, 1))[..., 0] * wanted).sum(1).mean()
     return reading + 0.5 * turning, {"reading": reading, "right": _accuracy(at_any_turn, marks)}
 
 
@@ -86,9 +96,9 @@ def d4_loss(outputs: tuple[Tensor, ...], numbers: Tensor, turns: Tensor) -> Scor
 
 def _assign(rows: Tensor, spreads: Tensor, side: int, stride: int) -> tuple[Tensor, Tensor, Tensor]:
     """For each cell: how close the nearest centre is (1 at its best cell), its row, and the way to it."""
-    steps = (torch.arange(side) + 0.5) * stride
+    steps = (torch.arange(side, device=rows.device) + 0.5) * stride
     grid = torch.cartesian_prod(steps, steps).flip(1)
-    distances = torch.cdist(grid.expand(len(rows), -1, -1), rows[..., 1:3]).square()
+    distances = (grid[:, None] - rows[:, None, :, 1:3]).square().sum(-1)
     distances = distances - distances.amin(1, keepdim=True)
     closeness, index = (
         (-distances / (2 * spreads[:, None] ** 2)).clamp(min=-30).exp() * rows[:, None, :, 0]

@@ -1,4 +1,4 @@
-"""The networks: find dice, find each die's faces, read a face, read a d4's side."""
+"""The networks: find dice, see what is new on the mat, find a die's faces, read a face or a d4's side."""
 
 import torch
 from torch import Tensor, nn
@@ -10,7 +10,7 @@ from dicecam.vision.patches import D4_SIDE_SIZE, RINGS, TURNS
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, size: int = 3, wrap: bool = False) -> nn.Sequential:
-    padding = (0 if wrap else size // 2, size // 2)
+    padding = (0 if wrap else (size - 1) // 2, (size - 1) // 2)
     convolution = nn.Conv2d(inputs, outputs, size, stride, padding, bias=False)
     return nn.Sequential(*[_Wrap()] * wrap, convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
@@ -94,6 +94,31 @@ class Finder(nn.Module):
         middle = self.middle(fine)
         fine = fine + _doubled(self.middle_to_fine(middle + _doubled(self.coarse(middle))))
         return (self.head(self.merge(fine)),)
+
+
+class Segmenter(nn.Module):
+    """From a picture and how it differs from the mat: the finder's answers for what is new, and classes.
+
+    The answers are for each 4-pixel cell, and the classes (mat, thing, hand) for each 2-pixel cell.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(_conv(6, 16, 2, size=2), _conv(16, 32, 2))
+        self.middle = nn.Sequential(_conv(32, 48, 2), _Residual(_conv(48, 48)))
+        self.coarse = nn.Sequential(
+            _conv(48, 64, 2), *(_Residual(_conv(64, 64)) for _ in range(4)), _conv(64, 48, size=1)
+        )
+        self.middle_to_fine = nn.Sequential(_conv(48, 48), _conv(48, 32, size=1))
+        self.merge = _conv(32, 32)
+        self.head = nn.Conv2d(32, 5, 1)
+        self.head_classes = nn.Sequential(nn.Conv2d(32, 4 * 3, 1), nn.PixelShuffle(2))
+
+    def forward(self, pairs: Tensor) -> tuple[Tensor, Tensor]:
+        fine = self.fine(_channels_first(pairs.float() / 32 - 4))
+        middle = self.middle(fine)
+        merged = self.merge(fine + _doubled(self.middle_to_fine(middle + _doubled(self.coarse(middle)))))
+        return self.head(merged), self.head_classes(merged)
 
 
 class Poser(nn.Module):

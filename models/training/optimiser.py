@@ -20,18 +20,18 @@ class Muon:
         self.velocities = [torch.zeros_like(weight) for weight in self.weights]
 
     @torch.no_grad()
-    def step(self, rate: float) -> None:
+    def step(self, rate: Tensor) -> None:
         for weight, velocity in zip(self.weights, self.velocities, strict=True):
             assert weight.grad is not None
             velocity.lerp_(weight.grad, 1 - _MOMENTUM)
             direction = _orthogonalised(weight.grad.lerp(velocity, _MOMENTUM).reshape(len(weight), -1))
-            weight.mul_(1 - rate * _WEIGHT_DECAY).sub_(direction.reshape(weight.shape), alpha=rate)
+            weight.mul_(1 - rate * _WEIGHT_DECAY).sub_(direction.reshape(weight.shape) * rate)
 
 
 def _orthogonalised(matrix: Tensor) -> Tensor:
     """Newton-Schulz steps that push every singular value towards 1."""
     matrix = matrix / (matrix.square().sum().sqrt() + 1e-7)
-    matrix = matrix.bfloat16() if HAS_BFLOAT16 else matrix
+    matrix = matrix.bfloat16() if HAS_BFLOAT16 or matrix.is_cuda else matrix
     for _ in range(4):
         gram = matrix @ matrix.T
         matrix = torch.addmm(

@@ -8,10 +8,12 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import onnx
 import onnxruntime
+import typer
 from onnxruntime import quantization
 
 from dicecam.picture import Array
 from dicecam.vision.networks import QUANTISED
+from models.training.streams import changes
 from models.training.train import TASKS
 
 _BATCHES, _BATCH = 16, 16
@@ -25,10 +27,17 @@ class _Pictures(quantization.CalibrationDataReader):  # type: ignore[misc]
         return next(({"pictures": batch} for batch in self._batches), None)
 
 
-def quantise(work: Path, name: str) -> None:
-    task, rng = TASKS[name], np.random.default_rng(0)
+def _pictures_for(work: Path, name: str) -> Array:
+    rng, count = np.random.default_rng(0), _BATCHES * _BATCH
+    if name == "segmenter":
+        return np.stack([each[0] for each in changes(rng, count)])
+    task = TASKS[name]
     pool = task.samples(work, "", True) + task.samples(work, "real-", True)[::8]
-    batches = (np.stack([each[0] for each in task.draw(rng, pool, _BATCH)]) for _ in range(_BATCHES))
+    return np.stack([each[0] for each in task.draw(rng, pool, count)])
+
+
+def quantise(work: Path, name: str) -> None:
+    batches = iter(np.split(_pictures_for(work, name), _BATCHES))
     with TemporaryDirectory() as folder:
         folded = Path(folder, "folded.onnx")
         options = onnxruntime.SessionOptions()
@@ -55,3 +64,7 @@ def _is_worth_quantising(node: onnx.NodeProto) -> bool:
         ("/head", "/whole", "/sector", "/spread")
     )
     return in_a_stage or (node.name.startswith(("/Add", "/Resize")) and node.op_type in ("Add", "Resize"))
+
+
+if __name__ == "__main__":
+    typer.run(quantise)

@@ -1,6 +1,5 @@
 """Trains one network on one core, from its checkpoint or else its weights if it has any, and exports it."""
 
-import copy
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,11 +15,9 @@ from models.render.studio import DieLabel, Sample
 from models.training import batches, losses, networks
 from models.training.datasets import load
 from models.training.exporting import export, restore
-from models.training.optimiser import HAS_BFLOAT16, Muon
+from models.training.learner import COOLING_SHARE, WARM_UP_STEPS, Learner, follow
 
-_MUON_RATE, _ADAM_RATE = 0.009, 0.002
-_WARM_UP_STEPS, _STEPS_PER_CHECKPOINT = 60, 1000
-_COOLING_SHARE = 0.6
+_STEPS_PER_CHECKPOINT = 1000
 _BATCHES_FOR_STATISTICS = 40
 STEPS_PER_AVERAGING = 5
 
@@ -33,11 +30,13 @@ class Task:
     pictures: str
     batch: int
     real_share: float
-    input_size: tuple[int, int]
+    input_shape: tuple[int, ...]
     needs_faces: bool = False
 
     def samples(self, work: Path, prefix: str, validation: bool) -> list[Sample]:
-        samples = load(work, prefix + self.pictures, validation)
+        return self.usable(load(work, prefix + self.pictures, validation))
+
+    def usable(self, samples: list[Sample]) -> list[Sample]:
         if self.needs_faces:
             return [sample for sample in samples if sample.dice and _shows_faces(sample.dice[0])]
         return samples
@@ -56,10 +55,16 @@ class Task:
 
 TASKS = {
     "finder": Task(
-        networks.Finder, batches.finder_example, losses.finder_loss, "tables", 48, 0.16, (128, 128)
+        networks.Finder, batches.finder_example, losses.finder_loss, "tables", 48, 0.16, (128, 128, 3)
     ),
     "poser": Task(
-        networks.Poser, batches.poser_example, losses.poser_loss, "close-ups", 96, 0.1, (POSE_SIZE,) * 2
+        networks.Poser,
+        batches.poser_example,
+        losses.poser_loss,
+        "close-ups",
+        96,
+        0.1,
+        (POSE_SIZE, POSE_SIZE, 3),
     ),
     "reader": Task(
         networks.FaceReader,
@@ -68,11 +73,18 @@ TASKS = {
         "close-ups",
         192,
         0.06,
-        (ANGLES, RINGS),
+        (ANGLES, RINGS, 3),
         True,
     ),
     "d4-reader": Task(
-        networks.D4Reader, batches.d4_example, losses.d4_loss, "d4s", 64, 0, (D4_SIDE_SIZE,) * 2, True
+        networks.D4Reader,
+        batches.d4_example,
+        losses.d4_loss,
+        "d4s",
+        64,
+        0,
+        (D4_SIDE_SIZE, D4_SIDE_SIZE, 3),
+        True,
     ),
 }
 
@@ -87,48 +99,25 @@ def train(work: Path, name: str, steps: int, cool: bool = True, rate: float = 1.
     torch.manual_seed(0)
     cv2.setNumThreads(0)
     task, checkpoint, exported = TASKS[name], work / f"{name}.pt", work / "weights" / f"{name}.onnx"
-    network = task.network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    average = copy.deepcopy(network).eval()
-    hidden = {key: p for key, p in network.named_parameters() if p.ndim > 1 and not key.startswith("head")}
-    muon = Muon(hidden.values())
-    adam = torch.optim.AdamW([p for key, p in network.named_parameters() if key not in hidden], fused=True)
-    done = 0
+    learner, done = Learner(task.network(), task.loss, exported), 0
     if checkpoint.exists():
-        saved = torch.load(checkpoint)
-        network.load_state_dict(saved["network"])
-        average.load_state_dict(saved["average"])
-        adam.load_state_dict(saved["adam"])
-        done, muon.velocities = saved["step"], saved["muon"]
-    elif exported.exists():
-        restore(network, exported)
-        restore(average, exported)
+        done = learner.resume(checkpoint)
     rendered, real = task.samples(work, "", False), task.samples(work, "real-", False)
     checks = {"rendered": task.samples(work, "", True), "real": task.samples(work, "real-", True)}
     started = time.monotonic()
     for step in range(done + 1, steps + 1):
         rng = np.random.default_rng(step)
-        pictures, *labels = _stacked(task.mixed(rng, rendered, real))
-        network.zero_grad()
-        with torch.autocast("cpu", enabled=HAS_BFLOAT16):
-            outputs = network(pictures)
-        task.loss([output.float() for output in outputs], *labels)[0].backward()  # type: ignore[no-untyped-call]
-        pace = rate * min(step / _WARM_UP_STEPS, 1, (1 - step / steps) / _COOLING_SHARE + 0.01 if cool else 1)
-        adam.param_groups[0]["lr"] = _ADAM_RATE * pace
-        adam.step()
-        muon.step(_MUON_RATE * pace)
+        learner.pace.fill_(
+            rate * min(step / WARM_UP_STEPS, 1, (1 - step / steps) / COOLING_SHARE + 0.01 if cool else 1)
+        )
+        learner.step(*_stacked(task.mixed(rng, rendered, real)))
         if step % STEPS_PER_AVERAGING == 0:
-            _follow(average, network, max(0.015, 50 / (step + 45)))
+            follow(learner.average, learner.network, max(0.015, 50 / (step + 45)))
         if step % _STEPS_PER_CHECKPOINT == 0 or step == steps:
-            state = {
-                "network": network.state_dict(),
-                "average": average.state_dict(),
-                "adam": adam.state_dict(),
-            }
-            torch.save(state | {"step": step, "muon": muon.velocities}, checkpoint.with_suffix(".partial"))
-            checkpoint.with_suffix(".partial").replace(checkpoint)
-            export(average, exported, task.input_size, any_size=task.pictures == "tables")
+            learner.save(checkpoint, step)
+            export(learner.average, exported, task.input_shape, any_size=task.pictures == "tables")
             figures = " | ".join(
-                f"{key}: {_validate(task, average, pool)}" for key, pool in checks.items() if pool
+                f"{key}: {_validate(task, learner.average, pool)}" for key, pool in checks.items() if pool
             )
             print(f"{name} {step} ({time.monotonic() - started:.0f} s) {figures}", flush=True)
 
@@ -141,13 +130,13 @@ def blend(work: Path, name: str, earlier: Path) -> None:
     network, start = task.network(), task.network()
     network.load_state_dict(torch.load(work / f"{name}.pt")["average"])
     restore(start, earlier / f"{name}.onnx")
-    _follow(network, start, 0.5)
+    follow(network, start, 0.5)
     # The mean has statistics of its own, which a tiny run has too few pictures to measure.
     rendered, real = task.samples(work, "", False), task.samples(work, "real-", False)
     if count := min(_BATCHES_FOR_STATISTICS, len(rendered) // task.batch):
         pictures = (_stacked(task.mixed(rng, rendered, real))[0] for _ in range(count))
         torch.optim.swa_utils.update_bn(pictures, network)
-    export(network.eval(), work / "weights" / f"{name}.onnx", task.input_size, task.pictures == "tables")
+    export(network.eval(), work / "weights" / f"{name}.onnx", task.input_shape, task.pictures == "tables")
 
 
 def _shows_faces(die: DieLabel) -> bool:
@@ -156,13 +145,6 @@ def _shows_faces(die: DieLabel) -> bool:
 
 def _stacked(examples: list[batches.Example]) -> list[Tensor]:
     return [torch.from_numpy(np.stack(column)) for column in zip(*examples, strict=True)]
-
-
-def _follow(average: nn.Module, network: nn.Module, share: float) -> None:
-    """A running average of the weights reads better than any one step's, so that is what is exported."""
-    for mean, current in zip(average.state_dict().values(), network.state_dict().values(), strict=True):
-        if mean.is_floating_point():
-            mean.lerp_(current, share)
 
 
 @torch.no_grad()

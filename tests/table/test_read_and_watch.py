@@ -133,5 +133,6 @@ def test_real_throws_are_announced_once_promptly_and_rightly(cli, shared, name, 
     records = cli("watch", video, "--json").records
     assert [record["roll"] for record in records] == rolls
     for record, rest in zip(records, json.loads(video.with_suffix(".json").read_text()), strict=True):
-        assert -0.1 <= record["time_s"] - rest["rest_s"] <= 0.4
+        # A fast die that stops dead may be a frozen picture, and is believed after half a second.
+        assert -0.1 <= record["time_s"] - rest["rest_s"] <= 0.5
         assert sorted(die["value"] for die in record["dice"]) == sorted(die["value"] for die in rest["dice"])

@@ -71,12 +71,15 @@ def test_a_die_that_is_snatched_and_thrown_to_the_same_face_is_not_passed_over()
 def test_a_move_says_whether_the_die_was_nudged_lifted_or_knocked_over():
     nudged, set_down = replace(TWO, x=400), replace(TWO, x=330, y=90, turn=30)
     film = Film().throw(TWO).push(TWO, nudged)
+    # If a hand took the only die, the same face again could be a throw.
+    bystander = plain("d6", 1, "green", 5)
+    film.throw(bystander)
     film.frames += [
-        picture((nudged,), (360, 280)),
-        *(picture((), (x, 180)) for x in (300, 304, 300, 304, 300)),
+        picture((nudged, bystander), (360, 280)),
+        *(picture((bystander,), (x, 180)) for x in (300, 304, 300, 304, 300)),
     ]
-    film.frames.append(picture((set_down,), (290, 90)))
-    film.lying = (set_down,)
+    film.frames.append(picture((set_down, bystander), (290, 90)))
+    film.lying = (set_down, bystander)
     film.wait().throw(FIVE, knocking={set_down: replace(set_down, x=270, y=70, value=6)})
     throws = Playing(rules="total").film(film.wait()).throws
     (number,) = throws[0].thrown

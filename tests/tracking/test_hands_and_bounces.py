@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 import pytest
 
-from dicecam.vision import Reader
 from tests.filming import FPS, HEIGHT, WIDTH, Film, picture, plain
 from tests.tracking.playing import Playing, told
 
@@ -100,9 +99,7 @@ def test_a_fidgeting_knuckle_is_not_asked_about():
     assert totals(film) == [(1, "Total 2")]
 
 
-def test_dice_are_seen_in_a_tray_that_the_finder_takes_for_one_large_die(monkeypatch):
-    tray, candidates = (190, 20, 520, 340), Reader.candidates
-    monkeypatch.setattr(Reader, "candidates", lambda *given: candidates(*given) or {tray: True})
+def test_dice_are_seen_in_a_tray():
     film = Film().wait(1).throw(TWO, FIVE).wait(1)
 
     def in_the_tray(frame, _):

@@ -6,8 +6,12 @@ from dataclasses import replace
 
 import pytest
 
+from dicecam.tracking.weights import weights
 from simulator.evening import Evening
-from simulator.scoring import Mark, Result, TrueRoll, mark_rolls
+from simulator.fitting import Lessons
+from simulator.priors import LOG_ODDS, RATES
+from simulator.replay import Replay
+from simulator.scoring import Mark, Result, TrueRoll, announce, mark_rolls, watch
 from simulator.tally import Tally
 
 THREE_AND_FIVE = TrueRoll(10, 11, [("d6", 3, None), ("d6", 5, None)])
@@ -18,8 +22,40 @@ def record(roll, time_s, *values, state="decided"):
     return {"id": roll, "time_s": time_s, "state": state, "dice": dice}
 
 
-def test_an_evening_is_played_through_the_live_path():
-    assert [mark.result for mark in Evening(4, 3).marks()] == [Result.RIGHT] * 3
+@pytest.fixture(scope="module")
+def replay():
+    return Evening(4, 3).replay()
+
+
+def test_an_evening_is_played_through_the_live_path(replay):
+    assert [mark.result for mark in replay.marks()] == [Result.RIGHT] * 3
+
+
+def test_a_saved_replay_announces_what_the_pictures_did(replay, tmp_path):
+    def verdicts(records):
+        return [(it["time_s"], it["summary"], [die["box"] for die in it["dice"]]) for it in records]
+
+    evening = Evening(4, 3)
+    live = watch(lambda _: evening.frames(), replay.go_first, evening.truths)
+    replay.save(tmp_path / "evening.replay")
+    again = Replay.load(tmp_path / "evening.replay")
+    assert verdicts(announce(again.throws(), again.go_first, again.truths)) == verdicts(live) != []
+
+
+def test_the_fit_learns_from_a_replay_which_dice_were_thrown_and_when_one_was_still_missing(replay):
+    lessons = Lessons()
+    lessons.learn_from(replay)
+    assert sum(not truth for truth, *_ in lessons.choices) >= sum(len(it.dice) for it in replay.truths)
+    assert {is_missing for _, is_missing in lessons.gaps} == {False, True}
+    assert lessons.fitted().keys() == weights().keys()
+
+
+def test_the_fit_follows_the_evidence_away_from_its_priors():
+    lessons = Lessons([[{"unread": 1}, {}]] * 200, [({"flew out": 1}, True)] * 200)
+    fitted = lessons.fitted()
+    assert fitted["unread"] > LOG_ODDS["unread"] + 1
+    assert fitted["flew out"] > 5 * RATES["flew out"]
+    assert (fitted["in mat"], fitted["covered"]) == (LOG_ODDS["in mat"], RATES["covered"])
 
 
 @pytest.mark.parametrize(
