@@ -18,28 +18,24 @@ _SCENERY = {
     "doubted, and put down": 3,
     "solid, and came along": -4,
     "gone, and doubtful": 16,
-    "never clear": 3,
-    "faint, beside a die": 8,
 }
-_STORIES = ("hidden", "knocked", "pushed", "hit", "set down", "dropped", "with others")
+_STORIES = ("hidden", "knocked", "pushed", "apart", "hit", "set down", "dropped", "with others")
 _BY_STORY = {
-    "at all": (6, 8, 4, -1, 2, -1, -3),
-    "distance": (0, -2.8, 0, -1.5, -0.7, 0, -0.7),
-    "same face": (2, 1.5, 2, 1.5, 2, 1.5, 2),
-    "other face": (-2, -0.5, 0, 0, -1, -2, -2),
-    "flown": (0, 0, -2, -1, 0, -4, -2),
-    "flight": (0, 0, -1, 0, -2, -3.5, -1),
-    "time away": (-0.5, -3, -1, -0.3, -1, -2, -2),
-    "others taken": (-1, 0, -2, -1, -2, -1.5, -1),
-    "others stayed": (0.5, 0, 0.5, 4.5, 2, 1, 0.5),
-    "among strangers": (-1, 0, -4, 0.5, 0, 0, 0),
+    "at all": (6, 8, 4, -1, -1, 2, -1, -3),
+    "distance": (0, -2.8, 0, 0, -1.5, -0.7, 0, -0.7),
+    "same face": (2, 1.5, 2, 2.5, 1.5, 2, 1.5, 2),
+    "other face": (-2, -0.5, 0, -3, 0, -1, -2, -2),
+    "flown": (0, 0, -2, 0, -1, 0, -4, -2),
+    "flight": (0, 0, -1, 0, 0, -2, -3.5, -1),
+    "time away": (-0.5, -3, -1, -2, -0.3, -1, -2, -2),
+    "others taken": (-1, 0, -2, -2, -1, -2, -1.5, -1),
+    "others stayed": (0.5, 0, 0.5, 0, 4.5, 2, 1, 0.5),
+    "among strangers": (-1, 0, -4, 0, 0.5, 0, 0, 0),
 }
 _PAIRS = {
     "other thing": -8,
-    "other size": -6,
     "was doubtful": -3,
     "other kind": -4.5,
-    "other shape": -2.5,
     "tint apart": -1,
     "same pose": 1.5,
     "both in view": -7,
@@ -47,7 +43,6 @@ _PAIRS = {
     "found in the mat": 4.5,
     "knocked by nothing": -15,
     "hit long after": -4,
-    "before the others": 5,
     "seen bare before": -3,
     "turned over slowly": -6,
 }
@@ -65,7 +60,6 @@ RATES = {
     "rolling": 1,
     "stirring": 0.5,
     "at a hand": 0.2,
-    "faintly there": 0.01,
     "found by the reader": 0.2,
     "counted once": 0.01,
     "counted twice": 0.2,
@@ -74,10 +68,7 @@ RATES = {
     "much covered": 3,
     "covered at first": 3,
     "under a resting hand": 0.15,
-    "hand in sight": 0.02,
     "flew out": 0.1,
-    "lost in flight": 0.01,
     "stopped dead": 0.1,
-    "camera unsteady": 0.03,
 }
 """Of missing dice."""

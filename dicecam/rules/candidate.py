@@ -108,7 +108,8 @@ def shown(die: Reading) -> str:
     if die.face is None:
         return "?"
     face = f"{die.value:02}" if die.shape == "d100" and die.symbols is None else face_words(die.face)
-    return face if die.sure else f"{face}?"
+    is_read = die.sure or (die.doubt is Doubt.MAYBE_MOVED and len(die.plausible) == 1)
+    return face if is_read else f"{face}?"
 
 
 def numbers_on(die: Reading) -> tuple[int, ...]:

@@ -121,9 +121,7 @@ def _weigh_as(landing: Landing, declaration: Declaration) -> Weighed:
         if not (die.problem and die.optional)
     ]
     strays, dice = [die for die in seen if die.stray], [die for die in seen if not die.stray]
-    verdict = _refuse_misfits(dice)
-    if verdict is None and dice and all(die.die.doubt is Doubt.MAYBE_MOVED for die in dice):
-        verdict = ask_about(dice)  # Nobody should wait for the rest of what may be no roll.
+    verdict = _refuse_misfits(dice) or _ask_if_thrown(dice, declaration)
     if verdict is None:
         dice, verdict = declaration.fit(dice)
     if verdict is None:
@@ -184,6 +182,13 @@ def luck(
 def _refuse_misfits(dice: Sequence[Candidate]) -> Verdict | None:
     problems = {die.index: die.problem for die in dice if die.problem}
     return impossible(listed(sorted(set(problems.values()))), *problems) if problems else None
+
+
+def _ask_if_thrown(dice: Sequence[Candidate], declaration: Declaration) -> Verdict | None:
+    """Dice that may only have been moved must be settled first if they are the whole roll, or too many."""
+    maybes = [die for die in dice if die.die.doubt is Doubt.MAYBE_MOVED]
+    are_too_many = 0 < sum(each.count for each in declaration.pool) < len(dice)
+    return ask_about(maybes) if maybes and (len(maybes) == len(dice) or are_too_many) else None
 
 
 def _with_outlook(verdict: Verdict, roll: Declaration, outlook: Outlook) -> Verdict:

@@ -11,6 +11,7 @@ from dicecam.table.roll import Roll
 from dicecam.table.step import Step
 
 _BLOT = 128
+_SECRETS_REMEMBERED = 100
 
 
 class Lying(NamedTuple):
@@ -29,23 +30,37 @@ class TrayContents:
     dice: dict[int, Reading] = field(default_factory=dict)
     aside: dict[int, str] = field(default_factory=dict)
     secret: dict[int, str] = field(default_factory=dict)
-    """The roll of each die that the public may not see."""
+    """The roll of each die that the public may not see. A die that has left may come back."""
+
+    @property
+    def has_secrets(self) -> bool:
+        return not self.secret.keys().isdisjoint(self.dice)
+
+    def with_secrets_kept(self, thrown: dict[int, Reading]) -> dict[int, Reading]:
+        """A secret die that may only have been moved must not give its face away in the question."""
+        return {
+            track: replace(die, value=None, symbols=None, plausible=()) if track in self.secret else die
+            for track, die in thrown.items()
+        }
 
     def see(self, lying: dict[int, Reading]) -> None:
         self.dice = lying
         self.aside = {track: why for track, why in self.aside.items() if track in lying}
-        self.secret = {track: roll for track, roll in self.secret.items() if track in lying}
+        gone = [track for track in self.secret if track not in lying]
+        for track in gone[:-_SECRETS_REMEMBERED]:
+            del self.secret[track]
 
     def follow(self, step: Step, is_own_throw: bool) -> None:
         if is_own_throw:
             self.aside |= {track: aside.reason for track, aside in step.aside if track}
         for roll in step.rolls:
+            unthrown = {die.track for die in roll.dice if die.may_be_unthrown}
             if not roll.held:
                 self.secret = {track: key for track, key in self.secret.items() if key != roll.id}
             elif roll.shown is None and (step.audience == EVERYBODY or is_own_throw):
-                self.secret |= {
-                    die.track: roll.id for die in roll.dice if die.track and die.tray == self.tray
-                }
+                for track in (die.track for die in roll.dice if die.track and die.tray == self.tray):
+                    known = self.secret.get(track, roll.id)
+                    self.secret[track] = known if track in unthrown else roll.id
 
     def lying(self, rolls: Sequence[Roll]) -> list[Lying]:
         dealt = {die.track: (roll, die) for roll in rolls for die in roll.dice if die.tray == self.tray}

@@ -7,7 +7,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
 from itertools import chain
@@ -86,7 +86,7 @@ class Table:
         """Whether what lies in the tray is not for the audience."""
         state, is_diverted = self.state, self.diverted_to is not None and tray.id == MAIN.id
         is_awaited = any(is_site(play.roll.audience) for play in state.open)
-        return state.holding or tray.secret or is_diverted or is_awaited or bool(self._mat(tray.id).secret)
+        return state.holding or tray.secret or is_diverted or is_awaited or self._mat(tray.id).has_secrets
 
     def lying_in(self, tray_id: str = MAIN.id) -> list[Lying]:
         with self.lock:
@@ -118,7 +118,8 @@ class Table:
             self._mat(tray.id).see(throw.lying)
             self.notes = self.notes if throw.lying else ()
             if not diversion:
-                event = events.Thrown(_without_pictures(throw, tray))
+                thrown = self._mat(tray.id).with_secrets_kept(throw.thrown)
+                event = events.Thrown(_without_pictures(replace(throw, thrown=thrown), tray))
                 return self._commit(event, throw if with_picture else None)[1]
             self.tell()
         diversion(throw)
@@ -202,7 +203,8 @@ class Table:
     def leave_out(self, roll_id: str, die_id: int) -> RollRecord:
         with self.lock:
             roll = self.roll(roll_id)
-            if roll.dice == (roll.die(die_id),) and not roll.dice[0].reading.sure:
+            die = roll.die(die_id)
+            if roll.dice == (die,) and not (die.reading.sure or corrections.replaced_by(roll, die)):
                 return self.set_undone(roll_id, True)
             return self.edit(roll_id, lambda roll: corrections.remove_die(roll, die_id))
 

@@ -40,7 +40,10 @@ def thrown(step: Step, change: MatChange) -> Step:
         for number, (track, reading) in enumerate({**change.thrown, **rerolled}.items(), 1)
     )
     hand = Hand(tuple(dice), step.audience, step.state.players, step.moment.clock_s, change)
-    return _deal(mat.take_new_readings(step, hand, change), hand)
+    step = mat.take_new_readings(step, hand, change)
+    if hand.real and not hand.was_surely_thrown and all(die.reading.face is None for die in hand.real):
+        return _set_aside(step, hand.dice, "may have been moved, and was not counted")
+    return _deal(step, hand)
 
 
 def typed(step: Step, readings: Sequence[Reading], who: str | None, into: str | None) -> Step:
@@ -69,7 +72,7 @@ def _deal(step: Step, hand: Hand, only_into: str | None = None) -> Step:
     declaration, taken = step.state.standing, set[str]()
     while hand.real:
         plays = [it for it in step.state.plays if not it.roll.undone and only_into in (None, it.roll.id)]
-        plays = [it for it in plays if hand.was_surely_thrown or not it.roll.is_settled]
+        plays = [it for it in plays if hand.was_surely_thrown or it.is_open]
         plays = [*(it for it in plays if it.roll.id not in taken), *_following_rolls(step, hand, plays)]
         offer = best_offer(hand, plays, partial(_new_roll, step, hand, declaration))
         if offer is None:

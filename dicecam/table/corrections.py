@@ -9,7 +9,7 @@ from dicecam.rules import State
 from dicecam.rules.candidate import span
 from dicecam.rules.fields import colour as colour_name
 from dicecam.rules.verdict import GM, PLAYER
-from dicecam.table.roll import PoolDie, Roll
+from dicecam.table.roll import EarlierDie, PoolDie, Roll
 from dicecam.text import choose_name, listed
 
 
@@ -56,12 +56,22 @@ def correct_die(
 
 def remove_die(roll: Roll, die_id: int) -> Roll:
     die = roll.die(die_id)
+    if die.may_be_unthrown and (replaced := replaced_by(roll, die)):
+        earlier = tuple(each for each in roll.earlier if each is not replaced)
+        # A die that was sure can only have given way because somebody asked for that.
+        back = replace(replaced.die, rethrow=replaced.die.reading.sure, track=die.track)
+        return replace(roll.updated(back), earlier=earlier)
     changed = roll.without(die)
     if not changed.dice:
         raise DicecamError("That is the roll's only die: undo the roll instead")
     was_seen = die.picture is not None and die in roll.counted
     left_out = (*roll.left_out, die.seen or die.reading) if was_seen else roll.left_out
     return replace(changed, left_out=left_out, is_edited=True)
+
+
+def replaced_by(roll: Roll, die: PoolDie) -> EarlierDie | None:
+    thrown = (each for each in reversed(roll.earlier) if not each.die.may_be_unthrown)
+    return next((each for each in thrown if each.die.id == die.id), None)
 
 
 def add_dice(roll: Roll, readings: Sequence[Reading]) -> Roll:

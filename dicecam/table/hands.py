@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from dicecam.dice import Doubt
 from dicecam.rules import Declaration, State
 from dicecam.table.audience import Audience, narrowest
 from dicecam.table.owning import claim, is_gm, tied_to
@@ -36,7 +35,7 @@ class Hand:
     @property
     def was_surely_thrown(self) -> bool:
         """Otherwise somebody may only have tidied up, which never changes a verdict."""
-        return any(die.reading.doubt is not Doubt.MAYBE_MOVED for die in self.real)
+        return not all(die.may_be_unthrown for die in self.real)
 
     def without(self, dice: Iterable[PoolDie]) -> "Hand":
         gone = {die.id for die in dice}
@@ -120,5 +119,9 @@ class Hand:
 
     def lifted_from(self, roll: Roll) -> list[PoolDie]:
         """The roll's dice that were picked up from the tray in which these have landed."""
-        tray = self.change and self.change.tray.id
-        return [die for die in roll.counted if tray and die.tray == tray and not die.track]
+        change = self.change
+        return [die for die in roll.counted if change and die.tray == change.tray.id and self.lacks(die)]
+
+    def lacks(self, die: PoolDie) -> bool:
+        """Whether the die has left its place on the mat, perhaps to be one of these."""
+        return not die.track or any((it.tray, it.track) == (die.tray, die.track) for it in self.dice)

@@ -33,6 +33,7 @@ def take_dice(step: Step, play: Play, is_new: bool) -> Step:
     others = [it for it in step.state.plays if it.roll.dice and it != play and (is_public or it.roll.held)]
     # A roll in doubt may be a miscounted follow-up, which can still be thrown properly.
     others = [it for it in others if it.roll.doubt or not play.roll.doubt]
+    others = [] if all(die.may_be_unthrown for die in play.roll.dice) else others
     step = step.close(lambda other: other in others and _is_left_behind(other, play, is_new, step))
     for other in (it for it in others if is_new and it.seat == ORDER_SEAT and step.state.play(it.roll.id)):
         # An order that was called for collects until the next one. Any other ends with the next roll.

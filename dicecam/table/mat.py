@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from dicecam.dice import Move, Reading, has_dice, is_same_kind
+from dicecam.dice import Move, Reading, is_same_kind
 from dicecam.rules import State
 from dicecam.table import striking
 from dicecam.table.hands import NEW_PICTURE, Hand
@@ -115,7 +115,7 @@ def _withdrawn(roll: Roll, lifted: Sequence[PoolDie]) -> Sequence[PoolDie]:
 
 
 def _takes_new_reading(play: Play, die: PoolDie, move: Move, hand: Hand, change: MatChange) -> bool:
-    roll, is_thrown_at = play.roll, has_dice(change.thrown.values())
+    roll, is_thrown_at = play.roll, any(die.is_real for die in hand.allowed_in(play))
     if roll.is_in_question(die):
         return hand.may_alter(roll) and (move.turned or (move.after.sure and not die.rethrow))
     may_have_turned = move.turned or (is_thrown_at and move.before.sure and not move.after.sure)

@@ -28,7 +28,10 @@ class Offer:
 
 
 def has_room(play: Play) -> bool:
+    """A die that may not have been thrown keeps no other out of a declared roll."""
     roll = play.roll
+    if play.is_declared and (maybes := [die for die in roll.dice if die.may_be_unthrown]):
+        roll = roll.without(*maybes)
     return not (roll.undone or (roll.dice and (roll.is_complete or roll.rival)))
 
 

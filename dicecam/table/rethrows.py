@@ -121,7 +121,7 @@ def _taken_back(hand: Hand, play: Play, dice: Sequence[PoolDie]) -> Iterator[lis
 
 def _is_gone(hand: Hand, play: Play, die: PoolDie) -> bool:
     """A value that is typed for a declared roll stands for a die that was thrown out of sight."""
-    return not die.track if hand.change else bool(play.roll.declaration.pool)
+    return hand.lacks(die) if hand.change else bool(play.roll.declaration.pool)
 
 
 def _was_swept_up(hand: Hand, play: Play, die: PoolDie) -> bool:

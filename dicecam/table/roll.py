@@ -55,6 +55,10 @@ class PoolDie:
     def is_real(self) -> bool:
         return self.reading.doubt is not Doubt.MAYBE_NO_DIE
 
+    @property
+    def may_be_unthrown(self) -> bool:
+        return self.reading.doubt is Doubt.MAYBE_MOVED
+
 
 @dataclass(frozen=True)
 class EarlierDie:
@@ -175,10 +179,6 @@ class Roll:
     @property
     def decided(self) -> bool:
         return self.verdict.state is State.DECIDED
-
-    @property
-    def is_settled(self) -> bool:
-        return self.decided and not any(die.rethrow for die in self.dice)
 
     @property
     def is_complete(self) -> bool:

@@ -32,7 +32,9 @@ class State(Enum):
     GONE = auto()
     """Its place is bare, or has been taken. It may yet prove to have been moved."""
     BURIED = auto()
-    """It is out of view, or what covers it has joined the mat. Nothing tells whether it is still there."""
+    """What covers it has joined the mat. It is taken to lie there until that is lifted."""
+    OUT_OF_VIEW = auto()
+    """The camera has turned away from it."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,10 @@ class Thing:
     @property
     def is_in_place(self) -> bool:
         return self.state in (State.SETTLING, State.RESTING)
+
+    @property
+    def is_out_of_reach(self) -> bool:
+        return self.state in (State.BURIED, State.OUT_OF_VIEW)
 
     @property
     def has_rolled(self) -> bool:

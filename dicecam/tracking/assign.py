@@ -11,7 +11,7 @@ from scipy.optimize import linear_sum_assignment
 
 from dicecam.dice import FACES, is_same_kind
 from dicecam.picture import Array
-from dicecam.tracking.account import MOMENT_S, MOST_RISK, PATIENCE_S, REST_S, State, Thing
+from dicecam.tracking.account import MOMENT_S, MOST_RISK, PATIENCE_S, REST_S, Thing
 from dicecam.tracking.appearance import are_posed_alike
 from dicecam.tracking.shots import SAME_PLACE, are_one_thing, distance, width_of
 from dicecam.tracking.weights import Signs, weighed
@@ -19,6 +19,8 @@ from dicecam.vision.networks import chance
 
 _SAME_HUE, _SAME_BRIGHTNESS = 0.1, 0.4
 """Differences of logarithms."""
+_FAR = 5
+"""In die widths."""
 _FORCED = 1e3
 
 
@@ -41,7 +43,7 @@ class Rest:
 
     @cached_property
     def left(self) -> list[Thing]:
-        return [it for it in self.absent if it.is_die and not it.is_touched and it.state is not State.BURIED]
+        return [it for it in self.absent if it.is_die and not (it.is_touched or it.is_out_of_reach)]
 
     @cached_property
     def taken(self) -> int:
@@ -73,6 +75,8 @@ class Assignment:
     """Those that are new, or may be."""
     rivals: dict[Thing, tuple[Thing, ...]]
     """Where a close second-best would give other dice: those that are new in only one of the two."""
+    may_have_been: dict[Thing, Thing]
+    """For each arrival, the absent thing that it is in the best assignment in which it is one."""
 
 
 def assign(rest: Rest) -> Assignment:
@@ -85,24 +89,28 @@ def assign(rest: Rest) -> Assignment:
                 odds[row, column] = weighed(signs_of_a_pair(old, new, rest))
     best, close = _solve(odds), {}
     was, thrown = _outcome(best, rest)
+    may_have_been = dict(was)
     for row in range(len(arrivals)):
         # The best assignment in which this one is new if it was not, and the other way round.
         bonus = np.zeros_like(odds)
         bonus[row] = -_FORCED if row in best else _FORCED
         other = _solve(odds + bonus)
-        other_thrown = _outcome(other, rest)[1]
+        other_was, other_thrown = _outcome(other, rest)
+        if arrivals[row] in other_was:
+            may_have_been.setdefault(arrivals[row], other_was[arrivals[row]])
         if _faces(other_thrown) != _faces(thrown):
             lead = sum(odds[pair] for pair in other.items()) - sum(odds[pair] for pair in best.items())
             close[lead, row] = tuple(it for it in arrivals if (it in thrown) != (it in other_thrown))
     rivals = {
         it: each for (lead, _), each in sorted(close.items()) if chance(lead) > MOST_RISK for it in each
     }
-    return Assignment(was, [it for it in arrivals if it in thrown or rivals.get(it) == (it,)], rivals)
+    thrown = [it for it in arrivals if it in thrown or rivals.get(it) == (it,)]
+    return Assignment(was, thrown, rivals, may_have_been)
 
 
 def may_be_one(old: Thing, new: Thing) -> bool:
     is_unearthed = distance(old.box, new.box) < 1 and not new.has_rolled
-    return old.number < new.number and (old.state is not State.BURIED or is_unearthed)
+    return old.number < new.number and (is_unearthed or not old.is_out_of_reach)
 
 
 def signs_of_scenery(thing: Thing, rest: Rest) -> Signs:
@@ -115,7 +123,8 @@ def signs_of_scenery(thing: Thing, rest: Rest) -> Signs:
         for it in others
     )
     is_carried = thing.came_into_view and not thing.has_rolled
-    came_along &= not is_carried or any(it.has_rolled for it in others)
+    # Under a swinging camera, dice that lie still may seem to roll from their old places.
+    came_along &= not is_carried or any(it.has_rolled and not it.trail.sources for it in others)
     return {
         "scenery": 1,
         "in mat": thing.is_in_mat,
@@ -134,10 +143,6 @@ def signs_of_scenery(thing: Thing, rest: Rest) -> Signs:
         "doubted, and put down": not (thing.is_die or thing.has_rolled or came_along or rest.flight_s),
         "solid, and came along": came_along * trail.score**4,
         "gone, and doubtful": (not thing.is_in_place) * (1 - reading.confidence),
-        "never clear": not thing.was_clear,
-        "faint, beside a die": (not thing.is_die)
-        * (1 - trail.score)
-        * any(distance(it.box, thing.box) < 1.3 for it in others),
     }
 
 
@@ -163,22 +168,18 @@ def signs_of_a_pair(old: Thing, new: Thing, rest: Rest) -> Signs:
     could_be_knocked = len(rest.dice) > len(rest.left) - rest.taken
     return {f"{story}: {name}": sign for name, sign in by_story.items()} | {
         "other thing": not ((old.is_die and new.is_die) or is_linked or are_one_thing(old.box, new.box)),
-        "other size": max(abs(math.log(width_of(old.box) / width_of(new.box))) - 0.3, 0),
         "was doubtful": (1 - old.reading.confidence) * (apart > SAME_PLACE and not is_linked),
         "other kind": not _are_alike(old, new),
-        "other shape": are_read and old.reading.shape != new.reading.shape,
         "tint apart": min(_tints_apart(old, new), 3),
         "same pose": is_posed_alike and has_same_face,
         "both in view": new.since_s < old.seen_at and apart > SAME_PLACE,
         "linked": is_linked * math.exp(-trail.leap),
-        "found in the mat": new.is_in_mat,
+        "found in the mat": new.is_in_mat or (new.came_into_view and not new.has_rolled),
         "knocked by nothing": story == "knocked"
         and rest.flight_s > MOMENT_S
         and trail.flown > 1
         and not (could_be_knocked or is_posed_alike),
         "hit long after": (story == "hit") * math.log1p(max(rest.began_s - old.seen_at - 2 * MOMENT_S, 0)),
-        "before the others": story == "with others"
-        and new.since_s < max(it.trail.began_s for it in rest.dice) - 2 * MOMENT_S,
         "seen bare before": story == "with others" and old.bare_at < rest.began_s,
         "turned over slowly": (story == "set down" and not has_same_face) * math.log1p(away_s),
     }
@@ -195,6 +196,13 @@ def _story(old: Thing, new: Thing, rest: Rest) -> str:
         return "hidden"
     if is_linked and new.trail.flown < max(new.trail.pushed, 1) and rest.added <= 0:
         return "pushed"
+    others = [it for it in rest.dice if it is not new]
+    if (
+        not new.has_rolled
+        and others
+        and all(it.has_rolled and distance(it.box, new.box) > _FAR for it in others)
+    ):
+        return "apart"  # One player tidies while another throws.
     if rest.added > 0 and old.bare_at > rest.began_s:
         return "hit"  # The hand that covered it had only thrown other dice.
     if rest.strangers and len(rest.dice) > 1:

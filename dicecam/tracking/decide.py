@@ -14,7 +14,7 @@ from dicecam.tracking.assign import Assignment, Rest
 from dicecam.tracking.shots import Mask, centre_of, distance, parts_of, shrink, width_of
 from dicecam.tracking.weights import Signs, weighed
 
-_SPINS_FOR_S = 8.0
+_SPINS_FOR_S = 20.0
 _SCATTER = 3.2
 """How far apart the dice of one throw lie, in die widths."""
 _TOO_FAST_TO_STOP = 8.0
@@ -163,7 +163,6 @@ def signs_of_a_gap(history: History, thrown: Sequence[Thing], missing: Sequence[
         "stirring": sum(belief(it) for it in moving if not it.is_touched),
         "at a hand": sum(belief(it) for it in moving if it.is_touched)
         * bool(waited_s < MOMENT_S or where.any()),
-        "faintly there": sum(it.score < 0.5 for it in moving) * math.exp(-waited_s / MOMENT_S),
         "found by the reader": sum(not it.score and not it.is_touched for it in moving),
         "counted once": missing[0] > 0,
         "counted twice": missing[1] > 0,
@@ -172,13 +171,10 @@ def signs_of_a_gap(history: History, thrown: Sequence[Thing], missing: Sequence[
         "much covered": max(covered - 0.03, 0),
         "covered at first": covered * math.exp(-waited_s),
         "under a resting hand": rested_on,
-        "hand in sight": math.sqrt(where.mean()) * math.exp(-waited_s / MOMENT_S),
         "flew out": sum(lately(it.seen_at) * it.score**4 for it in lost if is_at_the_edge(it)),
-        "lost in flight": sum(lately(it.seen_at) * it.score**4 for it in lost if not is_at_the_edge(it)),
         # Fast dice do not stop between two shots, so the picture may have frozen.
         "stopped dead": was_fast
         and account.stirred_at <= last.time_s > account.time_s - MOMENT_S - REST_S / 2,
-        "camera unsteady": account.carried_at == account.seen_at and waited_s < PATIENCE_S,
     }
 
 

@@ -204,21 +204,34 @@ class Ledger:
 
     def _look_for_its_place(self, thing: Followed) -> None:
         scene, shot, box = self.scene, self.scene.shot, thing.box
-        if thing.state is not State.COVERED or not scene.is_registered:
+        if thing.state is State.GONE or not scene.is_registered:
             return
+        if thing.is_out_of_reach:
+            thing.state, thing.seen_at = State.COVERED, scene.previous.time_s
         others = [it for it in self.things if it.state is State.RESTING]
         thing.is_touched = shot.share(self._hands, box) > _COVERED
         thing.by_hand |= thing.is_touched and not self._is_rolling(scene.now)
         foreign = self._hands | (scene.segments.things & ~shot.mask((it.box for it in others), 0.15))
         is_spotted = any(are_one_thing(it, box) for it in scene.segments.spots)
         if shot.clearance(box) < -0.5:
-            thing.state = State.BURIED
+            thing.state = State.OUT_OF_VIEW
         elif any(it.was_clear and are_one_thing(it.box, box) for it in others):
             thing.state, thing.is_touched = State.GONE, False
+        elif shot.share(scene.furniture, box) > _COVERED:
+            thing.state, thing.was_buried = State.BURIED, True
         elif shot.share(foreign, box) < 2 * _TOUCHED and not is_spotted:
-            thing.state, thing.bare_at, thing.is_touched = State.GONE, scene.now, False
-            if thing.is_in_mat or not thing.trail.score:  # The segmenter says nothing of what it never saw.
-                scene.unknown |= shot.mask([box])
+            self._find_bare(thing)
+
+    def _find_bare(self, thing: Followed) -> None:
+        scene, place = self.scene, self.scene.shot.mask([thing.box])
+        # The segmenter takes a plain book for the mark of something that has left.
+        is_mat_known = not (thing.is_in_mat or thing.was_buried)
+        if thing.is_die and is_mat_known and scene.mat.is_overlaid(scene.shot, thing.box):
+            scene.furniture = scene.furniture | place
+            return
+        thing.state, thing.bare_at, thing.is_touched = State.GONE, scene.now, False
+        if not (is_mat_known and thing.trail.score):  # The segmenter says nothing of what it never saw.
+            scene.unknown |= place
 
     def _read(self) -> None:
         """Dice are read together, once none is rolling. The same look seeks those that came unnoticed."""
@@ -249,12 +262,9 @@ class Ledger:
             has_left = thing.state is State.GONE and scene.now - thing.seen_at > _REMEMBERED_S
             thing.shown_in = thing.shown_in if scene.now - thing.since_s < _REMEMBERED_S else None
             kept += [] if is_double or has_faded or has_left else [thing]
-        too_many = [it for it in kept if it.state is State.BURIED][:-_MOST_BURIED]
+        too_many = [it for it in kept if it.is_out_of_reach][:-_MOST_BURIED]
         self.things = [it for it in kept if it not in too_many]
         new = (it for it in self.things if it.is_in_place and not it.is_in_mat)
         scene.learn(
             shot.mask((it.box for it in new if it.may_be_die or it.has_rolled or not it.is_read), 0.3)
         )
-        for thing in self.things:
-            if thing.state is State.COVERED and shot.share(scene.furniture, thing.box) > _COVERED:
-                thing.state = State.BURIED

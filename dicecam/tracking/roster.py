@@ -19,6 +19,9 @@ class _Entry:
     read: Reading | None
     """The ledger's own reading at that time. None if no further look could settle the doubt."""
     has_left: bool = False
+    """As far as the table is told."""
+    is_given_up: bool = False
+    """No hand is going to put it back."""
 
 
 class Roster:
@@ -37,7 +40,8 @@ class Roster:
         self._things = [it for it in account.things if it in self]
         self._entries = {it.number: self._entries[it.number] for it in self._things}
         for entry in (self._entries[it.number] for it in self._things if it.is_in_place):
-            entry.number, entry.has_left = entry.number or next(self._numbers), False
+            entry.number = entry.number or next(self._numbers)
+            entry.has_left = entry.is_given_up = False
 
     def lying(self) -> dict[int, Reading]:
         return {
@@ -46,7 +50,7 @@ class Roster:
             if entry.number
             and entry.told.confidence
             and not entry.has_left
-            and thing.state is not State.BURIED
+            and thing.state is not State.OUT_OF_VIEW
         }
 
     def absent(self, arrivals: Sequence[Thing]) -> list[Thing]:
@@ -57,7 +61,7 @@ class Roster:
             for thing, entry in self._each()
             if entry.number and not thing.is_in_place
             if thing.is_die or (entry.told.confidence and (thing.has_rolled or thing.number in followed))
-            if not entry.has_left or thing.number in followed
+            if not entry.is_given_up or thing.number in followed
         ]
 
     def add(self, thing: Thing, told: Reading, number: int | None = None, may_settle: bool = True) -> None:
@@ -69,11 +73,7 @@ class Roster:
     def carry_over(self, old: Thing, new: Thing) -> Move | Reading | None:
         """How it has moved, or its reading if it can only now be read. None if only the light changed."""
         entry, has_stayed = self._entries[old.number], distance(old.box, new.box) < SAME_PLACE / 2
-        number, before, entry.number = (
-            entry.number or new.number,
-            replace(entry.told, box=old.reading.box),
-            None,
-        )
+        number, before = self.hand_on(old) or new.number, replace(entry.told, box=old.reading.box)
         is_settled = has_stayed and new.reading.sure and entry.read is not None and not before.sure
         is_unchanged = has_stayed and not is_settled and (show_one_face(old, new) or not new.reading.sure)
         keeps_doubt = entry.read is None and (is_unchanged or show_one_face(old, new))
@@ -88,15 +88,24 @@ class Roster:
         lifted = old.by_hand and not (tumbled or is_followed) and new.since_s - old.seen_at > MOMENT_S
         return Move(number, before, after, old.by_hand, lifted, tumbled)
 
-    def let_go(self, account: Account, hand_at: float | None) -> None:
-        """Forgets what has left. While a hand was lately in the picture, it may still put a die back."""
+    def hand_on(self, old: Thing) -> int | None:
+        """Its number, for the thing that it has become."""
+        entry = self._entries[old.number]
+        number, entry.number = entry.number, None
+        return number
+
+    def let_go(self, account: Account, hand_at: float, with_a_throw: bool = False) -> None:
+        """Forgets what has left. While a hand was lately in the picture, it may still put a die back.
+
+        The table must know which dice were lifted for a throw, so then they have left whatever happens.
+        """
         is_stirring = bool(account.moving) or any(it.state is State.SETTLING for it in account.things)
         for thing, entry in self._each():
-            is_awaited = hand_at is not None and (
-                account.time_s <= max(thing.seen_at + MOMENT_S, hand_at + REST_S)
-                or (is_stirring and account.time_s < hand_at + PATIENCE_S)
+            is_awaited = account.time_s <= max(thing.seen_at + MOMENT_S, hand_at + REST_S) or (
+                is_stirring and account.time_s < hand_at + PATIENCE_S
             )
-            entry.has_left |= thing.state is State.GONE and not is_awaited
+            entry.is_given_up |= thing.state is State.GONE and not is_awaited
+            entry.has_left |= entry.is_given_up or (thing.state is State.GONE and with_a_throw)
 
     def reread(self) -> dict[int, Reading]:
         """Doubts that have gone, or that have become much better questions. A wavering guess is no news."""

@@ -16,6 +16,8 @@ from dicecam.vision.votes import count_votes
 SPOT_STRIDE, _STRIDE = 4, 16
 """Of the network's answers, and of its coarsest layer."""
 _LEAST_SCORE = 0.25
+_OTHER_COLOUR = 0.4
+"""A difference of logarithms."""
 _SAME = 0.85
 """A correlation."""
 
@@ -80,6 +82,15 @@ class Mat:
         """Whether what is in the box is part of the mat, and so was not thrown."""
         thing, place = shot.thumbnail[shot.region(box, 0, 2)], self._picture[shot.region(box, 0.2, 2)]
         return bool(thing.size) and _are_same(*(Detail.of(it).levels for it in (place, thing)))
+
+    def is_overlaid(self, shot: Shot, box: Box) -> bool:
+        """Whether the place has another hue than the mat's, or is brighter. No shadow does that."""
+        place = shot.region(box, 0, 2)
+        now, known = (
+            np.log(np.add(cv2.mean(it[place])[:3], 30))
+            for it in (shot.thumbnail, self._as_lit_in(shot, self._picture))
+        )
+        return bool(max(np.ptp(now - known), (now - known).mean()) > _OTHER_COLOUR)
 
     def is_roughly(self, shot: Shot) -> bool:
         """Whether the broad shapes are the same, so that the camera still points the same way."""

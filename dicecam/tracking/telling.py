@@ -83,6 +83,9 @@ class Teller:
         for thing in thrown:
             rivals, number = assignment.rivals.get(thing, ()), found.pop() if found else thing.number
             reading = _as_thrown(thing, [it for it in thrown if it not in assignment.rivals], rivals)
+            if reading.doubt is Doubt.MAYBE_MOVED and thing in assignment.may_have_been:
+                # Thrown or not, it is that die.
+                number = self.roster.hand_on(assignment.may_have_been[thing]) or number
             (reread if self._stand_ins.pop(number, None) else readings)[number] = reading
             self.roster.add(thing, reading, number, may_settle=not (rivals and thing.is_die))
         if widths := [width_of(it.box) for it in rest.arrivals if it.reading.sure]:
@@ -96,7 +99,7 @@ class Teller:
         )
         self._stand_ins = {next(self._numbers): unseen for _ in range(missing)}
         self._gap, self._asked_at = gap, history.account.time_s
-        self.roster.let_go(history.account, hand_at=None)
+        self.roster.let_go(history.account, history.covered_at.max(), with_a_throw=True)
         waited_s = min((history.account.time_s - it.since_s - REST_S for it in thrown), default=0)
         return self._tell(readings | self._stand_ins, moved, reread, max(waited_s, 0))
 

@@ -15,7 +15,7 @@ class Throw:
     time_s: float
     mat: Box
     thrown: dict[int, Reading]
-    """One that was seen rolling and could not be read has no value, and a doubt that says why."""
+    """One that could not be read has no value. One that may only have been moved keeps its old number."""
     moved: list[Move]
     lying: dict[int, Reading]
     """Every die on the mat now: those thrown and moved, and those that a hand hides, included."""

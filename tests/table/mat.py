@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from pydantic import TypeAdapter
 
-from dicecam.dice import Move, Reading
+from dicecam.dice import Doubt, Move, Reading
 from dicecam.rules import declare
 from dicecam.session.table import Table
 from dicecam.store.database import IN_MEMORY
@@ -27,6 +27,10 @@ def red(value):
 
 def d(sides, value, colour="white"):
     return Reading(f"d{sides}", value, colour)
+
+
+def maybe_moved(die):
+    return replace(die, doubt=Doubt.MAYBE_MOVED, plausible=(die.value,))
 
 
 class Mat:
@@ -95,6 +99,19 @@ class Mat:
     def throw(self, *dice, knocking=None):
         thrown = {next(self._tracks): die for die in dice}
         return self._tell(thrown, self._moves(knocking or {}, by_hand=False))
+
+    def move_or_throw(self, die, value=None, beside=()):
+        """It leaves a hand, and the camera cannot tell which it was. Other dice may be thrown `beside` it."""
+        (track,) = (track for track, each in self.lying.items() if each == die)
+        thrown = {track: maybe_moved(replace(die, value=value or die.value))}
+        return self._tell(thrown | {next(self._tracks): each for each in beside}, [])
+
+    def deny(self):
+        (roll, die), *_ = (
+            (roll, die) for roll in self.rolls for die in roll["dice"] if die["doubt"] == "maybe-moved"
+        )
+        self.table.leave_out(roll["id"], die["id"])
+        return self
 
     def turn_over(self, die, value, **how):
         (move,) = self._moves({die: replace(die, value=value)}, by_hand=True)

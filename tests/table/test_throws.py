@@ -140,30 +140,6 @@ def test_something_that_may_be_no_die_starts_no_roll():
     assert Mat().throw(replace(d(6, 3), doubt=Doubt.MAYBE_NO_DIE)).announced == []
 
 
-def maybe_moved(die):
-    return replace(die, doubt=Doubt.MAYBE_MOVED, plausible=(die.value,))
-
-
-@pytest.mark.parametrize(("die", "standing"), [(d(6, 3), {}), (BLACK, {"rules": "go-first"})])
-def test_a_die_that_may_only_have_been_moved_is_asked_about_before_any_other_is_waited_for(die, standing):
-    record = Mat(**standing).throw(maybe_moved(die)).last
-    assert record["state"] == "unsure"
-    assert record["dice"][0]["question"].endswith("may have been moved and not thrown")
-
-
-@pytest.mark.parametrize(("value", "state"), [(30, "unsure"), (1, "decided")])
-def test_a_die_that_may_only_have_been_moved_holds_up_just_a_verdict_that_it_could_change(value, state):
-    mat = Mat(rules="go-first").throw(maybe_moved(black(value)), black(8), red(18))
-    assert mat.last["state"] == state
-
-
-def test_a_die_that_may_only_have_been_moved_is_no_latecomer_but_may_be_a_rethrow_that_was_asked_for():
-    mat = Mat().throw(d(6, 3), d(6, 4)).throw(maybe_moved(d(6, 5)))
-    assert mat.told("state", "total") == [(1, "decided", 7), (2, "unsure", None)]
-    mat = Mat().throw(d(6, 3), d(6, 4)).edit(1, corrections.ask_for_rethrow, 1).lift(d(6, 3))
-    assert mat.throw(maybe_moved(d(6, 3))).told("state") == [(1, "unsure")]
-
-
 def test_dice_thrown_in_a_pause_are_never_counted():
     mat = Mat().do(events.Pause(True)).restart().throw(d(6, 3)).do(events.Pause(False))
     assert mat.throw(d(6, 4)).told("total") == [(1, 4)]

@@ -38,6 +38,10 @@ class Script:
         ]
 
     @property
+    def history(self):
+        return self._teller._history
+
+    @property
     def moved(self):
         return [move for throw in self.throws for move in throw.moved]
 

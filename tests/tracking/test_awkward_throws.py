@@ -152,3 +152,29 @@ def test_a_patch_of_coloured_light_at_the_edge_is_not_waited_for_like_a_hand():
     (record,) = Playing(rules="total").film(film, lit).announced
     assert record["total"] == 5
     assert record["time_s"] < film.rests[0] + 0.7
+
+
+def covered(dice, cover):
+    if cover == "arm":
+        return picture(dice, (TWO.x - 20, TWO.y))
+    corners = (TWO.x - 150, TWO.y - 130), (TWO.x + 130, HEIGHT)
+    return cv2.rectangle(picture(dice).copy(), *corners, (140, 70, 45), cv2.FILLED)
+
+
+@pytest.mark.parametrize("cover", ["arm", "plain book"])
+@pytest.mark.parametrize("is_taken", [False, True])
+def test_a_die_lies_on_under_what_rests_on_it_until_its_place_is_seen_again(cover, is_taken):
+    film = Film().throw(TWO).wait(1)
+    film.frames += [covered((TWO,), cover)] * 5 * FPS
+    lifted_s, film.lying = len(film.frames) / FPS, () if is_taken else (TWO,)
+    playing = Playing(rules="total").film(film.wait(2))
+    assert told(playing.announced) == [(1, "Total 2")]
+    assert [(it.time_s > lifted_s, it.lying) for it in playing.throws[1:]] == [(True, {})] * is_taken
+
+
+def test_a_die_that_a_resting_arm_drags_along_as_it_leaves_is_not_announced_again():
+    film = Film().throw(TWO).wait(1)
+    film.frames += [covered((TWO,), "arm")] * 5 * FPS
+    film.lying = (replace(TWO, x=TWO.x - 110, turn=25),)
+    decided = (it for it in Playing(rules="total").film(film.wait(2)).announced if it["state"] == "decided")
+    assert told(decided) == [(1, "Total 2")]

@@ -22,14 +22,14 @@ def test_a_die_that_spins_on_is_waited_for():
     script = Script()
     script.roll(d6(3))
     spinning = script.trail(500)
-    script.wait(4, [spinning]).put(d6(5), spinning)
+    script.wait(12, [spinning]).put(d6(5), spinning)
     assert script.wait(0.5).thrown == [[3, 5]]
 
 
 def test_what_never_stops_is_asked_about_in_the_end():
     script = Script()
     script.roll(d6(3))
-    assert script.wait(9, [script.trail(500)]).thrown[0] == [3, Doubt.CUT_OFF]
+    assert script.wait(21, [script.trail(500)]).thrown[0] == [3, Doubt.CUT_OFF]
 
 
 def test_a_die_that_has_only_just_stopped_is_waited_for():

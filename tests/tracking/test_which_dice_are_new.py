@@ -179,6 +179,29 @@ def test_a_die_is_not_taken_for_one_that_still_lies_under_the_hand():
     assert (script.wait(0.5).thrown, script.moved) == ([[2, 4], [2]], [])
 
 
+@pytest.mark.parametrize(("late_s", "thrown"), [(0.3, [[5]]), (0, [[Doubt.MAYBE_MOVED, 5]])])
+def test_a_die_that_one_player_sets_aside_while_another_throws_is_not_counted(late_s, thrown):
+    script = Script()
+    old, _ = script.throw(d6(3), d6(4, "blue"), x=200)
+    script.cover(0, 60)
+    script.take(old)
+    script.roll(d6(5), x=700, flight_s=0.3)
+    script.wait(late_s).place(d6(3), 130)
+    script.uncover()
+    assert script.wait(1).thrown[1:] == thrown
+    assert old.number in script.throws[-1].lying
+
+
+@pytest.mark.parametrize(("state", "is_lying"), [(State.BURIED, True), (State.OUT_OF_VIEW, False)])
+def test_a_die_under_a_book_still_lies_and_one_out_of_view_comes_back_under_its_number(state, is_lying):
+    script = Script()
+    (die,) = script.throw(d6(3))
+    die.state = state
+    assert (die.number in script.wait(3).throws[-1].lying) == is_lying
+    die.state = State.RESTING
+    assert list(script.wait(1).throws[-1].lying) == [die.number]
+
+
 def test_a_die_that_is_picked_up_and_rolls_to_the_same_face_is_thrown():
     script = Script()
     by_a_hand(script, *script.throw(d6(2)), 0.6)

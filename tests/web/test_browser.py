@@ -59,7 +59,7 @@ def go_to(console, page):
 
 def test_one_tap_says_whether_a_die_was_thrown_or_only_moved(served, open_page):
     console, verdict = open_console(open_page, served, "total")
-    for answer in ("Not thrown", "4"):
+    for answer in ("Not thrown", "Thrown: 4"):
         served.session.table.enter([Reading("d6", 4, "red", doubt=Doubt.MAYBE_MOVED, plausible=(4,))])
         expect(verdict).to_contain_text("may have been moved and not thrown")
         press(console.locator(".question"), answer)

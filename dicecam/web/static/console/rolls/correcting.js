@@ -6,11 +6,11 @@ import { pictureAddress, store } from "../store.js";
 import { attempt, button, chips, field, form, hint, openDialog, row } from "../widgets.js";
 import { entryOf } from "./typing.js";
 
-const DENIALS = { "maybe-no-die": "Not a die", "maybe-moved": "Not thrown", hidden: "Not a die" };
-
 const path = (roll, die) => `${store.scope}/rolls/${roll.id}/dice/${die.id}`;
 
 export const correct = (roll, die, to) => attempt("PATCH", path(roll, die), to);
+
+export const leaveOut = (roll, die) => attempt("DELETE", path(roll, die));
 
 /** The correction that puts a face on top. A face is a number, or a list of symbols. */
 export const showing = (face) => (Array.isArray(face) ? { symbols: face } : { value: face });
@@ -27,14 +27,14 @@ export const tappableDice = (roll) =>
 
 export function otherWaysOut(roll, die, done = () => {}) {
   const send = (method, suffix) => async () => (await attempt(method, path(roll, die) + suffix)) && done();
-  const denial = DENIALS[die.doubt];
+  const mayBeNoDie = ["maybe-no-die", "hidden"].includes(die.doubt);
   // A player's phone may only settle a question.
   const isConsole = !store.scope;
   const isInPlay = isConsole ? store.table.rolls_in_play.includes(roll.id) : die.question && store.table.open.some(({ id }) => id === roll.id);
   return [
     isInPlay && !die.rethrow && !die.replaced && button("Rethrow it", send("POST", "/rethrow"), { symbol: "repeat" }),
     isInPlay && die.rethrow_by === "person" && button("Keep it", send("DELETE", "/rethrow"), { symbol: "undo", title: "Cancel the rethrow" }),
-    (denial || (isConsole && roll.dice.length > 1)) && button(denial ?? "Leave it out", send("DELETE", ""), { symbol: "failure" }),
+    (mayBeNoDie || (isConsole && roll.dice.length > 1)) && button(mayBeNoDie ? "Not a die" : "Leave it out", send("DELETE", ""), { symbol: "failure" }),
   ];
 }
 

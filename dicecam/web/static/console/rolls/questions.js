@@ -4,7 +4,7 @@ import { closeUp, counts, dieName, faceOf } from "../../shared/dice.js";
 import { capitalised, h } from "../../shared/dom.js";
 import { pictureAddress, store } from "../store.js";
 import { button, row } from "../widgets.js";
-import { correct, editDie, givenTo, otherWaysOut, shaped, showing } from "./correcting.js";
+import { correct, editDie, givenTo, leaveOut, otherWaysOut, shaped, showing } from "./correcting.js";
 import { split } from "./regrouping.js";
 
 const MOST_QUESTIONS = 3;
@@ -24,18 +24,19 @@ function likelyAnswers(die, entry) {
   }
   return [...new Set([face, ...die.plausible])].map((each) => {
     const to = { ...shaped(entry), ...showing(each) };
-    return [faceOf({ ...die, symbols: null, ...to }), to];
+    return [(die.doubt === "maybe-moved" ? "Thrown: " : "") + faceOf({ ...die, symbols: null, ...to }), to];
   });
 }
 
 function question(roll, die, entry) {
   const answers = die.rethrow || !entry ? [] : likelyAnswers(die, entry).slice(0, MOST_ANSWERS);
   const reason = die.question ?? `the ${dieName(die)} die is unsure${roll.state === "decided" ? ", but cannot change the verdict" : ""}`;
+  const notThrown = die.doubt === "maybe-moved" && button("Not thrown", () => leaveOut(roll, die), { kind: "answer" });
   return h("div", { class: "question" },
     closeUp(roll, die, pictureAddress),
     h("div", { class: "stack" },
       h("p", {}, die.rethrow ? `Throw the ${dieName(die)} die again.` : `${capitalised(reason)}.`),
-      answers.length > 0 && row(answers.map(([label, to]) => button(label, () => correct(roll, die, to), { kind: "answer" }))),
+      (answers.length > 0 || notThrown) && row(answers.map(([label, to]) => button(label, () => correct(roll, die, to), { kind: "answer" })), notThrown),
       row(button(answers.length ? "Other value" : "Say its value", () => editDie(roll, die, entry), { symbol: "type" }), otherWaysOut(roll, die))));
 }
 
