@@ -19,7 +19,8 @@ from scipy.optimize import minimize
 from dicecam.picture import Array
 from dicecam.tracking import decide
 from dicecam.tracking.account import NO_DIE, Thing
-from dicecam.tracking.assign import Rest, may_be_one, signs_of_a_pair, signs_of_scenery
+from dicecam.tracking.assign import may_be_one
+from dicecam.tracking.signs import Rest, signs_of_a_pair, signs_of_scenery
 from dicecam.tracking.telling import Teller
 from dicecam.tracking.weights import FILE, Signs, weights
 from simulator.priors import HELD, LOG_ODDS, RATES

@@ -10,8 +10,9 @@ import numpy as np
 from dicecam.dice import Doubt
 from dicecam.picture import Array
 from dicecam.tracking.account import MOMENT_S, MOST_RISK, PATIENCE_S, REST_S, Account, State, Thing, Trail
-from dicecam.tracking.assign import Assignment, Rest
+from dicecam.tracking.assign import Assignment
 from dicecam.tracking.shots import Mask, centre_of, distance, parts_of, shrink, width_of
+from dicecam.tracking.signs import Rest
 from dicecam.tracking.weights import Signs, weighed
 
 _SPINS_FOR_S = 20.0

@@ -206,8 +206,8 @@ class Ledger:
         scene, shot, box = self.scene, self.scene.shot, thing.box
         if thing.state is State.GONE or not scene.is_registered:
             return
-        if thing.is_out_of_reach:
-            thing.state, thing.seen_at = State.COVERED, scene.previous.time_s
+        if thing.is_out_of_reach:  # It counts as having lain there until a moment ago.
+            thing.state, thing.seen_at = State.COVERED, max(thing.seen_at, scene.now - MOMENT_S)
         others = [it for it in self.things if it.state is State.RESTING]
         thing.is_touched = shot.share(self._hands, box) > _COVERED
         thing.by_hand |= thing.is_touched and not self._is_rolling(scene.now)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from dicecam.dice import Move, Reading
 from dicecam.tracking.account import MOMENT_S, PATIENCE_S, REST_S, Account, State, Thing
-from dicecam.tracking.assign import show_one_face
 from dicecam.tracking.shots import SAME_PLACE, distance
+from dicecam.tracking.signs import show_one_face
 
 _MUCH_SURER = 0.4
 

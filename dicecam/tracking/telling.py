@@ -1,6 +1,5 @@
 """Decides when a throw is over, and tells it: the dice thrown, those moved, and what has to be asked."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import median
@@ -9,10 +8,12 @@ import numpy as np
 
 from dicecam.dice import Doubt, Move, Reading
 from dicecam.tracking import decide
-from dicecam.tracking.account import MOMENT_S, MOST_RISK, NO_DIE, PATIENCE_S, REST_S, Account, State, Thing
-from dicecam.tracking.assign import Assignment, Rest, assign
+from dicecam.tracking.account import MOST_RISK, NO_DIE, PATIENCE_S, REST_S, Account, State, Thing
+from dicecam.tracking.assign import Assignment, assign
 from dicecam.tracking.roster import Roster
 from dicecam.tracking.shots import SAME_PLACE, distance, width_of
+from dicecam.tracking.signs import Rest
+from dicecam.tracking.stand_ins import StandIns
 from dicecam.tracking.throw import Throw
 from dicecam.vision.deciding import SMALLEST_READABLE
 
@@ -26,10 +27,7 @@ class Teller:
         self.roster, self._history, self._numbers = Roster(numbers), decide.History(), numbers
         self._lying: dict[int, Reading] = {}
         """As last told."""
-        self._stand_ins: dict[int, Reading] = {}
-        """Dice that were asked about without having been seen at rest."""
-        self._gap: decide.Gap | None = None
-        self._asked_at = -math.inf
+        self._stand_ins = StandIns({})
         self._die_width: float | None = None
 
     def hear(self, account: Account) -> Throw | None:
@@ -67,47 +65,56 @@ class Teller:
         )
 
     def _conclude(self, rest: Rest, assignment: Assignment, gap: decide.Gap) -> Throw | None:
-        history, thrown = self._history, sorted(assignment.thrown, key=lambda it: it.box)
-        # With no flight, it is a hand that has uncovered the dice that were asked about.
-        found = [] if rest.flight_s or any(it.has_rolled for it in thrown) else list(self._stand_ins)
-        readings, reread, moved = dict[int, Reading](), dict[int, Reading](), list[Move]()
-        # What is covered is judged again, since it may yet be seen to be a die.
-        for thing in (
-            it for it in rest.arrivals if it.state is not State.COVERED or it in assignment.was.values()
-        ):
-            self.roster.add(thing, thing.reading if thing.is_in_place else NO_DIE)
-        for new, old in assignment.was.items():
-            change = None if new in thrown else self.roster.carry_over(old, new)
-            moved += [change] if isinstance(change, Move) else []
-            reread |= {self.roster.number_of(new) or 0: change} if isinstance(change, Reading) else {}
-        for thing in thrown:
-            rivals, number = assignment.rivals.get(thing, ()), found.pop() if found else thing.number
-            reading = _as_thrown(thing, [it for it in thrown if it not in assignment.rivals], rivals)
-            if reading.doubt is Doubt.MAYBE_MOVED and thing in assignment.may_have_been:
-                # Thrown or not, it is that die.
-                number = self.roster.hand_on(assignment.may_have_been[thing]) or number
-            (reread if self._stand_ins.pop(number, None) else readings)[number] = reading
-            self.roster.add(thing, reading, number, may_settle=not (rivals and thing.is_die))
+        history, thrown = self._history, assignment.thrown
+        moved, reread = self._carry_over(rest, assignment)
+        readings = self._number(rest, assignment)
+        reread |= {it: readings.pop(it) for it in [*readings] if self._stand_ins.dice.pop(it, None)}
         if widths := [width_of(it.box) for it in rest.arrivals if it.reading.sure]:
             self._die_width = median(widths)
         history.flights.clear()
         missing = max(gap.counted, bool(readings)) * (gap.risk > MOST_RISK)
         if not (readings or missing):
             return self._tell(moved=moved, reread=reread) if moved or reread else self._tend()
-        unseen = Reading(
-            (thrown[0].reading if thrown else NO_DIE).shape, None, confidence=0.5, doubt=gap.doubt
-        )
-        self._stand_ins = {next(self._numbers): unseen for _ in range(missing)}
-        self._gap, self._asked_at = gap, history.account.time_s
+        shape = (thrown[0].reading if thrown else NO_DIE).shape
+        unseen = Reading(shape, None, confidence=0.5, doubt=gap.doubt)
+        self._stand_ins = StandIns({next(self._numbers): unseen for _ in range(missing)}, gap)
         self.roster.let_go(history.account, history.covered_at.max(), with_a_throw=True)
         waited_s = min((history.account.time_s - it.since_s - REST_S for it in thrown), default=0)
-        return self._tell(readings | self._stand_ins, moved, reread, max(waited_s, 0))
+        return self._tell(readings | self._stand_ins.dice, moved, reread, max(waited_s, 0))
+
+    def _carry_over(self, rest: Rest, assignment: Assignment) -> tuple[list[Move], dict[int, Reading]]:
+        """Enters the arrivals in the roster. Gives the old dice that have moved, and those now legible."""
+        for thing in rest.arrivals:
+            # What is covered is judged again, since it may yet be seen to be a die.
+            if thing.state is not State.COVERED or thing in assignment.was.values():
+                self.roster.add(thing, thing.reading if thing.is_in_place else NO_DIE)
+        moved, reread = list[Move](), dict[int, Reading]()
+        for new, old in assignment.was.items():
+            change = None if new in assignment.thrown else self.roster.carry_over(old, new)
+            moved += [change] if isinstance(change, Move) else []
+            reread |= {self.roster.number_of(new) or 0: change} if isinstance(change, Reading) else {}
+        return moved, reread
+
+    def _number(self, rest: Rest, assignment: Assignment) -> dict[int, Reading]:
+        """The thrown dice from left to right, under the numbers by which the table is to know them."""
+        thrown, readings = sorted(assignment.thrown, key=lambda it: it.box), {}
+        certain = [it for it in thrown if it not in assignment.rivals]
+        # With no flight, it is a hand that has uncovered the dice that were asked about.
+        found = [] if rest.flight_s or any(it.has_rolled for it in thrown) else [*self._stand_ins.dice]
+        for thing in thrown:
+            rivals, old = assignment.rivals.get(thing, ()), assignment.may_have_been.get(thing, thing)
+            reading, number = _as_thrown(thing, certain, rivals), found.pop() if found else thing.number
+            if reading.doubt is Doubt.MAYBE_MOVED and old not in rest.arrivals:
+                number = self.roster.hand_on(old) or number  # Thrown or not, it is that die.
+            readings[number] = reading
+            self.roster.add(thing, reading, number, may_settle=not (rivals and thing.is_die))
+        return readings
 
     def _tend(self) -> Throw | None:
         """Between throws: dice that have left, slid or become legible, and those that were only feared."""
         history, account = self._history, self._history.account
         self.roster.let_go(account, history.covered_at.max())
-        reread, withdrawn, lying = self.roster.reread(), self._give_up_stand_ins(), self.roster.lying()
+        reread, withdrawn, lying = self.roster.reread(), self._stand_ins.give_up(history), self.roster.lying()
         slid = {
             number: thing
             for thing in (account.things if account.stirred_at < account.time_s else ())
@@ -118,21 +125,9 @@ class Teller:
         moved = [
             Move(it, self._lying[it], lying[it], True, False) for it in slid if history.was_touched(slid[it])
         ]
-        if reread or withdrawn or slid or self._lying.keys() != lying.keys() | self._stand_ins.keys():
+        if reread or withdrawn or slid or self._lying.keys() != lying.keys() | self._stand_ins.dice.keys():
             return replace(self._tell(moved=moved, reread=reread), withdrawn=withdrawn)
         return None
-
-    def _give_up_stand_ins(self) -> frozenset[int]:
-        """Once all that was covered has been in view for a moment. Gives those that were only feared."""
-        history, gap = self._history, self._gap
-        if not (gap and self._stand_ins):
-            return frozenset()
-        if history.hides(gap.where, gap.time_s):
-            self._asked_at = history.account.time_s
-        if history.account.seen_at - self._asked_at < MOMENT_S:
-            return frozenset()
-        given_up, self._stand_ins = self._stand_ins, {}
-        return frozenset(() if gap.counted else given_up)
 
     def _tell(
         self,
@@ -142,7 +137,7 @@ class Teller:
         waited_s: float = 0,
     ) -> Throw:
         # Dice that are already in a hand are told as gone only afterwards.
-        self._lying = (thrown or {}) | (reread or {}) | self.roster.lying() | self._stand_ins
+        self._lying = (thrown or {}) | (reread or {}) | self.roster.lying() | self._stand_ins.dice
         time_s, lying = self._history.account.time_s, dict(self._lying)
         return Throw(
             _NO_PICTURE,

@@ -154,27 +154,37 @@ def test_a_patch_of_coloured_light_at_the_edge_is_not_waited_for_like_a_hand():
     assert record["time_s"] < film.rests[0] + 0.7
 
 
-def covered(dice, cover):
-    if cover == "arm":
-        return picture(dice, (TWO.x - 20, TWO.y))
-    corners = (TWO.x - 150, TWO.y - 130), (TWO.x + 130, HEIGHT)
-    return cv2.rectangle(picture(dice).copy(), *corners, (140, 70, 45), cv2.FILLED)
+COVERED = replace(TWO, x=230, y=215)
 
 
-@pytest.mark.parametrize("cover", ["arm", "plain book"])
+def under_an_arm():
+    return picture((COVERED,), (210, 215))
+
+
+def under_a_book():
+    """With its title, the segmenter takes it for a screen."""
+    book = cv2.rectangle(picture((COVERED,)).copy(), (93, 27), (347, 333), (140, 70, 45), cv2.FILLED)
+    return cv2.putText(book, "RULES", (145, 140), 0, 1.5, (220, 225, 230), 3, cv2.LINE_AA)
+
+
+def covered_for_long(cover, then_lying):
+    film = Film().throw(COVERED).wait(1)
+    film.frames += [cover()] * 5 * FPS
+    lifted_s, film.lying = len(film.frames) / FPS, then_lying
+    playing = Playing(rules="total").film(film.wait(2))
+    assert told(it for it in playing.announced if it["state"] == "decided") == [(1, "Total 2")]
+    return playing.throws, lifted_s
+
+
+@pytest.mark.parametrize("cover", [under_an_arm, under_a_book])
 @pytest.mark.parametrize("is_taken", [False, True])
 def test_a_die_lies_on_under_what_rests_on_it_until_its_place_is_seen_again(cover, is_taken):
-    film = Film().throw(TWO).wait(1)
-    film.frames += [covered((TWO,), cover)] * 5 * FPS
-    lifted_s, film.lying = len(film.frames) / FPS, () if is_taken else (TWO,)
-    playing = Playing(rules="total").film(film.wait(2))
-    assert told(playing.announced) == [(1, "Total 2")]
-    assert [(it.time_s > lifted_s, it.lying) for it in playing.throws[1:]] == [(True, {})] * is_taken
+    throws, lifted_s = covered_for_long(cover, () if is_taken else (COVERED,))
+    (number,) = throws[0].thrown
+    assert all(number in it.lying for it in throws if it.time_s < lifted_s)
+    assert (number in throws[-1].lying) != is_taken
 
 
-def test_a_die_that_a_resting_arm_drags_along_as_it_leaves_is_not_announced_again():
-    film = Film().throw(TWO).wait(1)
-    film.frames += [covered((TWO,), "arm")] * 5 * FPS
-    film.lying = (replace(TWO, x=TWO.x - 110, turn=25),)
-    decided = (it for it in Playing(rules="total").film(film.wait(2)).announced if it["state"] == "decided")
-    assert told(decided) == [(1, "Total 2")]
+def test_a_die_that_a_resting_arm_drags_along_as_it_leaves_keeps_its_number():
+    throws, _ = covered_for_long(under_an_arm, (replace(COVERED, x=120, turn=25),))
+    assert throws[-1].lying.keys() == throws[0].lying.keys()

@@ -8,7 +8,7 @@ import pytest
 from dicecam.dice import Doubt, Reading
 from dicecam.tracking import decide
 from dicecam.tracking.account import NO_DIE, State
-from dicecam.tracking.assign import Rest, signs_of_a_pair, signs_of_scenery
+from dicecam.tracking.signs import Rest, signs_of_a_pair, signs_of_scenery
 from dicecam.tracking.weights import weighed
 from tests.tracking.scripting import Script, d6
 
