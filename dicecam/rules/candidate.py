@@ -99,7 +99,10 @@ def ask_about(candidates: Iterable[Candidate]) -> Verdict:
 
 def named(die: Reading) -> str:
     """Enough to find the die on the mat: "the red d12 showing 36"."""
-    showing = f" showing {shown(die)}" if die.face is not None else ""
+    is_read = die.doubt is Doubt.MAYBE_MOVED and len(die.plausible) == 1
+    showing = (
+        f" showing {shown(replace(die, doubt=None) if is_read else die)}" if die.face is not None else ""
+    )
     return f"the {die.colour + ' ' if die.colour else ''}{die.shape}{showing}"
 
 
@@ -108,8 +111,7 @@ def shown(die: Reading) -> str:
     if die.face is None:
         return "?"
     face = f"{die.value:02}" if die.shape == "d100" and die.symbols is None else face_words(die.face)
-    is_read = die.sure or (die.doubt is Doubt.MAYBE_MOVED and len(die.plausible) == 1)
-    return face if is_read else f"{face}?"
+    return face if die.sure else f"{face}?"
 
 
 def numbers_on(die: Reading) -> tuple[int, ...]:

@@ -1,6 +1,6 @@
 """What lies in a tray, with what the table made of each die."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -36,10 +36,11 @@ class TrayContents:
     def has_secrets(self) -> bool:
         return not self.secret.keys().isdisjoint(self.dice)
 
-    def with_secrets_kept(self, thrown: dict[int, Reading]) -> dict[int, Reading]:
+    def with_secrets_kept(self, thrown: dict[int, Reading], but_for: Container[str]) -> dict[int, Reading]:
         """A secret die that may only have been moved must not give its face away in the question."""
+        kept = {track for track, roll in self.secret.items() if roll not in but_for}
         return {
-            track: replace(die, value=None, symbols=None, plausible=()) if track in self.secret else die
+            track: replace(die, value=None, symbols=None, plausible=()) if track in kept else die
             for track, die in thrown.items()
         }
 

@@ -118,7 +118,7 @@ class Table:
             self._mat(tray.id).see(throw.lying)
             self.notes = self.notes if throw.lying else ()
             if not diversion:
-                thrown = self._mat(tray.id).with_secrets_kept(throw.thrown)
+                thrown = self._mat(tray.id).with_secrets_kept(throw.thrown, self._revealed_with(throw, tray))
                 event = events.Thrown(_without_pictures(replace(throw, thrown=thrown), tray))
                 return self._commit(event, throw if with_picture else None)[1]
             self.tell()
@@ -266,6 +266,12 @@ class Table:
 
     def _mat(self, tray_id: str) -> TrayContents:
         return self._mats.setdefault(tray_id, TrayContents(tray_id))
+
+    def _revealed_with(self, throw: Throw, tray: Tray) -> set[str]:
+        """The held rolls of these dice that get out no later than this throw does."""
+        is_held, secret = self.state.holding or tray.secret, self._mat(tray.id).secret
+        rolls = {secret.get(track) for track in throw.thrown if is_held}
+        return {it for it in self.state.secrets if it in rolls and not self.roll(it).undone}
 
     def _enter(self, typed: events.Typed) -> RollRecord:
         step, records = self._commit(typed)

@@ -27,13 +27,7 @@ def thrown(step: Step, change: MatChange) -> Step:
             step, [PoolDie(it, track=track) for track, it in change.thrown.items()], "was thrown in a pause"
         )
     rerolled = mat.rerolled_in_place(step, change)
-    for play in step.state.plays:
-        left = (
-            replace(die, track=None)
-            for die in play.roll.dice
-            if die.tray == tray.id and die.track in rerolled
-        )
-        step = step.move(replace(play, roll=play.roll.updated(*left)))
+    step = mat.lift(step, tray.id, rerolled)
     owner = with_id(tray.owner or (GM_ID if tray.secret else None), step.state.players)
     dice = (
         signed(PoolDie(reading, number, picture=NEW_PICTURE, tray=tray.id, track=track), owner)
@@ -73,7 +67,7 @@ def _deal(step: Step, hand: Hand, only_into: str | None = None) -> Step:
     while hand.real:
         plays = [it for it in step.state.plays if not it.roll.undone and only_into in (None, it.roll.id)]
         plays = [it for it in plays if hand.was_surely_thrown or it.is_open]
-        plays = [*(it for it in plays if it.roll.id not in taken), *_following_rolls(step, hand, plays)]
+        plays = [*(it for it in plays if it.roll.id not in taken), *following_rolls(step, hand, plays)]
         offer = best_offer(hand, plays, partial(_new_roll, step, hand, declaration))
         if offer is None:
             break
@@ -85,7 +79,7 @@ def _deal(step: Step, hand: Hand, only_into: str | None = None) -> Step:
     return _set_aside(step, hand.dice, None)
 
 
-def _following_rolls(step: Step, hand: Hand, plays: Sequence[Play]) -> list[Play]:
+def following_rolls(step: Step, hand: Hand, plays: Sequence[Play]) -> list[Play]:
     """Rolls that a verdict calls for, such as damage, as if they had been declared."""
     following = []
     for play in reversed(plays):

@@ -58,13 +58,14 @@ def remove_die(roll: Roll, die_id: int) -> Roll:
     die = roll.die(die_id)
     if die.may_be_unthrown and (replaced := replaced_by(roll, die)):
         earlier = tuple(each for each in roll.earlier if each is not replaced)
-        # A die that was sure can only have given way because somebody asked for that.
-        back = replace(replaced.die, rethrow=replaced.die.reading.sure, track=die.track)
+        # Outside a follow-up, a die that was sure can only have given way because somebody asked for that.
+        is_owed = replaced.die.reading.sure and not replaced.follow_up
+        back = replace(replaced.die, rethrow=is_owed, track=die.track)
         return replace(roll.updated(back), earlier=earlier)
     changed = roll.without(die)
     if not changed.dice:
         raise DicecamError("That is the roll's only die: undo the roll instead")
-    was_seen = die.picture is not None and die in roll.counted
+    was_seen = die.picture is not None and die in roll.counted and not die.may_be_unthrown
     left_out = (*roll.left_out, die.seen or die.reading) if was_seen else roll.left_out
     return replace(changed, left_out=left_out, is_edited=True)
 

@@ -124,4 +124,10 @@ class Hand:
 
     def lacks(self, die: PoolDie) -> bool:
         """Whether the die has left its place on the mat, perhaps to be one of these."""
-        return not die.track or any((it.tray, it.track) == (die.tray, die.track) for it in self.dice)
+        return not die.track or self.holding(die) is not None
+
+    def holding(self, die: PoolDie) -> PoolDie | None:
+        """The one of these that is the same die, moved or thrown."""
+        return next(
+            (it for it in self.dice if it.track and (it.tray, it.track) == (die.tray, die.track)), None
+        )

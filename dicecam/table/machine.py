@@ -4,7 +4,17 @@ from dataclasses import replace
 from typing import assert_never
 
 from dicecam.errors import DicecamError
-from dicecam.table import arrivals, configuring, declaring, events, mat, regrouping, secrecy, striking
+from dicecam.table import (
+    arrivals,
+    configuring,
+    confirming,
+    declaring,
+    events,
+    mat,
+    regrouping,
+    secrecy,
+    striking,
+)
 from dicecam.table.audience import CONSOLE, EVERYBODY
 from dicecam.table.owning import claim
 from dicecam.table.roll import Roll
@@ -77,7 +87,8 @@ def _follow(step: Step, event: events.Event) -> Step:
 def _correct(step: Step, roll: Roll) -> Step:
     if any(die.rethrow for die in roll.dice) and (roll.undone or not step.state.play(roll.id)):
         raise DicecamError("Only a roll in play can take a rethrow: type the die's value instead")
-    return step.publish(claim(roll, step.state.players))
+    roll = claim(roll, step.state.players)
+    return confirming.settle(step, roll) or step.publish(roll)
 
 
 def _end_turn(step: Step) -> Step:

@@ -1,6 +1,6 @@
 """What becomes of a roll's dice once they have landed: they are lifted, knocked, turned and read again."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from dicecam.dice import Move, Reading, is_same_kind
@@ -23,6 +23,16 @@ def lose_sight(step: Step, tray: str) -> Step:
         lost = (replace(die, track=UNTRACKED) for die in play.roll.dice if die.track and die.tray == tray)
         settled = None if play.settled and play.settled.tray == tray else play.settled
         step = step.move(replace(play, roll=play.roll.updated(*lost), settled=settled))
+    return step
+
+
+def lift(step: Step, tray: str, tracks: Container[int | None]) -> Step:
+    """These dice have been thrown again, so they no longer lie there for their earlier rolls."""
+    for play in step.state.plays:
+        left = (
+            replace(die, track=None) for die in play.roll.dice if die.tray == tray and die.track in tracks
+        )
+        step = step.move(replace(play, roll=play.roll.updated(*left)))
     return step
 
 

@@ -74,7 +74,9 @@ def _is_order(play: Play) -> bool:
 def _d20_owners(roll: Roll, hand: Hand) -> set[str | None]:
     """Empty unless it is an undeclared roll of d20s: one for each of their owners, or more for the GM."""
     owners = [
-        tied_to(roll, die, hand.players) if die.reading.shape == "d20" else None for die in roll.counted
+        tied_to(roll, die, hand.players) if die.reading.shape == "d20" else None
+        for die in roll.counted
+        if not die.may_be_unthrown
     ]
     is_plain = not (roll.declaration.is_declared or roll.is_everybodys)
     is_one_each = all(it and (owners.count(it) == 1 or is_gm(it, hand.players)) for it in owners)

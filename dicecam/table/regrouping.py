@@ -41,7 +41,9 @@ def name(step: Step, roll: Roll, declaration: Declaration) -> Step:
     )
 
 
-def split(step: Step, roll: Roll, dice: Sequence[PoolDie], source: Roll | None = None) -> Step:
+def split(
+    step: Step, roll: Roll, dice: Sequence[PoolDie], source: Roll | None = None, may_be_awaited: bool = False
+) -> Step:
     """The dice go back to the roll that they came from, to the roll that was asked about, or to a new one."""
     if not 0 < len(dice) < len(roll.dice):
         raise DicecamError("Choose some of the roll's dice, and leave it at least one")
@@ -51,7 +53,8 @@ def split(step: Step, roll: Roll, dice: Sequence[PoolDie], source: Roll | None =
     if source and [die.came_from for die in dice] == [source.id] * len(source.dice):
         return _part_again(step, rest, dice, source)
     loose = [replace(die, rethrow=False, is_bonus=False, came_from=None, group=None) for die in dice]
-    waiting = (play for play in step.state.plays if roll.rival and play.roll.id != roll.id and has_room(play))
+    plays = step.state.plays if roll.rival or may_be_awaited else ()
+    waiting = (play for play in plays if play.roll.id != roll.id and has_room(play))
     rival = next((it for it in waiting if _takes(it.roll, roll, loose, step)), None)
     rest = replace(rest, rival=roll.rival if rest.verdict.holds and rival else None)
     step = step.publish(claim(rest, players))

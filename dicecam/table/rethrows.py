@@ -51,20 +51,34 @@ def replacing(hand: Hand, play: Play) -> Offer | None:
 
 def follow_up(hand: Hand, play: Play) -> Offer | None:
     """Lifting the dice that the game lets be thrown again, and throwing them, needs no tap."""
-    roll, dice = play.roll, hand.allowed_in(play)
-    for allowed, old in _follow_ups_begun(hand, play):
+    roll, sure = play.roll, _without_moved(hand, play)
+    dice = sure.allowed_in(play)
+    for allowed, old in _follow_ups_begun(sure, play):
         grouped = roll.updated(*(replace(die, group=roll.side_of(die)) for die in roll.dice))
         rest = replace(grouped.without(*old), declaration=allowed.declaration, asked_follow_up=None)
         rest = rest.remembering(old, allowed.name)
         groups = {roll.side_of(die) for die in old}
         new = [replace(die, group=next(iter(groups))) for die in dice] if len(groups) == 1 else dice
-        if allowed.least <= len(old) <= allowed.most and hand.fits(rest, new):
-            return Offer(play, hand.put_in(rest, new), dice)
+        may_go = (grouped.dice[index] for index in allowed.again)
+        moved = [(it, now) for it in may_go if (now := hand.holding(it)) and now not in sure.dice]
+        moved = moved[: allowed.most - len(old)]
+        if allowed.least - len(moved) <= len(old) <= allowed.most and hand.fits(rest, new):
+            # Each that may have been thrown with these takes its own place, so that it can be put back.
+            rest = rest.with_dice(new).remembering((it for it, _ in moved), allowed.name)
+            maybes = (replace(now, id=it.id, throw=roll.next_throw, group=it.group) for it, now in moved)
+            return Offer(play, hand.put_in(rest.updated(*maybes), ()), [*dice, *(now for _, now in moved)])
     return None
+
+
+def _without_moved(hand: Hand, play: Play) -> Hand:
+    """A die that may only have been moved is no sign of a follow-up, unless somebody has asked for it."""
+    asked = [hand.holding(die) for die in play.roll.dice if die.rethrow]
+    return hand.without(die for die in hand.dice if die.may_be_unthrown and die not in asked)
 
 
 def miscounted(hand: Hand, play: Play) -> str | None:
     """For dice that no follow-up took: the one that they would have been, but for their number."""
+    hand = _without_moved(hand, play)
     for allowed, old in _follow_ups_begun(hand, play):
         is_allowed = allowed.least <= len(old) <= allowed.most
         wanted, got = (

@@ -142,7 +142,7 @@ def signs_of_a_gap(history: History, thrown: Sequence[Thing], missing: Sequence[
     ]
     settling = [it.trail for it in account.things if it.state is State.SETTLING]
     # A die that a hand has picked up is not missing.
-    known = {it.number for it in account.things if it.was_clear}
+    known = {it.number for it in account.things if it.was_clear and it.is_die}
     moving = [it for it in account.moving + settling if not (it.is_touched and it.sources & known)]
     covered, rested_on = _shares_under(history, thrown, where)
     size = np.array(account.hands.shape[::-1] * 2) / account.scale

@@ -23,8 +23,10 @@ class Followed(Thing):
     appearance: Appearance
     calm_s: float = 0.0
     """For how long it has been seen not to move. Unclear shots count half."""
-    was_buried: bool = False
-    """Then the mat no longer says how its place looks when it is bare."""
+    light: Array = field(default_factory=lambda: np.zeros(3))
+    """The mat's, when it was last seen."""
+    cover: Array | None = None
+    """The tint of what covers it. The mat then no longer says how its place looks when it is bare."""
     usual_likeness: float = 1.0
     checked_at: float = -math.inf
     stills: deque[tuple[Shot, Box]] = field(default_factory=lambda: deque(maxlen=2))
@@ -68,7 +70,7 @@ class Followed(Thing):
         elif slid > _STILL:
             self.trail = replace(self.trail, pushed=self.trail.pushed + slid)
         self.state = self.state if self.is_in_place else State.RESTING
-        self.was_buried = False
+        self.cover = None
         self.seen_at = self.checked_at = shot.time_s
         self.usual_likeness = min(self.usual_likeness, likeness)
         if likeness < usual:

@@ -8,16 +8,24 @@ import numpy as np
 
 from dicecam.dice import Box
 from dicecam.errors import DicecamError
+from dicecam.tracking.absence import COVERED, TOUCHED, look_at_place
 from dicecam.tracking.account import MOMENT_S, PATIENCE_S, REST_S, Account, State, Trail
 from dicecam.tracking.appearance import ALIKE, GRAINY, IDENTICAL, Appearance
 from dicecam.tracking.examining import Examiner
 from dicecam.tracking.followed import Followed
 from dicecam.tracking.scene import Scene
-from dicecam.tracking.shots import Shot, are_one_thing, centre_of, distance, grow, shifted
+from dicecam.tracking.shots import (
+    SAME_SIZE,
+    Shot,
+    are_one_thing,
+    centre_of,
+    distance,
+    grow,
+    shifted,
+    width_of,
+)
 from dicecam.tracking.trails import linked, tint_of
 
-_TOUCHED, _COVERED = 0.05, 0.25
-"""Shares of a box, or of its surroundings."""
 _HAND_SPEED = 20
 """In die widths a second."""
 _REMEMBERED_S, _MOST_BURIED = 6.0, 40
@@ -97,7 +105,10 @@ class Ledger:
             self._lose(thing)
         self._follow_spots(staying)
         for thing in [*self.things]:
-            (self._settle if thing.is_in_place else self._look_for_its_place)(thing)
+            if thing.is_in_place:
+                self._settle(thing)
+            elif thing.state is not State.GONE and scene.is_registered:
+                look_at_place(thing, scene, self._hands, self.things, self._is_rolling(scene.now))
 
     def _follow(self, thing: Followed) -> bool:
         """Whether it is at or close to where it was, with the same face."""
@@ -118,9 +129,9 @@ class Ledger:
             return thing.follow(shot)
         # Grain, flicker or blur spoils the likeness of a die that nothing has stirred.
         spot = next((it for it in segments.spots if are_one_thing(it, thing.box)), None)
-        if spot and thing.is_die and distance(spot, thing.box) > _COVERED and not thing.follow(shot):
+        if spot and thing.is_die and distance(spot, thing.box) > COVERED and not thing.follow(shot):
             thing.move_to(centre_of(spot))  # The picture has crept further than its looks are sought.
-        return thing.follow(shot, -1 if spot and distance(spot, thing.box) <= _COVERED else GRAINY)
+        return thing.follow(shot, -1 if spot and distance(spot, thing.box) <= COVERED else GRAINY)
 
     def _lose(self, thing: Followed) -> None:
         """It was in its place in the shot before. Its trail sets out from there."""
@@ -128,15 +139,15 @@ class Ledger:
         # Between shots that are far apart, a hand may have come from anywhere, and may have gone again.
         step_s = scene.now - scene.previous.time_s
         unseen_s = 0 if self._is_rolling(scene.previous.time_s) else max(step_s - REST_S, 0)
-        reach = _COVERED + _HAND_SPEED * unseen_s
+        reach = COVERED + _HAND_SPEED * unseen_s
         near = shot.share(self._hands | self._hands_before, box, reach)
-        thing.by_hand = near > _TOUCHED * (_COVERED / reach) ** 2 or step_s > PATIENCE_S
+        thing.by_hand = near > TOUCHED * (COVERED / reach) ** 2 or step_s > PATIENCE_S
         trail = replace(thing.trail, box=box, seen_at=thing.seen_at, is_touched=thing.by_hand, velocity=0)
         if thing.since_s < thing.seen_at - 2 * MOMENT_S:
             trail = replace(trail, began_s=thing.seen_at, sources=frozenset(), flown=0, pushed=0, leap=0)
         # At a few frames a second, two shots may be all there is of a die before a hand covers it.
         is_snatched = (
-            shot.share(self._hands, box) > _COVERED and thing.was_clear and thing.calm_s >= REST_S / 2
+            shot.share(self._hands, box) > COVERED and thing.was_clear and thing.calm_s >= REST_S / 2
         )
         if thing.state is State.SETTLING and not is_snatched:
             self.things.remove(thing)
@@ -167,12 +178,12 @@ class Ledger:
             is_still = trail.began_s < scene.now and not (trail.velocity or shot.share(scene.motion, box))
             if is_still or appearance.match(scene.previous, scene.camera_step)[0] > ALIKE:
                 self._enter(trail, appearance)
-            elif trail.flown > 1 or shot.share(scene.restless(), box) < _COVERED:
+            elif trail.flown > 1 or shot.share(scene.restless(), box) < COVERED:
                 self._trails.append(trail)
 
     def _sighting(self, box: Box, score: float = 0) -> Trail:
         now, shot = self.scene.now, self.scene.shot
-        is_touched = shot.share(self._hands, box, 0.5) > _TOUCHED / 2 or shot.clearance(box) < 0
+        is_touched = shot.share(self._hands, box, 0.5) > TOUCHED / 2 or shot.clearance(box) < 0
         return Trail(box, now, now, score, tint_of(shot, box), is_touched)
 
     def _enter(self, trail: Trail, appearance: Appearance) -> None:
@@ -186,11 +197,11 @@ class Ledger:
 
     def _is_in_mat(self, shot: Shot, box: Box) -> bool:
         """A strong line on the mat can outweigh a pale die beside it, so the network must agree."""
-        return shot.share(self.scene.segments.things, box) < _COVERED and self.scene.mat.has(shot, box)
+        return shot.share(self.scene.segments.things, box) < COVERED and self.scene.mat.has(shot, box)
 
     def _settle(self, thing: Followed) -> None:
         scene, shot = self.scene, self.scene.shot
-        thing.is_touched = shot.share(self._hands, thing.box, 0.15) > _TOUCHED
+        thing.is_touched, thing.light = shot.share(self._hands, thing.box, 0.15) > TOUCHED, scene.mat.light
         thing.came_into_view |= thing.trail.began_s - MOMENT_S < scene.swung_at < thing.since_s + MOMENT_S
         if not (thing.is_touched or thing.was_clear):
             thing.start_afresh(shot)
@@ -201,37 +212,6 @@ class Ledger:
         has_better = thing.is_touched and thing.was_clear and (thing.stills or thing.looks)
         if scene.now >= thing.next_look_at and not has_better:
             thing.stills.append((shot, thing.box))
-
-    def _look_for_its_place(self, thing: Followed) -> None:
-        scene, shot, box = self.scene, self.scene.shot, thing.box
-        if thing.state is State.GONE or not scene.is_registered:
-            return
-        if thing.is_out_of_reach:  # It counts as having lain there until a moment ago.
-            thing.state, thing.seen_at = State.COVERED, max(thing.seen_at, scene.now - MOMENT_S)
-        others = [it for it in self.things if it.state is State.RESTING]
-        thing.is_touched = shot.share(self._hands, box) > _COVERED
-        thing.by_hand |= thing.is_touched and not self._is_rolling(scene.now)
-        foreign = self._hands | (scene.segments.things & ~shot.mask((it.box for it in others), 0.15))
-        is_spotted = any(are_one_thing(it, box) for it in scene.segments.spots)
-        if shot.clearance(box) < -0.5:
-            thing.state = State.OUT_OF_VIEW
-        elif any(it.was_clear and are_one_thing(it.box, box) for it in others):
-            thing.state, thing.is_touched = State.GONE, False
-        elif shot.share(scene.furniture, box) > _COVERED:
-            thing.state, thing.was_buried = State.BURIED, True
-        elif shot.share(foreign, box) < 2 * _TOUCHED and not is_spotted:
-            self._find_bare(thing)
-
-    def _find_bare(self, thing: Followed) -> None:
-        scene, place = self.scene, self.scene.shot.mask([thing.box])
-        # The segmenter takes a plain book for the mark of something that has left.
-        is_mat_known = not (thing.is_in_mat or thing.was_buried)
-        if thing.is_die and is_mat_known and scene.mat.is_overlaid(scene.shot, thing.box):
-            scene.furniture = scene.furniture | place
-            return
-        thing.state, thing.bare_at, thing.is_touched = State.GONE, scene.now, False
-        if not (is_mat_known and thing.trail.score):  # The segmenter says nothing of what it never saw.
-            scene.unknown |= place
 
     def _read(self) -> None:
         """Dice are read together, once none is rolling. The same look seeks those that came unnoticed."""
@@ -247,10 +227,16 @@ class Ledger:
         for box in self._examiner.read(due, shot, unsearched, self._is_in_mat, self.things):
             if any(it.is_in_place and are_one_thing(it.box, box) for it in self.things):
                 continue
-            if shot.share(scene.motion, box) > _TOUCHED:
+            if shot.share(scene.motion, box) > TOUCHED:
                 scene.unknown |= shot.mask([box])
-            elif shot.share(self._hands & ~shot.mask([box], 0.15), box, 0.6) <= _TOUCHED:
+            elif not self._is_part_of_a_hand(box):
                 self._enter(self._sighting(box), Appearance(shot, box))
+
+    def _is_part_of_a_hand(self, box: Box) -> bool:
+        """A die that fills the picture passes for a hand, but what also dwarfs the other dice is a book."""
+        shot, widths = self.scene.shot, [width_of(it.box) for it in self.things if it.reading.sure]
+        is_outsized = width_of(box) > SAME_SIZE * max(widths, default=math.inf)
+        return shot.share(self._hands & (is_outsized | ~shot.mask([box], 0.15)), box, 0.6) > TOUCHED
 
     def _tidy(self) -> None:
         """Forgets doubles, specks that have faded and what left long ago, and renews the mat."""
@@ -258,7 +244,7 @@ class Ledger:
         for thing in self.things:
             is_double = thing.is_in_place and any(it.is_in_place and thing.is_double_of(it) for it in kept)
             is_speck = thing.is_read and not (thing.may_be_die or thing.has_rolled)
-            has_faded = is_speck and shot.share(scene.segments.things | self._hands, thing.box) < _TOUCHED
+            has_faded = is_speck and shot.share(scene.segments.things | self._hands, thing.box) < TOUCHED
             has_left = thing.state is State.GONE and scene.now - thing.seen_at > _REMEMBERED_S
             thing.shown_in = thing.shown_in if scene.now - thing.since_s < _REMEMBERED_S else None
             kept += [] if is_double or has_faded or has_left else [thing]
@@ -266,5 +252,6 @@ class Ledger:
         self.things = [it for it in kept if it not in too_many]
         new = (it for it in self.things if it.is_in_place and not it.is_in_mat)
         scene.learn(
-            shot.mask((it.box for it in new if it.may_be_die or it.has_rolled or not it.is_read), 0.3)
+            shot.mask((it.box for it in new if it.may_be_die or it.has_rolled or not it.is_read), 0.3),
+            shot.mask((it.box for it in self.things if it.state is State.COVERED and it.is_die), 0.5),
         )

@@ -115,13 +115,13 @@ class Scene:
         self.unknown &= busy
         return np.asarray(wanted)
 
-    def learn(self, spared: Mask) -> None:
-        """Now and then, renews the mat where it is explained."""
+    def learn(self, spared: Mask, unseen: Mask) -> None:
+        """Now and then, renews the mat where it is explained. Only furniture explains `unseen` dice."""
         if self.now - self._learned_at < MOMENT_S or self._segmented_at < self.now or not self.is_registered:
             return
         self._learned_at, covered = self.now, self.segments.hands | self.segments.things
         furniture = self._take_furniture(covered & ~spared) & ~spared
-        bare = ~(grow(covered, 3) | self._unsearched | spared)
+        bare = ~(grow(covered, 3) | self._unsearched | spared | unseen)
         self.mat.learn(self.shot, bare | furniture)
         dice = grow(spared, 3)
         self.registrar.take_key(
@@ -149,7 +149,9 @@ class Scene:
         is_shadow = self.segments.hands & is_rare(self.moved_at > self.now - MOMENT_S / 2, 0.02)
         if is_shadow.any():
             is_shadow &= is_rare(self.mat.new_outlines(self.shot), 0.02)
-        self.furniture = self.furniture | (is_still & covered & ~is_shadow)
+        # A cover that is out of focus has no outline either.
+        hides = is_shadow if self.mat.is_overlaid(self.shot, is_shadow & covered) else False
+        self.furniture = self.furniture | (covered & ((is_still & ~is_shadow) | hides))
         taken = grow(is_still | is_shadow, 2)
         self.unknown |= taken
         return taken

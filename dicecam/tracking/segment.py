@@ -9,7 +9,7 @@ import numpy as np
 from dicecam.dice import Box
 from dicecam.paths import bundled
 from dicecam.picture import Array, Picture
-from dicecam.tracking.shots import LOG_OF_LEVEL, Detail, Mask, Shot, middle, rounded, warped
+from dicecam.tracking.shots import LOG_OF_LEVEL, Detail, Mask, Shot, mean_tint, middle, rounded, warped
 from dicecam.vision.networks import QUANTISED, Network
 from dicecam.vision.votes import count_votes
 
@@ -42,6 +42,8 @@ class Mat:
         self._moved = np.eye(3)
         """How the camera has moved since it was learned. Warping step by step would blur it."""
         self._bare = ~first.mask()
+        self.light = mean_tint(first.thumbnail)
+        """Its mean tint, as it is now lit."""
 
     def move(self, step: Array, shot: Shot) -> Mask:
         """Follows the camera, and gives what has come into view. That was there all along."""
@@ -52,7 +54,8 @@ class Mat:
         return np.asarray(known[::2, ::2] == 0)
 
     def segment(self, shot: Shot) -> Segments:
-        pair = paired(shot.thumbnail, self._as_lit_in(shot, self._picture))
+        lit = self._as_lit_in(shot, self._picture)
+        pair, self.light = paired(shot.thumbnail, lit), mean_tint(lit)
         below, beside = (-side % _STRIDE for side in pair.shape[:2])
         votes, classes = _network()(cv2.copyMakeBorder(pair, 0, below, 0, beside, cv2.BORDER_REPLICATE)[None])
         mat, thing, hand = classes[0, :, : shot.cells[0], : shot.cells[1]]
@@ -83,14 +86,13 @@ class Mat:
         thing, place = shot.thumbnail[shot.region(box, 0, 2)], self._picture[shot.region(box, 0.2, 2)]
         return bool(thing.size) and _are_same(*(Detail.of(it).levels for it in (place, thing)))
 
-    def is_overlaid(self, shot: Shot, box: Box) -> bool:
-        """Whether the place has another hue than the mat's, or is brighter. No shadow does that."""
-        place = shot.region(box, 0, 2)
+    def is_overlaid(self, shot: Shot, where: Mask) -> bool:
+        """Whether the place has another hue than the mat's, is brighter, or is darker than shadows are."""
         now, known = (
-            np.log(np.add(cv2.mean(it[place])[:3], 30))
-            for it in (shot.thumbnail, self._as_lit_in(shot, self._picture))
+            mean_tint(it[::2, ::2], where) for it in (shot.thumbnail, self._as_lit_in(shot, self._picture))
         )
-        return bool(max(np.ptp(now - known), (now - known).mean()) > _OTHER_COLOUR)
+        change = now - known
+        return bool(max(np.ptp(change), change.mean(), -change.mean() / 2) > _OTHER_COLOUR)
 
     def is_roughly(self, shot: Shot) -> bool:
         """Whether the broad shapes are the same, so that the camera still points the same way."""

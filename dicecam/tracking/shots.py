@@ -18,7 +18,7 @@ Mask = NDArray[np.bool_]
 
 SAME_PLACE = 0.4
 """In die widths."""
-_SAME_SIZE = 2.2
+SAME_SIZE = 2.2
 _THUMBNAIL_PIXELS = 256 * 144
 LOG_OF_LEVEL = (110 * np.log1p(np.arange(256) / 30)).astype(np.uint8)
 _LEAST_CHANGE = 8
@@ -134,6 +134,11 @@ def middle(values: Array) -> Array:
     return np.asarray(np.sort(values, axis=0, kind="stable")[len(values) // 2])
 
 
+def mean_tint(picture: Array, where: Mask | None = None) -> Array:
+    """As logarithms, so that a change of light adds the same everywhere."""
+    return np.log(np.add(cv2.mean(picture, None if where is None else where.view(np.uint8))[:3], 30))
+
+
 def grow(mask: Mask, cells: float) -> Mask:
     return cv2.dilate(mask.view(np.uint8), np.ones((2 * round(cells) + 1,) * 2, np.uint8)).view(bool)
 
@@ -168,7 +173,7 @@ def centre_of(box: Box) -> Array:
 def are_one_thing(first: Box, second: Box) -> bool:
     """A die may lie in the very middle of something much larger, such as a picture on the mat."""
     smaller, larger = sorted((width_of(first), width_of(second)))
-    return distance(first, second) < SAME_PLACE and larger < _SAME_SIZE * smaller
+    return distance(first, second) < SAME_PLACE and larger < SAME_SIZE * smaller
 
 
 def is_part_of(part: Box, die: Box) -> bool:

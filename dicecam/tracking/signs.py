@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from dicecam.dice import FACES, is_same_kind
@@ -63,8 +63,9 @@ class Rest:
 
 def signs_of_scenery(thing: Thing, rest: Rest) -> Signs:
     """What says that it was there all along, or is no die."""
-    trail, reading = thing.trail, thing.reading
     others = [it for it in rest.dice if it is not thing and not it.is_in_mat]
+    thing = _as_best_seen(thing, others)
+    trail, reading = thing.trail, thing.reading
     usual = width_of(others[0].box) if others else rest.die_width or width_of(thing.box)
     came_along = any(
         thing.since_s - it.trail.began_s > -MOMENT_S and thing.since_s < it.since_s + 2 * MOMENT_S
@@ -92,6 +93,16 @@ def signs_of_scenery(thing: Thing, rest: Rest) -> Signs:
         "solid, and came along": came_along * trail.score**4,
         "gone, and doubtful": (not thing.is_in_place) * (1 - reading.confidence),
     }
+
+
+def _as_best_seen(thing: Thing, others: Sequence[Thing]) -> Thing:
+    """A blur that has become a clear die in the same place was that die."""
+    later = (it for it in others if it.number > thing.number and are_one_thing(it.box, thing.box))
+    clear = next((it for it in later if it.reading.sure and not it.has_rolled), None)
+    if clear is None or thing.reading.sure:
+        return thing
+    trail = replace(thing.trail, score=max(thing.trail.score, clear.trail.score))
+    return replace(thing, reading=clear.reading, trail=trail)
 
 
 def signs_of_a_pair(old: Thing, new: Thing, rest: Rest) -> Signs:

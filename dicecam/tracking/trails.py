@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import cv2
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from dicecam.dice import Box
 from dicecam.picture import Array
 from dicecam.tracking.account import MOMENT_S, Trail
-from dicecam.tracking.shots import Shot, width_of
+from dicecam.tracking.shots import Shot, mean_tint, width_of
 
 _FASTEST = 35
 """In widths a second. A die that lay still starts at half of that."""
@@ -19,7 +18,7 @@ _OTHER_TINT = 0.5
 
 
 def tint_of(shot: Shot, box: Box) -> Array:
-    return np.log(np.add(cv2.mean(shot.thumbnail[shot.region(box, -0.2, 2)])[:3], 30))
+    return mean_tint(shot.thumbnail[shot.region(box, -0.2, 2)])
 
 
 def linked(

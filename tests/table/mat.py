@@ -11,7 +11,7 @@ from dicecam.rules import declare
 from dicecam.session.table import Table
 from dicecam.store.database import IN_MEMORY
 from dicecam.store.log import RollLog
-from dicecam.table import events
+from dicecam.table import corrections, events
 from dicecam.table.players import Player, Players
 from dicecam.table.trays import Tray
 from dicecam.tracking.throw import Throw
@@ -107,11 +107,13 @@ class Mat:
         return self._tell(thrown | {next(self._tracks): each for each in beside}, [])
 
     def deny(self):
-        (roll, die), *_ = (
-            (roll, die) for roll in self.rolls for die in roll["dice"] if die["doubt"] == "maybe-moved"
-        )
+        roll, die = self._maybe_moved()
         self.table.leave_out(roll["id"], die["id"])
         return self
+
+    def confirm(self):
+        roll, die = self._maybe_moved()
+        return self.edit(roll["roll"], corrections.correct_die, die["id"], die["value"])
 
     def turn_over(self, die, value, **how):
         (move,) = self._moves({die: replace(die, value=value)}, by_hand=True)
@@ -163,6 +165,11 @@ class Mat:
 
     def roll(self, number):
         return self.table.roll(next(it["id"] for it in self.log.records() if it["roll"] == number))
+
+    def _maybe_moved(self):
+        return next(
+            (roll, die) for roll in self.rolls for die in roll["dice"] if die["doubt"] == "maybe-moved"
+        )
 
     def _see_afresh(self):
         self._tracks, self._time_s = itertools.count(1), 0

@@ -7,6 +7,7 @@ import pytest
 from dicecam.dice import Doubt
 from dicecam.rules import declare
 from dicecam.table import corrections, events
+from dicecam.table.trays import Tray
 from tests.table.mat import Mat, black, d, maybe_moved, red
 
 PLAYERS = [{"name": "Skye", "colours": ["green"]}, {"name": "Zoë", "colours": ["purple"]}]
@@ -107,3 +108,93 @@ def test_a_verdict_changes_only_for_a_knock_by_a_die_of_its_own_roll(colour, tot
     mat = Mat(PLAYERS).throw(knocked, d(6, 4, "green")).wait(1.2)
     mat.throw(d(6, 5, colour), knocking={knocked: d(6, 6, "green")})
     assert [it["total"] for it in mat.rolls] == totals
+
+
+def after_an_attack(value):
+    attack = {"check": "attack", "who": "Skye", "target": 15, "inputs": {"damage": "d8+3"}}
+    mat = Mat(PLAYERS, game="dnd5e").throw(d(8, 2, "green")).wait(9).declare(game="dnd5e", **attack)
+    return mat.throw(d(20, value, "green")).wait(5)
+
+
+def test_beside_another_die_it_is_no_sign_of_a_reroll():
+    mat = after_an_attack(3).move_or_throw(d(20, 3, "green"), beside=[d(20, 20, "green")]).deny()
+    assert mat.told("total")[1:] == [(2, 3), (3, 20)]
+    assert [it["roll"] for it in mat.announced].count(2) == 1
+
+
+@pytest.mark.parametrize(("answer", "were"), [(Mat.deny, [2]), (Mat.confirm, [2, 7])])
+def test_a_reroll_keeps_it_whichever_the_answer(answer, were):
+    seven, two = d(10, 7, "black"), d(10, 2, "black")
+    mat = Mat(game="vampire5").declare(game="vampire5", target=2).throw(seven, two, d(10, 3, "black")).wait(8)
+    (record,) = answer(mat.lift(two).move_or_throw(seven, beside=[d(10, 9, "black")])).rolls
+    assert (record["outcome"], sorted(die["value"] for die in record["dice"])) == ("success", [3, 7, 9])
+    assert [die["value"] for die in record["earlier_dice"]] == were
+    assert not mat.state.open
+
+
+def test_it_makes_up_the_number_for_a_push():
+    three, four = d(6, 3, "yellow"), d(6, 4, "green")
+    mat = Mat(game="year-zero", groups={"base": "yellow", "skill": "green"}).throw(
+        d(6, 1, "yellow"), three, four
+    )
+    mat.wait(6).lift(four).move_or_throw(three, beside=[d(6, 6, "green")])
+    assert mat.confirm().told("outcome") == [(1, "success")]
+
+
+def test_once_confirmed_it_is_the_damage_that_a_hit_calls_for():
+    mat = after_an_attack(17).move_or_throw(d(8, 2, "green")).confirm()
+    assert mat.latest == (3, "Skye rolls 5 for damage on d8+3")
+    assert mat.log.picture(mat.last["id"], mat.last["dice"][0]["picture"])
+
+
+def test_once_confirmed_a_lone_d20_is_a_new_roll():
+    mat = after_an_attack(3).move_or_throw(d(20, 3, "green"), 11).confirm()
+    assert mat.told("state", "total")[1:] == [(2, "decided", 3), (3, "decided", 11)]
+
+
+def test_once_confirmed_it_fills_no_declaration_that_came_later():
+    mat = Mat().throw(d(6, 3)).wait(9).move_or_throw(d(6, 3)).declare(notation="d6+5").confirm()
+    assert mat.told("total") == [(1, 3), (2, 3)]
+    assert mat.throw(d(6, 1)).last["total"] == 6
+
+
+THREE_PLAYERS = [*PLAYERS, {"name": "Ann", "colours": ["blue"]}]
+
+
+def test_once_confirmed_it_takes_a_late_place_in_the_order():
+    mat = Mat(THREE_PLAYERS).throw(d(20, 19, "green")).wait(6).declare(kind="initiative")
+    mat.throw(d(20, 12, "purple"), d(20, 4, "blue")).wait(5).move_or_throw(d(20, 19, "green")).confirm()
+    _, order = mat.rolls
+    assert order["headline"] == "Initiative: Skye 19, Zoë 12, Ann 4"
+    assert mat.log.picture(order["id"], order["dice"][-1]["picture"])
+
+
+def test_it_begins_no_turn_order():
+    mat = Mat(THREE_PLAYERS).throw(d(20, 19, "green")).wait(6)
+    mat.move_or_throw(d(20, 19, "green"), beside=[d(20, 12, "purple"), d(20, 4, "blue")]).deny()
+    assert [it["who"] for it in mat.rolls] == ["Skye", "Zoë", "Ann"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "totals"), [(Mat.deny, [("Ann", 7)]), (Mat.confirm, [("Ann", 4), ("Bo", 11)])]
+)
+def test_a_die_thrown_while_it_is_in_question_goes_to_whichever_roll_the_answer_leaves(answer, totals):
+    mat = Mat().throw(d(6, 3)).wait(9).declare(notation="d6+1", who="Ann").declare(notation="d6+5", who="Bo")
+    answer(mat.move_or_throw(d(6, 3)).wait(4).throw(d(6, 6)))
+    assert [(it["who"], it["total"]) for it in mat.rolls[1:]] == totals
+
+
+def test_a_secret_tray_can_confirm_its_own_die():
+    mat = Mat().at(Tray("gm", "gm", secret=True)).throw(d(6, 3)).wait(5).move_or_throw(d(6, 3)).confirm()
+    assert mat.told("held", "total") == [(1, True, 3), (2, True, 3)]
+
+
+def test_a_die_whose_roll_was_undone_in_the_hold_does_not_get_out_as_a_question():
+    mat = Mat().do(events.Hold()).throw(d(6, 3)).undo().wait(5).move_or_throw(d(6, 3)).reveal()
+    assert not any(mat.log.public(record["id"]) for record in mat.log.records())
+
+
+def test_the_public_sees_it_as_unsure_and_its_denial_as_no_correction():
+    mat = Mat(game="blades").throw(d(6, 2)).wait(9).move_or_throw(d(6, 2), beside=[d(6, 5)])
+    assert (mat.last["state"], mat.last["summary"]) == ("decided", "d6 2? 5")
+    assert (mat.deny().last["origin"], mat.last["left_out"]) == ("camera", [])

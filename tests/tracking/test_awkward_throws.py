@@ -162,9 +162,20 @@ def under_an_arm():
 
 
 def under_a_book():
-    """With its title, the segmenter takes it for a screen."""
+    """With its title, the finder takes it for a large die."""
     book = cv2.rectangle(picture((COVERED,)).copy(), (93, 27), (347, 333), (140, 70, 45), cv2.FILLED)
     return cv2.putText(book, "RULES", (145, 140), 0, 1.5, (220, 225, 230), 3, cv2.LINE_AA)
+
+
+def under_a_sheet():
+    """With soft edges, it is much like a shadow."""
+    sheet = cv2.rectangle(picture().copy(), (93, 27), (347, 333), (60, 60, 190), cv2.FILLED)
+    return cv2.GaussianBlur(sheet, (0, 0), 9)
+
+
+def under_a_lid():
+    """It fills the picture, so that it is much like a change of light."""
+    return np.full_like(picture(), (215, 220, 222))
 
 
 def covered_for_long(cover, then_lying):
@@ -176,13 +187,54 @@ def covered_for_long(cover, then_lying):
     return playing.throws, lifted_s
 
 
-@pytest.mark.parametrize("cover", [under_an_arm, under_a_book])
+@pytest.mark.parametrize("cover", [under_an_arm, under_a_book, under_a_lid])
 @pytest.mark.parametrize("is_taken", [False, True])
 def test_a_die_lies_on_under_what_rests_on_it_until_its_place_is_seen_again(cover, is_taken):
     throws, lifted_s = covered_for_long(cover, () if is_taken else (COVERED,))
     (number,) = throws[0].thrown
     assert all(number in it.lying for it in throws if it.time_s < lifted_s)
     assert (number in throws[-1].lying) != is_taken
+
+
+@pytest.mark.parametrize("cover", [under_a_book, under_a_sheet])
+def test_a_cover_makes_no_roll_and_no_question(cover):
+    throws, _ = covered_for_long(cover, (COVERED,))
+    assert len([it for it in throws if it.thrown]) == 1
+
+
+@pytest.mark.parametrize("colour", [(215, 220, 222), (25, 24, 24), (140, 70, 45)])
+def test_dice_make_no_roll_when_a_sheet_that_slid_over_half_the_mat_slides_off(colour):
+    film = Film().throw(COVERED).wait(1)
+    sliding = [
+        cv2.rectangle(picture((COVERED,)).copy(), (0, 0), (347 * n // 4, HEIGHT), colour, -1)
+        for n in range(1, 5)
+    ]
+    film.frames += [*sliding, *[sliding[-1]] * 5 * FPS, *sliding[::-1]]
+    assert totals(film.wait(2)) == [(1, "Total 2")]
+
+
+def test_a_die_lies_on_under_a_book_over_which_a_hand_and_its_shadow_pass():
+    film, book = Film().throw(COVERED).wait(1), under_a_book()
+    shaded = (book * np.linspace(0.5, 1, book.shape[1])[:, None]).astype(np.uint8)
+    film.frames += [book] * 5 * FPS
+    for x in (0, 210, 210, 0):
+        hand = picture((), (x, 215))
+        film.frames += [
+            np.where(cv2.absdiff(hand, picture()).max(axis=2, keepdims=True) > 40, hand, shaded)
+        ] * 2
+    film.frames += [book] * 3 * FPS
+    throws = Playing(rules="total").film(film).throws
+    assert throws[0].thrown.keys() <= throws[-1].lying.keys()
+
+
+def test_a_die_that_lands_half_on_an_old_one_s_place_does_not_bury_it():
+    film = Film().throw(COVERED).wait(4)
+    film.throw(
+        replace(FIVE, colour="white", x=COVERED.x + 34, y=COVERED.y),
+        knocking={COVERED: replace(COVERED, x=110, turn=30)},
+    )
+    playing = Playing(rules="total").film(film.wait(2))
+    assert sorted(it.value for it in playing.throws[-1].lying.values()) == [2, 5]
 
 
 def test_a_die_that_a_resting_arm_drags_along_as_it_leaves_keeps_its_number():

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from dicecam.dice import Doubt
-from dicecam.tracking.account import State
+from dicecam.tracking.account import NO_DIE, State
 from tests.tracking.scripting import Script, d6
 
 
@@ -171,3 +171,14 @@ def test_dice_that_are_beyond_the_reader_are_told_as_a_problem_and_make_no_roll(
     script.roll(d6(3), d6(4))
     script.tick(problem="too many")
     assert [(it.problem, it.thrown) for it in script.wait(2).throws] == [("too many", {})]
+
+
+def test_a_die_that_was_first_seen_as_a_doubtful_blur_is_waited_for():
+    script = Script()
+    blur = script.place(NO_DIE, 500, state=State.COVERED, by_hand=True)
+    script.roll(d6(3))
+    trail = script.trail(500, is_touched=True, sources=frozenset({blur.number}))
+    late = script.put(d6(5), trail, state=State.SETTLING)
+    script.wait(0.2)
+    late.state, blur.state = State.RESTING, State.GONE
+    assert script.wait(0.3).thrown == [[3, 5]]

@@ -251,3 +251,13 @@ def test_a_later_look_settles_a_doubt_about_a_value_but_not_one_about_which_die_
             die.reading = replace(die.reading, confidence=1, doubt=None)
         settled = {number for it in script.wait(0.2).throws for number in it.reread}
         assert (settled >= set(throw.thrown)) == (script is plain)
+
+
+def test_a_faint_blur_that_becomes_a_clear_die_is_not_scenery():
+    script = Script()
+    faint = script.trail(500, score=0.15, flown=0)
+    script.roll(d6(3))
+    blur = script.put(replace(d6(1), confidence=0.3, doubt=Doubt.VALUE), faint)
+    blur.state, blur.by_hand = State.GONE, True
+    script.place(d6(5), 500)
+    assert script.wait(1).thrown == [[3, 5]]

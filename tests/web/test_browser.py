@@ -59,12 +59,13 @@ def go_to(console, page):
 
 def test_one_tap_says_whether_a_die_was_thrown_or_only_moved(served, open_page):
     console, verdict = open_console(open_page, served, "total")
-    for answer in ("Not thrown", "Thrown: 4"):
+    served.session.table.enter([Reading("d6", 2, "red")])
+    for answer, shown in (("Not thrown", "Total 2"), ("Thrown: 4", "Total 4")):
         served.session.table.enter([Reading("d6", 4, "red", doubt=Doubt.MAYBE_MOVED, plausible=(4,))])
         expect(verdict).to_contain_text("may have been moved and not thrown")
         press(console.locator(".question"), answer)
-        expect(console.locator(".question")).to_have_count(0)
-    assert [(it["undone"], it["total"]) for it in served.session.log.records()] == [(True, None), (False, 4)]
+        expect(verdict).to_contain_text(shown)
+    assert [it["undone"] for it in served.session.log.records()] == [False, True, False]
 
 
 def test_dice_under_the_camera_are_questioned_corrected_and_reported(live, open_page):

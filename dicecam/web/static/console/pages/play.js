@@ -57,7 +57,8 @@ function mount(page) {
     camera.refresh(inView);
     if (page.hidden) return;
     const shown = rolls.filter((roll) => !roll.joined_to);
-    const newest = shown.find(({ id }) => id === table.latest) ?? shown[0];
+    const thrown = shown.filter((roll) => !(roll.undone && roll.dice.every(({ doubt }) => doubt === "maybe-moved")));
+    const newest = thrown.find(({ id }) => id === table.latest) ?? thrown[0];
     // A roll that was left waiting would seem to be the one that has just been declared.
     const isAbandoned = table.declared && newest?.state === "waiting" && !newest.undone && !table.rolls_in_play.includes(newest.id);
     const latest = isAbandoned ? null : newest;

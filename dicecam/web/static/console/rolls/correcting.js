@@ -34,7 +34,7 @@ export function otherWaysOut(roll, die, done = () => {}) {
   return [
     isInPlay && !die.rethrow && !die.replaced && button("Rethrow it", send("POST", "/rethrow"), { symbol: "repeat" }),
     isInPlay && die.rethrow_by === "person" && button("Keep it", send("DELETE", "/rethrow"), { symbol: "undo", title: "Cancel the rethrow" }),
-    (mayBeNoDie || (isConsole && roll.dice.length > 1)) && button(mayBeNoDie ? "Not a die" : "Leave it out", send("DELETE", ""), { symbol: "failure" }),
+    (mayBeNoDie || (isConsole && roll.dice.length > 1 && die.doubt !== "maybe-moved")) && button(mayBeNoDie ? "Not a die" : "Leave it out", send("DELETE", ""), { symbol: "failure" }),
   ];
 }
 

@@ -30,7 +30,7 @@ function likelyAnswers(die, entry) {
 
 function question(roll, die, entry) {
   const answers = die.rethrow || !entry ? [] : likelyAnswers(die, entry).slice(0, MOST_ANSWERS);
-  const reason = die.question ?? `the ${dieName(die)} die is unsure${roll.state === "decided" ? ", but cannot change the verdict" : ""}`;
+  const reason = die.question ?? `the ${dieName(die)} die ${die.doubt === "maybe-moved" ? "may have been moved and not thrown" : "is unsure"}${roll.state === "decided" ? ", but cannot change the verdict" : ""}`;
   const notThrown = die.doubt === "maybe-moved" && button("Not thrown", () => leaveOut(roll, die), { kind: "answer" });
   return h("div", { class: "question" },
     closeUp(roll, die, pictureAddress),
