@@ -4,6 +4,7 @@ _SCENERY = {
     "scenery": -5.5,
     "in mat": 8,
     "camera carried": 9,
+    "carried, at a hand": -3,
     "unspotted": 3,
     "unread": 1.5,
     "solid, and unread": -4,
@@ -53,7 +54,7 @@ LOG_ODDS: dict[str, float] = {
 }
 """Of an arrival's being scenery, and of its being an absent thing."""
 
-HELD = ("scenery", "in mat", "camera carried")
+HELD = ("scenery", "in mat", "camera carried", "carried, at a hand")
 """Every die of a simulated evening was thrown, so the fit would come to believe that any die was."""
 
 RATES = {

@@ -92,8 +92,8 @@ def announce(throws: Iterable[Throw], go_first: bool, truths: Sequence[TrueRoll]
     for throw in throws:
         if (started := sum(it.start_s <= throw.time_s for it in truths)) > begun:
             begun = started
-            if table.in_play and not table.in_play.decided:
-                table.undo()
+            for play in table.state.open:
+                table.set_undone(play.roll.id, True)
         announced += table.take(throw)
     table.log.close()
     return announced

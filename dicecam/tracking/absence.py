@@ -12,7 +12,7 @@ from dicecam.tracking.trails import tint_of
 
 TOUCHED, COVERED = 0.05, 0.25
 """Shares of a box, or of its surroundings."""
-_SAME_TINT = 0.25
+SAME_TINT = 0.25
 """A difference of logarithms."""
 
 
@@ -55,8 +55,8 @@ def _may_be_covered(thing: Followed, scene: Scene, clear: Mask) -> bool:
         # A hand that passes over the book darkens it, and a die on it hides its colour.
         change = tint_of(shot, thing.box) - thing.cover
         brighter = change.mean() if scene.segments.hands.any() else abs(change.mean())
-        return shot.share(clear, thing.box) < 1 - COVERED or bool(max(np.ptp(change), brighter) < _SAME_TINT)
+        return shot.share(clear, thing.box) < 1 - COVERED or bool(max(np.ptp(change), brighter) < SAME_TINT)
     change = scene.mat.light - thing.light
     # A book is larger than the mark that a die may have left in the mat.
     is_overlaid = scene.mat.is_overlaid(shot, shot.mask([thing.box], 0.5) & clear)
-    return is_overlaid or bool(max(np.ptp(change), abs(change.mean())) > _SAME_TINT)
+    return is_overlaid or bool(max(np.ptp(change), abs(change.mean())) > SAME_TINT)

@@ -8,7 +8,7 @@ import numpy as np
 
 from dicecam.dice import Box
 from dicecam.errors import DicecamError
-from dicecam.tracking.absence import COVERED, TOUCHED, look_at_place
+from dicecam.tracking.absence import COVERED, SAME_TINT, TOUCHED, look_at_place
 from dicecam.tracking.account import MOMENT_S, PATIENCE_S, REST_S, Account, State, Trail
 from dicecam.tracking.appearance import ALIKE, GRAINY, IDENTICAL, Appearance
 from dicecam.tracking.examining import Examiner
@@ -124,7 +124,8 @@ class Ledger:
             return thing.is_in_place
         if not (thing.is_in_mat or shot.share(segments.things | segments.hands, thing.box, -0.2)):
             # A blurred die is much like any patch of shade, so it takes more to overrule the segmenter.
-            return thing.follow(shot, ALIKE if thing.reading.sure else IDENTICAL)
+            has_its_hue = np.ptp(tint_of(shot, thing.box) - scene.mat.light - thing.own_tint) < SAME_TINT
+            return bool(has_its_hue) and thing.follow(shot, ALIKE if thing.reading.sure else IDENTICAL)
         if not thing.is_in_place or shot.share(scene.motion, thing.box):
             return thing.follow(shot)
         # Grain, flicker or blur spoils the likeness of a die that nothing has stirred.
@@ -205,6 +206,8 @@ class Ledger:
         thing.came_into_view |= thing.trail.began_s - MOMENT_S < scene.swung_at < thing.since_s + MOMENT_S
         if not (thing.is_touched or thing.was_clear):
             thing.start_afresh(shot)
+        if not thing.is_read:
+            thing.own_tint = tint_of(shot, thing.box) - thing.light
         if thing.state is State.SETTLING and thing.calm_s >= REST_S and scene.is_registered:
             scores = (score for box, score in scene.segments.spots.items() if are_one_thing(box, thing.box))
             thing.trail = replace(thing.trail, score=max(scores, default=thing.trail.score / 2))

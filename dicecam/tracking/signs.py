@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -30,6 +30,8 @@ class Rest:
     flight_s: float
     """For how long things were seen to move by themselves."""
     die_width: float | None
+    handled: Container[Thing] = ()
+    """The arrivals at whose places a hand has lately been."""
 
     @cached_property
     def dice(self) -> list[Thing]:
@@ -78,6 +80,7 @@ def signs_of_scenery(thing: Thing, rest: Rest) -> Signs:
         "scenery": 1,
         "in mat": thing.is_in_mat,
         "camera carried": is_carried and not came_along,
+        "carried, at a hand": is_carried and not came_along and thing in rest.handled,
         "unspotted": 1 - trail.score,
         "unread": not thing.may_be_die,
         "solid, and unread": (not thing.may_be_die) * trail.score**4,
@@ -137,7 +140,7 @@ def signs_of_a_pair(old: Thing, new: Thing, rest: Rest) -> Signs:
         "knocked by nothing": story == "knocked"
         and rest.flight_s > MOMENT_S
         and trail.flown > 1
-        and not (could_be_knocked or is_posed_alike),
+        and not (could_be_knocked or is_posed_alike or (is_linked and has_same_face)),
         "hit long after": (story == "hit") * math.log1p(max(rest.began_s - old.seen_at - 2 * MOMENT_S, 0)),
         "seen bare before": story == "with others" and old.bare_at < rest.began_s,
         "turned over slowly": (story == "set down" and not has_same_face) * math.log1p(away_s),

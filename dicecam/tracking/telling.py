@@ -55,6 +55,7 @@ class Teller:
             sum(it in self.roster and it.is_in_place and it.is_die for it in account.things),
             history.flight_s(min((it.since_s for it in arrivals), default=account.time_s)),
             self._die_width,
+            [it for it in arrivals if it.came_into_view and history.was_touched(it)],
         )
         assignment = assign(rest)
         gap = decide.gap(history, [*{*assignment.was, *assignment.thrown}], assignment.thrown)

@@ -240,3 +240,14 @@ def test_a_die_that_lands_half_on_an_old_one_s_place_does_not_bury_it():
 def test_a_die_that_a_resting_arm_drags_along_as_it_leaves_keeps_its_number():
     throws, _ = covered_for_long(under_an_arm, (replace(COVERED, x=120, turn=25),))
     assert throws[-1].lying.keys() == throws[0].lying.keys()
+
+
+def test_a_die_leaves_no_ghost_where_the_mat_is_shaded_as_it_was():
+    with_die, bare = picture((COVERED,)), picture()
+    shading = cv2.cvtColor(with_die, cv2.COLOR_BGR2GRAY) - cv2.cvtColor(bare, cv2.COLOR_BGR2GRAY).astype(
+        float
+    )
+    mat = (bare + 0.45 * cv2.GaussianBlur(shading, (0, 0), 2.5)[..., None]).clip(0, 255).astype(np.uint8)
+    film = Film()
+    film.frames = [mat] * FPS + [with_die] * 2 * FPS + [mat] * 2 * FPS
+    assert [len(it.lying) for it in Playing(rules="total").film(film).throws] == [1, 0]

@@ -261,3 +261,22 @@ def test_a_faint_blur_that_becomes_a_clear_die_is_not_scenery():
     blur.state, blur.by_hand = State.GONE, True
     script.place(d6(5), 500)
     assert script.wait(1).thrown == [[3, 5]]
+
+
+@pytest.mark.parametrize(("by_hand", "thrown"), [(True, [[Doubt.MAYBE_MOVED]]), (False, [])])
+def test_a_die_that_a_hand_leaves_while_the_camera_swings_is_asked_about(by_hand, thrown):
+    script = Script()
+    if by_hand:
+        script.cover(200, 400)
+    script.wait(0.3).uncover()
+    script.place(d6(3), 300, came_into_view=True)
+    assert script.wait(3).thrown == thrown
+
+
+def test_a_die_that_is_followed_as_it_drifts_across_the_picture_is_not_thrown_again():
+    script = Script()
+    (old,) = script.throw(d6(3))
+    script.take(old, by_hand=False)
+    drifting = script.trail(380, sources=frozenset({old.number}), leap=1.3, flown=1.3)
+    script.wait(0.6, [drifting]).put(d6(3), drifting)
+    assert script.wait(1).thrown == [[3]]
