@@ -7,13 +7,11 @@ import numpy as np
 from dicecam.tracking.account import MOMENT_S, PATIENCE_S, State
 from dicecam.tracking.followed import Followed
 from dicecam.tracking.scene import Scene
-from dicecam.tracking.shots import Mask, are_one_thing
+from dicecam.tracking.shots import SAME_TINT, Mask, are_one_thing, width_of
 from dicecam.tracking.trails import tint_of
 
 TOUCHED, COVERED = 0.05, 0.25
 """Shares of a box, or of its surroundings."""
-SAME_TINT = 0.25
-"""A difference of logarithms."""
 
 
 def look_at_place(
@@ -49,14 +47,13 @@ def look_at_place(
 
 
 def _may_be_covered(thing: Followed, scene: Scene, clear: Mask) -> bool:
-    """A plain book can pass for the mat, and one that fills most of the picture for a change of light."""
+    """The segmenter can take a plain book for the mat."""
     shot = scene.shot
     if thing.cover is not None:
         # A hand that passes over the book darkens it, and a die on it hides its colour.
         change = tint_of(shot, thing.box) - thing.cover
         brighter = change.mean() if scene.segments.hands.any() else abs(change.mean())
         return shot.share(clear, thing.box) < 1 - COVERED or bool(max(np.ptp(change), brighter) < SAME_TINT)
-    change = scene.mat.light - thing.light
-    # A book is larger than the mark that a die may have left in the mat.
+    # A book is larger than the mark that a die may have left in the mat, and hides the mat's print.
     is_overlaid = scene.mat.is_overlaid(shot, shot.mask([thing.box], 0.5) & clear)
-    return is_overlaid or bool(max(np.ptp(change), abs(change.mean())) > SAME_TINT)
+    return is_overlaid and not scene.mat.has(shot, shot.around([thing.box], width_of(thing.box) / 2))

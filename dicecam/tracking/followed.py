@@ -23,10 +23,8 @@ class Followed(Thing):
     appearance: Appearance
     calm_s: float = 0.0
     """For how long it has been seen not to move. Unclear shots count half."""
-    light: Array = field(default_factory=lambda: np.zeros(3))
-    """The mat's, when it was last seen."""
-    own_tint: Array = field(default_factory=lambda: np.zeros(3))
-    """Without that light."""
+    last_tint: Array = field(default_factory=lambda: np.zeros(3))
+    """Its own, when nothing last stirred it."""
     cover: Array | None = None
     """The tint of what covers it. The mat then no longer says how its place looks when it is bare."""
     usual_likeness: float = 1.0

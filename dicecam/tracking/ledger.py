@@ -8,7 +8,7 @@ import numpy as np
 
 from dicecam.dice import Box
 from dicecam.errors import DicecamError
-from dicecam.tracking.absence import COVERED, SAME_TINT, TOUCHED, look_at_place
+from dicecam.tracking.absence import COVERED, TOUCHED, look_at_place
 from dicecam.tracking.account import MOMENT_S, PATIENCE_S, REST_S, Account, State, Trail
 from dicecam.tracking.appearance import ALIKE, GRAINY, IDENTICAL, Appearance
 from dicecam.tracking.examining import Examiner
@@ -16,6 +16,7 @@ from dicecam.tracking.followed import Followed
 from dicecam.tracking.scene import Scene
 from dicecam.tracking.shots import (
     SAME_SIZE,
+    SAME_TINT,
     Shot,
     are_one_thing,
     centre_of,
@@ -123,9 +124,9 @@ class Ledger:
             thing.seen_at = scene.now if thing.is_in_place else thing.seen_at
             return thing.is_in_place
         if not (thing.is_in_mat or shot.share(segments.things | segments.hands, thing.box, -0.2)):
-            # A blurred die is much like any patch of shade, so it takes more to overrule the segmenter.
-            has_its_hue = np.ptp(tint_of(shot, thing.box) - scene.mat.light - thing.own_tint) < SAME_TINT
-            return bool(has_its_hue) and thing.follow(shot, ALIKE if thing.reading.sure else IDENTICAL)
+            # A blur is much like any patch of shade, so it takes more to overrule the segmenter.
+            has_its_hue = np.ptp(tint_of(shot, thing.box) - thing.last_tint) < SAME_TINT
+            return bool(has_its_hue) and thing.follow(shot, ALIKE if thing.is_die else IDENTICAL)
         if not thing.is_in_place or shot.share(scene.motion, thing.box):
             return thing.follow(shot)
         # Grain, flicker or blur spoils the likeness of a die that nothing has stirred.
@@ -202,12 +203,12 @@ class Ledger:
 
     def _settle(self, thing: Followed) -> None:
         scene, shot = self.scene, self.scene.shot
-        thing.is_touched, thing.light = shot.share(self._hands, thing.box, 0.15) > TOUCHED, scene.mat.light
+        thing.is_touched = shot.share(self._hands, thing.box, 0.15) > TOUCHED
         thing.came_into_view |= thing.trail.began_s - MOMENT_S < scene.swung_at < thing.since_s + MOMENT_S
         if not (thing.is_touched or thing.was_clear):
             thing.start_afresh(shot)
-        if not thing.is_read:
-            thing.own_tint = tint_of(shot, thing.box) - thing.light
+        if not (thing.is_read and scene.is_stirred(thing.box)):
+            thing.last_tint = tint_of(shot, thing.box)
         if thing.state is State.SETTLING and thing.calm_s >= REST_S and scene.is_registered:
             scores = (score for box, score in scene.segments.spots.items() if are_one_thing(box, thing.box))
             thing.trail = replace(thing.trail, score=max(scores, default=thing.trail.score / 2))

@@ -9,15 +9,23 @@ import numpy as np
 from dicecam.dice import Box
 from dicecam.paths import bundled
 from dicecam.picture import Array, Picture
-from dicecam.tracking.shots import LOG_OF_LEVEL, Detail, Mask, Shot, mean_tint, middle, rounded, warped
+from dicecam.tracking.shots import (
+    LOG_OF_LEVEL,
+    SAME_TINT,
+    Detail,
+    Mask,
+    Shot,
+    mean_tint,
+    middle,
+    rounded,
+    warped,
+)
 from dicecam.vision.networks import QUANTISED, Network
 from dicecam.vision.votes import count_votes
 
 SPOT_STRIDE, _STRIDE = 4, 16
 """Of the network's answers, and of its coarsest layer."""
 _LEAST_SCORE = 0.25
-_OTHER_COLOUR = 0.4
-"""A difference of logarithms."""
 _SAME = 0.85
 """A correlation."""
 
@@ -42,8 +50,6 @@ class Mat:
         self._moved = np.eye(3)
         """How the camera has moved since it was learned. Warping step by step would blur it."""
         self._bare = ~first.mask()
-        self.light = mean_tint(first.thumbnail)
-        """Its mean tint, as it is now lit."""
 
     def move(self, step: Array, shot: Shot) -> Mask:
         """Follows the camera, and gives what has come into view. That was there all along."""
@@ -54,8 +60,7 @@ class Mat:
         return np.asarray(known[::2, ::2] == 0)
 
     def segment(self, shot: Shot) -> Segments:
-        lit = self._as_lit_in(shot, self._picture)
-        pair, self.light = paired(shot.thumbnail, lit), mean_tint(lit)
+        pair = paired(shot.thumbnail, self._as_lit_in(shot, self._picture))
         below, beside = (-side % _STRIDE for side in pair.shape[:2])
         votes, classes = _network()(cv2.copyMakeBorder(pair, 0, below, 0, beside, cv2.BORDER_REPLICATE)[None])
         mat, thing, hand = classes[0, :, : shot.cells[0], : shot.cells[1]]
@@ -87,12 +92,12 @@ class Mat:
         return bool(thing.size) and _are_same(*(Detail.of(it).levels for it in (place, thing)))
 
     def is_overlaid(self, shot: Shot, where: Mask) -> bool:
-        """Whether the place has another hue than the mat's, is brighter, or is darker than shadows are."""
-        now, known = (
-            mean_tint(it[::2, ::2], where) for it in (shot.thumbnail, self._as_lit_in(shot, self._picture))
-        )
-        change = now - known
-        return bool(max(np.ptp(change), change.mean(), -change.mean() / 2) > _OTHER_COLOUR)
+        """Whether the place has suddenly taken another hue, or become brighter, or darker than shadows are.
+
+        The light is not allowed for, since a cover that fills the picture would pass for a change of it.
+        """
+        change = mean_tint(shot.thumbnail[::2, ::2], where) - mean_tint(self._picture[::2, ::2], where)
+        return bool(max(np.ptp(change), change.mean(), -change.mean() / 3) > SAME_TINT)
 
     def is_roughly(self, shot: Shot) -> bool:
         """Whether the broad shapes are the same, so that the camera still points the same way."""

@@ -19,6 +19,8 @@ Mask = NDArray[np.bool_]
 SAME_PLACE = 0.4
 """In die widths."""
 SAME_SIZE = 2.2
+SAME_TINT = 0.25
+"""A difference of logarithms."""
 _THUMBNAIL_PIXELS = 256 * 144
 LOG_OF_LEVEL = (110 * np.log1p(np.arange(256) / 30)).astype(np.uint8)
 _LEAST_CHANGE = 8
