@@ -1,6 +1,6 @@
 """The 96 rolls of ../shared/rendered/evenings, and what watching them costs against decoding them.
 
-python -m benchmarks.evenings [--least-right 91 --most-wrong 2]
+python -m benchmarks.evenings [--least-right 90 --most-wrong 1]
 """
 
 import argparse

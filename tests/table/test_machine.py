@@ -29,7 +29,7 @@ from dicecam.table.trays import MAIN, Tray
 from dicecam.tracking.throw import Throw
 from dicecam.web import messages
 from dicecam.web.routes import player as phone
-from tests.table.mat import black, d, red
+from tests.table.mat import black, d, maybe_moved, red
 
 UNSURE = {"doubt": Doubt.VALUE, "confidence": 0.5}
 PLAYERS = [
@@ -219,6 +219,35 @@ class Evening(RuleBasedStateMachine):
         }
         if owner:
             self.check_ownership(owner, before)
+
+    @precondition(lambda self: any(self.room.lying.values()))
+    @rule(choice=CHOICE, with_others=st.booleans(), pause_s=st.sampled_from([0, 30]))
+    def move_or_throw(self, choice, with_others, pause_s):
+        room = self.room
+        tray = pick([it for it in TRAYS if room.lying[it.id]], choice)
+        track, die = pick(list(room.lying[tray.id].items()), choice // 7)
+        is_secret, serial = self.table.state.holding or tray.secret, next(self.serials)
+        self.secret |= {serial} if is_secret else set()
+        thrown = {track: replace(maybe_moved(die), box=(serial, 0, 1, 1))}
+        thrown |= {it.box[0]: it for it in self.dice(choice // 3, is_secret)} if with_others else {}
+        room.time_s += pause_s
+        room.see(tray, room.lying[tray.id] | thrown, thrown)
+
+    def maybe_moved(self):
+        rolls = (play.roll for play in self.table.state.plays if not play.roll.undone)
+        return [(roll.id, die) for roll in rolls for die in roll.dice if die.may_be_unthrown]
+
+    @precondition(lambda self: self.maybe_moved())
+    @rule(choice=CHOICE, was_thrown=st.booleans())
+    def say_whether_it_was_thrown(self, choice, was_thrown):
+        roll_id, die = pick(self.maybe_moved(), choice)
+        if was_thrown:
+            face = die.reading.face
+            self.act(
+                lambda room: room.table.edit(roll_id, lambda it: corrections.correct_die(it, die.id, face))
+            )
+        else:
+            self.act(lambda room: room.table.leave_out(roll_id, die.id))
 
     @rule(tray=st.sampled_from(TRAYS))
     def lift_a_die(self, tray):
