@@ -227,14 +227,11 @@ def test_a_die_lies_on_under_a_book_over_which_a_hand_and_its_shadow_pass():
     assert throws[0].thrown.keys() <= throws[-1].lying.keys()
 
 
-def test_a_die_that_lands_half_on_an_old_one_s_place_does_not_bury_it():
+def test_a_die_that_lands_half_on_the_place_of_one_just_taken_does_not_bury_it():
     film = Film().throw(COVERED).wait(4)
-    film.throw(
-        replace(FIVE, colour="white", x=COVERED.x + 34, y=COVERED.y),
-        knocking={COVERED: replace(COVERED, x=110, turn=30)},
-    )
-    playing = Playing(rules="total").film(film.wait(2))
-    assert sorted(it.value for it in playing.throws[-1].lying.values()) == [2, 5]
+    film.frames.append(under_an_arm())
+    film.lying = (replace(FIVE, colour="yellow", x=COVERED.x + 38, y=COVERED.y),)
+    assert [it.value for it in Playing(rules="total").film(film.wait(4)).throws[-1].lying.values()] == [5]
 
 
 def test_a_die_that_a_resting_arm_drags_along_as_it_leaves_keeps_its_number():
@@ -251,3 +248,28 @@ def test_a_die_leaves_no_ghost_where_the_mat_is_shaded_as_it_was():
     film = Film()
     film.frames = [mat] * FPS + [with_die] * 2 * FPS + [mat] * 2 * FPS
     assert [len(it.lying) for it in Playing(rules="total").film(film).throws] == [1, 0]
+
+
+def test_a_die_that_is_taken_as_the_lamp_changes_has_left_if_the_print_of_the_mat_shows():
+    def on_a_grid(frame, time_s):
+        grid = picture().copy()
+        grid[::24] = grid[1::24] = grid[2::24] = grid[:, ::24] = grid[:, 1::24] = grid[:, 2::24] = 30
+        frame = np.where(cv2.absdiff(frame, picture()).max(axis=2, keepdims=True) < 35, grid, frame)
+        return (frame * (0.6, 1, 1.5)).clip(0, 255).astype(np.uint8) if time_s >= changed_s else frame
+
+    film = Film().throw(COVERED).wait(1)
+    changed_s = (len(film.frames) + 1) / FPS
+    assert not Playing(rules="total").film(film.clear().wait(3), on_a_grid).throws[-1].lying
+
+
+@pytest.mark.parametrize("aside", [0, 32])
+def test_a_die_lies_on_under_a_book_while_another_lands_above_it(aside):
+    film, book = Film().throw(COVERED).wait(1), under_a_book()
+    film.frames += [book] * 5 * FPS
+    above = replace(FIVE, colour="white", x=COVERED.x + aside, y=COVERED.y)
+    for die in (tumbling(above, 3), tumbling(above, 2), tumbling(above, 1), *[above] * 2 * FPS):
+        is_die = cv2.absdiff(picture((die,)), picture()).max(axis=2, keepdims=True) > 35
+        film.frames.append(np.where(is_die, picture((die,)), book))
+    playing = Playing(rules="total").film(film)
+    assert told(playing.announced) == [(1, "Total 2"), (2, "Total 5")]
+    assert len(playing.throws[-1].lying) == 2
