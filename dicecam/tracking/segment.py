@@ -94,9 +94,10 @@ class Mat:
     def is_overlaid(self, shot: Shot, where: Mask) -> bool:
         """Whether the place has suddenly taken another hue, or become brighter, or darker than shadows are.
 
-        The light is not allowed for, since a cover that fills the picture would pass for a change of it.
+        Only more of the same light is allowed for, since a cover that fills the picture passes for any other.
         """
-        change = mean_tint(shot.thumbnail[::2, ::2], where) - mean_tint(self._picture[::2, ::2], where)
+        known = self._picture[::2, ::2] * max(self._gains(shot, self._picture).mean(), 1.0)
+        change = mean_tint(shot.thumbnail[::2, ::2], where) - mean_tint(known, where)
         return bool(max(np.ptp(change), change.mean(), -change.mean() / 3) > SAME_TINT)
 
     def is_roughly(self, shot: Shot) -> bool:
@@ -104,10 +105,13 @@ class Mat:
         return _are_same(*(cv2.blur(it, (9, 9))[::4, ::4].copy() for it in (self._picture, shot.thumbnail)))
 
     def _as_lit_in(self, shot: Shot, picture: Array) -> Array:
+        return cv2.transform(picture, np.diag(self._gains(shot, picture)))
+
+    def _gains(self, shot: Shot, picture: Array) -> Array:
         """Exposure and white balance scale each channel."""
         ratios = (shot.thumbnail[::14, ::14] + np.float32(2)) / (picture[::14, ::14] + np.float32(2))
         bare = self._bare[::7, ::7]
-        return cv2.transform(picture, np.diag(middle(ratios[bare | (bare.mean() < 0.25)])))
+        return middle(ratios[bare | (bare.mean() < 0.25)])
 
 
 def paired(picture: Picture, mat: Picture) -> Array:

@@ -250,6 +250,12 @@ def test_a_die_leaves_no_ghost_where_the_mat_is_shaded_as_it_was():
     assert [len(it.lying) for it in Playing(rules="total").film(film).throws] == [1, 0]
 
 
+def test_a_die_that_was_taken_in_dim_light_has_left_when_the_lamp_comes_on():
+    film = Film().throw(COVERED).wait(1)
+    film.frames += [picture((COVERED,)) // 3] * 2 * FPS + [picture()] * 3 * FPS
+    assert not Playing(rules="total").film(film).throws[-1].lying
+
+
 def test_a_die_that_is_taken_as_the_lamp_changes_has_left_if_the_print_of_the_mat_shows():
     def on_a_grid(frame, time_s):
         grid = picture().copy()
